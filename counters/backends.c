@@ -1,0 +1,9 @@
+#include "counters/backends.h"
+
+#include "counters/sources.h"
+
+const struct gf_backend *const gf_backends[] = {
+    NULL,
+};
+
+_Static_assert(GF_COUNT(gf_backends) - 1 <= GF_MAX_BACKENDS, "raise GF_MAX_BACKENDS");

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "counters/backend.h"
+
+extern const struct gf_backend gf_timer_backend;
+extern const struct gf_backend gf_pipeline_backend;
+extern const struct gf_backend gf_experiment_backend;
+
+/* Every backend, then NULL. Where two can give the same figure, the earlier one's stands. */
+extern const struct gf_backend *const gf_backends[];

@@ -1,0 +1,30 @@
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "counters/backend.h"
+#include "preload/intern.h"
+
+int gf_setup_add_counter(struct gf_setup *setup, const char *name, const char *unit,
+                         const char *scope)
+{
+    const char *lasting_name = gf_intern(name);
+    if (!lasting_name || setup->counter_count == GF_MAX_COUNTERS)
+        return -1;
+    setup->counters[setup->counter_count] = (struct gf_counter_info){
+        .name = lasting_name,
+        .unit = unit,
+        .backend = setup->backend,
+        .scope = scope,
+    };
+    return (int)setup->counter_count++;
+}
+
+struct gf_source *gf_setup_refuse(struct gf_setup *setup, const char *fix, const char *reason, ...)
+{
+    va_list arguments;
+    va_start(arguments, reason);
+    vsnprintf(setup->reason, sizeof(setup->reason), reason, arguments);
+    va_end(arguments);
+    snprintf(setup->fix, sizeof(setup->fix), "%s", fix ? fix : "");
+    return NULL;
+}

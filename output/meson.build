@@ -1,0 +1,1 @@
+output = declare_dependency(dependencies: preload)

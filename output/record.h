@@ -1,0 +1,207 @@
+/*
+ * What the log holds, as structs. docs/log.md defines each field under the key of the same name.
+ *
+ * A number that is GF_ABSENT, a serial or hash that is 0, and a pointer that is NULL are left out
+ * of the line. Strings marked "lasting" must live as long as the process; everything else that a
+ * record points to is copied when it is submitted. Start times are on CLOCK_BOOTTIME.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "preload/settings.h"
+#include "preload/util.h"
+
+#define GF_LOG_FORMAT 1
+
+enum gf_detail {
+    GF_DETAIL_NONE,
+    GF_DETAIL_PASS,
+    GF_DETAIL_DRAW,
+};
+
+/* Either `skipped` is set, or `kind` and the rest are, or there is no stall to write. */
+struct gf_stall {
+    const char *kind;    /* lasting */
+    const char *source;  /* lasting */
+    const char *skipped; /* lasting */
+    double ratio;
+    double error; /* negative when unknown */
+    int64_t ns;
+};
+
+struct gf_count {
+    const char *name; /* lasting */
+    int64_t value;
+};
+
+/* What draws, ops, passes and frames all carry. */
+struct gf_measures {
+    int64_t start_ns;
+    int64_t gpu_ns;
+    const struct gf_count *counters;
+    size_t counter_count;
+    bool overflow;
+    bool unaligned; /* written as "aligned": false */
+    struct gf_stall memory_stall;
+};
+
+struct gf_backend_status {
+    const char *name;
+    bool active;
+    const char *reason;
+    const char *fix;
+};
+
+struct gf_counter_info {
+    const char *name; /* lasting, like the other strings here */
+    const char *unit;
+    const char *backend;
+    const char *scope;
+    bool level; /* a reading such as memory in use, not a sum over the span */
+};
+
+/* Numbers that are 0 are unknown. */
+struct gf_gpu_info {
+    const char *model; /* lasting */
+    int cores;
+    int units_per_core;
+    int l2_slices;
+    int bus_bytes;
+    int warp_width;
+};
+
+struct gf_context_record {
+    uint32_t context;
+    const char *api;
+    const char *winsys;
+    const char *renderer;
+    const char *gl_version;
+    bool tiler;
+    bool software;
+    const struct gf_backend_status *backends;
+    size_t backend_count;
+    const struct gf_counter_info *counters;
+    size_t counter_count;
+    struct gf_gpu_info gpu;
+};
+
+struct gf_program_record {
+    uint64_t program;
+    const char *label;
+    uint32_t context;
+    int64_t frame;
+    int64_t compile_ns;
+    int64_t link_ns;
+};
+
+struct gf_shader_stat {
+    const char *name;
+    double value;
+};
+
+struct gf_shader_record {
+    uint64_t program;
+    const char *stage;
+    const char *source;
+    bool separable;
+    const char *variant;
+    bool at_draw;
+    const struct gf_shader_stat *stats;
+    size_t stat_count;
+};
+
+struct gf_stack_entry {
+    const char *module;
+    const char *build_id;
+    uint64_t offset;
+};
+
+struct gf_site_record {
+    uint32_t site;
+    const struct gf_stack_entry *stack;
+    size_t depth;
+};
+
+struct gf_texture_info {
+    const char *target; /* lasting, like the other strings here */
+    const char *format;
+    const char *min_filter;
+    const char *mag_filter;
+    int width;
+    int height;
+    int depth;
+    int levels;
+    int64_t bytes;
+};
+
+struct gf_trial_times {
+    int64_t as_is_ns;
+    int64_t cached_ns;
+    int64_t geometry_ns;
+};
+
+/* A `draw` or `op` line. */
+struct gf_work_record {
+    bool is_op;
+    uint32_t context;
+    int64_t frame;
+    int64_t index;
+    uint32_t id;
+    const char *call; /* lasting */
+    int64_t vertices;
+    int64_t instances;
+    uint64_t program;
+    int64_t pass;
+    const char *label;
+    uint32_t site;
+    const char *method; /* lasting */
+    uint32_t count;     /* like the next two, written only when above 1 */
+    uint32_t shared;
+    uint32_t stands_for;
+    bool first_use;
+    struct gf_measures measures;
+    struct gf_trial_times experiment; /* left out when all three are absent */
+    const struct gf_texture_info *textures;
+    size_t texture_count;
+};
+
+struct gf_target_info {
+    int64_t framebuffer;
+    int64_t width;
+    int64_t height;
+    int64_t samples;
+    const char *format; /* lasting */
+};
+
+struct gf_pass_record {
+    uint32_t context;
+    int64_t frame;
+    int64_t pass;
+    struct gf_target_info target;
+    int64_t draws;
+    struct gf_measures measures;
+};
+
+struct gf_frame_record {
+    uint32_t context;
+    uint32_t surface;
+    int64_t frame;
+    enum gf_frame_end end;
+    enum gf_detail detail;
+    bool captured; /* asked for through GPUFRAME_CONTROL, so never filtered out */
+    int64_t draws;
+    int64_t wall_ns;
+    int64_t idle_ns;
+    int64_t cpu_ns;
+    int64_t swap_ns;
+    int64_t sync_ns;
+    int64_t upload_ns;
+    int64_t upload_bytes;
+    int64_t compile_ns;
+    int64_t overhead_ns;
+    int64_t gpu_hz;
+    struct gf_measures measures;
+};

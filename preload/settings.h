@@ -1,0 +1,46 @@
+/* The GPUFRAME_* variables. docs/settings.md says what each means. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum gf_detail_setting {
+    GF_DETAIL_SETTING_AUTO,
+    GF_DETAIL_SETTING_ALL,
+    GF_DETAIL_SETTING_PASS,
+    GF_DETAIL_SETTING_OFF,
+};
+
+/* What ends a frame. From flush to swap they are in order of strength. */
+enum gf_frame_end {
+    GF_END_AUTO, /* as a setting; elsewhere, no end */
+    GF_END_FLUSH,
+    GF_END_FENCE,
+    GF_END_READBACK,
+    GF_END_FINISH,
+    GF_END_SWAP,
+    GF_END_TIMEOUT, /* the host marks no frames, so the library cut one */
+    GF_END_EXIT,    /* the context or the process went away in mid-frame */
+};
+
+struct gf_settings {
+    const char *output; /* absolute, with %e and %p still in it */
+    enum gf_detail_setting detail;
+    double budget_fraction;
+    int64_t first_frame;
+    int64_t last_frame; /* inclusive */
+    enum gf_frame_end frame_end;
+    const char *counters; /* NULL for the GPU's memory set */
+    bool shaders;
+    bool process_selected;
+    int64_t max_bytes;
+    int64_t slow_ns;     /* 0 to write every frame */
+    const char *control; /* absolute, or NULL */
+    bool quiet;
+};
+
+/* Reads the environment at the first call, and complains once about each bad value. Thread-safe. */
+const struct gf_settings *gf_settings(void);
+
+/* Whether GPUFRAME_BACKENDS leaves this backend in. */
+bool gf_settings_allow_backend(const char *name);

@@ -1,0 +1,127 @@
+"""Fixtures that run the built library and command as a user would."""
+
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+SOURCE = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ.get("GPUFRAME_TEST_BUILD", SOURCE / "build")).resolve()
+LIBRARY = BUILD / "hooks" / "libgpuframe.so"
+COMMAND = BUILD / "tools" / "gpuframe"
+TIMEOUT_S = 120
+# Validation is slow, and a long log repeats itself.
+VALIDATED_LINES_PER_TYPE = 50
+
+
+@dataclass
+class Run:
+    """A finished program and the log that it left."""
+
+    status: int
+    stdout: str
+    stderr: str
+    path: Path
+    lines: list
+
+    def of(self, line_type):
+        return [line for line in self.lines if line["type"] == line_type]
+
+
+def read_log(path):
+    """Parses a log and checks it against the schema."""
+    schema = json.loads((SOURCE / "docs" / "log.schema.json").read_text())
+    validator = jsonschema.Draft202012Validator(schema)
+    lines = [json.loads(text) for text in path.read_text(encoding="utf-8").splitlines()]
+    seen = {}
+    for line in lines:
+        seen[line["type"]] = seen.get(line["type"], 0) + 1
+        if seen[line["type"]] <= VALIDATED_LINES_PER_TYPE:
+            validator.validate(line)
+    return lines
+
+
+def clean_environment():
+    return {k: v for k, v in os.environ.items() if not k.startswith("GPUFRAME_")}
+
+
+def program_path(program):
+    """A name with a slash is a program built under tests/; any other is on PATH."""
+    return str(BUILD / "tests" / program) if "/" in str(program) else program
+
+
+@pytest.fixture
+def bare(tmp_path):
+    """bare(program, *arguments, preload=[...], **environment) runs without the library."""
+
+    def run(program, *arguments, preload=(), **environment):
+        # A sanitizer's runtime has to be the first library in the process.
+        runtime = os.environ.get("GPUFRAME_TEST_SANITIZER_RUNTIME", "")
+        libraries = " ".join([runtime, *map(str, preload)]).strip()
+        return subprocess.run(
+            [program_path(program), *map(str, arguments)],
+            env={**clean_environment(), "LD_PRELOAD": libraries, **environment},
+            cwd=tmp_path,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=TIMEOUT_S,
+            check=False,
+        )
+
+    return run
+
+
+@pytest.fixture
+def record(bare, tmp_path):
+    """Like `bare`, with the library preloaded. The program must exit with `status`."""
+
+    def run(program, *arguments, preload=(LIBRARY,), status=0, **environment):
+        path = tmp_path / f"run{len(list(tmp_path.glob('run*.jsonl')))}.jsonl"
+        environment.setdefault("GPUFRAME_OUTPUT", str(path))
+        done = bare(program, *arguments, preload=preload, **environment)
+        assert done.returncode == status, done.stderr
+        lines = read_log(path) if path.exists() else []
+        return Run(done.returncode, done.stdout, done.stderr, path, lines)
+
+    return run
+
+
+@pytest.fixture
+def gpuframe(tmp_path):
+    """gpuframe(*arguments, status=0, stdin=b"", **environment) runs the command."""
+
+    def run(*arguments, status=0, stdin=b"", **environment):
+        done = subprocess.run(
+            [COMMAND, *map(str, arguments)],
+            env={**clean_environment(), **environment},
+            cwd=tmp_path,
+            input=stdin,
+            capture_output=True,
+            timeout=TIMEOUT_S,
+            check=False,
+        )
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode(errors="replace")
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def display():
+    """The DISPLAY of an X server that the tests own."""
+    server = subprocess.Popen(
+        ["Xvfb", "-displayfd", "1", "-screen", "0", "1024x768x24", "-nolisten", "tcp", "-noreset"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
+    )
+    yield ":" + server.stdout.readline().strip()
+    server.terminate()
+    server.wait()

@@ -1,0 +1,7 @@
+cmocka = dependency('cmocka')
+
+# Each folder registers its cmocka tests, and builds the programs that its pytest files run.
+areas = ['output', 'measuring', 'host', 'hardware', 'tools', 'bench']
+foreach area : areas
+  subdir(area)
+endforeach
