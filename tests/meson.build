@@ -1,4 +1,5 @@
 cmocka = dependency('cmocka')
+subdir('support')
 
 # Each folder registers its cmocka tests, and builds the programs that its pytest files run.
 areas = ['output', 'measuring', 'host', 'hardware', 'tools', 'bench']
