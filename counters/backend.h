@@ -14,6 +14,7 @@
 #include <stdint.h>
 
 #include "counters/gl.h"
+#include "counters/host.h"
 #include "output/record.h"
 
 #define GF_MAX_COUNTERS 256
@@ -44,7 +45,7 @@ struct gf_span {
     bool isolated;
     /* The span holds nothing worth counting, or comes too often: only time is wanted. */
     bool time_only;
-    /* For `settle`: CPU-clock time in the span's GL calls and in the closing glFinish. */
+    /* CPU-clock time for which the span's work has held the host up, any closing glFinish too. */
     int64_t cpu_clock_ns;
     /* The host flushed or waited during the span, so the GPU may have idled in it. */
     bool interrupted;
@@ -55,24 +56,6 @@ struct gf_span {
 struct gf_quirks {
     bool tiler;    /* the draws of a pass run together, so only isolation tells them apart */
     bool software; /* it runs on the CPU, partly inside the draw call */
-};
-
-/* What the host is doing that measuring must stay clear of. The hooks keep it up to date. */
-struct gf_host_state {
-    uint32_t active_queries; /* a bit for each enum gf_query_kind */
-    bool transform_feedback;
-    bool multiview;
-    /* Display lists hold query commands, so the two fields above cannot be trusted. */
-    bool hidden_queries;
-};
-
-enum gf_query_kind {
-    GF_QUERY_OTHER,
-    GF_QUERY_VERTICES,
-    GF_QUERY_PRIMITIVES,
-    GF_QUERY_PRIMITIVES_GENERATED,
-    GF_QUERY_FRAGMENTS,
-    GF_QUERY_COMPUTE,
 };
 
 /* What a source may use. It outlives the source. */

@@ -41,7 +41,6 @@ static const struct {
     [GF_GL_TIMER] = {33, NEVER},
     [GF_GL_PRIMITIVES_QUERY] = {30, 32},
     [GF_GL_PIPELINE_STATISTICS] = {46, NEVER},
-    [GF_GL_MULTIVIEW] = {NEVER, NEVER},
     [GF_GL_TWO_SIDED_STENCIL] = {NEVER, NEVER},
     [GF_GL_ASSEMBLY_PROGRAMS] = {NEVER, NEVER},
     [GF_GL_AMD_PERFORMANCE_MONITOR] = {NEVER, NEVER},
@@ -87,7 +86,6 @@ static const struct extension {
     {"GL_OES_draw_buffers_indexed", GF_GL_INDEXED_ENABLE, NULL, "OES"},
     {"GL_OES_texture_3D", GF_GL_TEXTURE_3D, NULL, "OES"},
     {"GL_OES_viewport_array", GF_GL_VIEWPORT_ARRAY, NULL, "OES"},
-    {"GL_OVR_multiview", GF_GL_MULTIVIEW, "", ""},
 };
 
 /* By feature: the suffix of its functions, or NULL where the context lacks it. */

@@ -38,7 +38,6 @@ enum gf_gl_feature {
     GF_GL_TIMER,
     GF_GL_PRIMITIVES_QUERY,
     GF_GL_PIPELINE_STATISTICS,
-    GF_GL_MULTIVIEW,
     GF_GL_TWO_SIDED_STENCIL,
     GF_GL_ASSEMBLY_PROGRAMS,
     GF_GL_AMD_PERFORMANCE_MONITOR,
@@ -62,6 +61,7 @@ struct gf_gl {
     int guard_depth;
     GLenum host_error;  /* taken from the driver by a guard, and owed to the host */
     bool host_disjoint; /* likewise, GL_GPU_DISJOINT_EXT */
+    unsigned disjoint_events; /* how often anyone has found that flag set */
 
     /* A function is NULL where its feature is missing. */
 #define GF_GL_MEMBER(name, feature) __typeof__(epoxy_gl##name)(name);

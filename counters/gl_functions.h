@@ -5,6 +5,7 @@
 #define GF_GL_FUNCTIONS(X) \
     X(ActiveTexture, MULTITEXTURE) \
     X(BindTexture, BASE) \
+    X(Clear, BASE) \
     X(CompressedTexImage2D, MULTITEXTURE) \
     X(CopyTexSubImage2D, BASE) \
     X(DeleteTextures, BASE) \
@@ -57,7 +58,6 @@
     X(IsRenderbuffer, FRAMEBUFFERS) \
     X(FramebufferTexture, LAYERED_FRAMEBUFFERS) \
     X(CompressedTexImage3D, TEXTURE_3D) \
-    X(CopyTexSubImage3D, TEXTURE_3D) \
     X(TexImage3D, TEXTURE_3D) \
     X(TexStorage2D, TEXTURE_STORAGE) \
     X(TexStorage3D, TEXTURE_STORAGE) \

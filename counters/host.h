@@ -1,0 +1,56 @@
+/* What the hooks tell measuring about the host: its state, its objects and the call in hand. */
+#pragma once
+
+#include <epoxy/gl.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define GF_MAX_QUERY_TARGETS 24
+#define GF_LABEL_SIZE 256
+
+/* One context's state, as far as GL cannot be asked for it. */
+struct gf_host_state {
+    GLenum query_targets[GF_MAX_QUERY_TARGETS]; /* each that the host has ever begun a query on */
+    size_t query_target_count;
+    /* The host has queries that cannot be followed, such as those in display lists. */
+    bool hidden_queries;
+    bool performance_counters;
+    bool transform_feedback;
+    bool multiview;
+    /* Ending a pass early would lose samples or pixel-local data that live only in the tiles. */
+    bool fragile_passes;
+    /* Any GL call could land in a display list or between glBegin and glEnd. */
+    bool gl_forbidden;
+    uint32_t attachment_changes;
+    char label[GF_LABEL_SIZE]; /* the open debug groups */
+    uint64_t label_hash;
+    struct gf_objects *objects;
+};
+
+enum gf_call_kind {
+    GF_CALL_DRAW,
+    GF_CALL_FIXED, /* glRect, glDrawPixels and the like */
+    GF_CALL_BEGIN, /* from glBegin to glEnd */
+    GF_CALL_LIST,
+    GF_CALL_DISPATCH,
+    /* The rest are ops. */
+    GF_CALL_CLEAR,
+    GF_CALL_TRANSFER,
+    GF_CALL_READBACK,
+};
+
+struct gf_call {
+    const char *name; /* lasting */
+    enum gf_call_kind kind;
+    uint64_t shape; /* an argument that tells like calls apart: the mode, list or mask */
+    int64_t vertices;
+    int64_t instances;
+    /* Makes the call again. Set for GF_CALL_DRAW only. */
+    void (*repeat)(const void *arguments);
+    const void *arguments;
+};
+
+static inline bool gf_call_is_op(const struct gf_call *call)
+{
+    return call->kind >= GF_CALL_CLEAR;
+}

@@ -1,0 +1,131 @@
+#include "counters/objects.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "preload/map.h"
+#include "preload/util.h"
+
+#define FIRST_SWEEP_AT 256
+#define MAX_TEXTURES 24000
+
+struct gf_objects {
+    atomic_int references;
+    atomic_uint list_hazards;
+    pthread_mutex_t lock;
+    struct gf_map programs;
+    size_t sweep_at;
+    struct gf_map textures;
+};
+
+struct gf_objects *gf_objects_create(void)
+{
+    struct gf_objects *objects = malloc(sizeof(*objects));
+    if (objects) {
+        *objects = (struct gf_objects){
+            .references = 1,
+            .lock = PTHREAD_MUTEX_INITIALIZER,
+            .programs = GF_MAP_OF(struct gf_program),
+            .sweep_at = FIRST_SWEEP_AT,
+            .textures = GF_MAP_OF(struct gf_texture_shadow),
+        };
+    }
+    return objects;
+}
+
+struct gf_objects *gf_objects_ref(struct gf_objects *objects)
+{
+    objects->references++;
+    return objects;
+}
+
+void gf_objects_unref(struct gf_objects *objects)
+{
+    if (!objects || --objects->references > 0)
+        return;
+    gf_map_clear(&objects->programs);
+    gf_map_clear(&objects->textures);
+    free(objects);
+}
+
+bool gf_objects_are_shared(const struct gf_objects *objects)
+{
+    return objects->references > 1;
+}
+
+void gf_objects_add_list_hazard(struct gf_objects *objects, enum gf_list_hazard hazard)
+{
+    objects->list_hazards |= hazard;
+}
+
+unsigned gf_objects_list_hazards(const struct gf_objects *objects)
+{
+    return objects->list_hazards;
+}
+
+static void copy_out(struct gf_objects *objects, const struct gf_map *map, GLuint name, void *entry)
+{
+    pthread_mutex_lock(&objects->lock);
+    const void *found = gf_map_find(map, name);
+    if (found)
+        memcpy(entry, found, map->value_size);
+    pthread_mutex_unlock(&objects->lock);
+}
+
+static void copy_in(struct gf_map *map, GLuint name, const void *entry)
+{
+    void *stored = gf_map_insert(map, name);
+    if (stored)
+        memcpy(stored, entry, map->value_size);
+}
+
+struct gf_program gf_objects_program(struct gf_objects *objects, GLuint name)
+{
+    struct gf_program program = {0};
+    copy_out(objects, &objects->programs, name, &program);
+    return program;
+}
+
+struct gf_texture_shadow gf_objects_texture(struct gf_objects *objects, GLuint name)
+{
+    struct gf_texture_shadow texture = {0};
+    copy_out(objects, &objects->textures, name, &texture);
+    return texture;
+}
+
+static bool is_deleted(uint64_t name, void *program, void *data)
+{
+    const struct gf_gl *gl = data;
+    (void)program;
+    return !gl->IsProgram(name) && !gl->IsShader(name);
+}
+
+/* A deleted program lives on while it is in use, so only the driver knows when one is gone. */
+void gf_objects_put_program(struct gf_objects *objects, const struct gf_gl *gl, GLuint name,
+                            const struct gf_program *program)
+{
+    pthread_mutex_lock(&objects->lock);
+    if (objects->programs.count >= objects->sweep_at) {
+        gf_map_remove_if(&objects->programs, is_deleted, (void *)gl);
+        objects->sweep_at = GF_MAX(FIRST_SWEEP_AT, objects->programs.count * 2);
+    }
+    copy_in(&objects->programs, name, program);
+    pthread_mutex_unlock(&objects->lock);
+}
+
+void gf_objects_put_texture(struct gf_objects *objects, GLuint name,
+                            const struct gf_texture_shadow *texture)
+{
+    pthread_mutex_lock(&objects->lock);
+    if (objects->textures.count < MAX_TEXTURES || gf_map_find(&objects->textures, name))
+        copy_in(&objects->textures, name, texture);
+    pthread_mutex_unlock(&objects->lock);
+}
+
+void gf_objects_forget_texture(struct gf_objects *objects, GLuint name)
+{
+    pthread_mutex_lock(&objects->lock);
+    gf_map_remove(&objects->textures, name);
+    pthread_mutex_unlock(&objects->lock);
+}

@@ -1,0 +1,59 @@
+/* What is known of the shaders, programs and textures that a group of contexts shares. */
+#pragma once
+
+#include "counters/gl.h"
+#include "counters/shader_scan.h"
+
+/* A shader or a program: they share one set of names. */
+struct gf_program {
+    uint64_t hash;      /* 0 for a shader */
+    int64_t compile_ns; /* of a shader, until a link claims it */
+    struct gf_shader_traits traits;
+    bool lacks_fragment_stage;
+    /* The rest is filled in when the program is first measured. */
+    bool inspected;
+    bool linked;
+    bool has_samplers;
+    bool writes_memory;
+};
+
+/* How a texture's first level was specified. GLES before 3.1 cannot be asked. */
+struct gf_texture_shadow {
+    GLenum target;
+    GLenum internal_format;
+    GLenum format; /* 0 unless it was given with `type` */
+    GLenum type;
+    int width;
+    int height;
+    int depth;
+    int levels;
+    bool compressed;
+    bool immutable;
+};
+
+/* Hazards that display lists carry to every context that can call them. */
+enum gf_list_hazard {
+    GF_LIST_QUERIES = 1,
+    GF_LIST_OPEN_BEGIN = 2,
+};
+
+/* Thread-safe. Entries are copied in and out, and `gl` is any current context of the group. */
+struct gf_objects;
+
+struct gf_objects *gf_objects_create(void);
+struct gf_objects *gf_objects_ref(struct gf_objects *objects);
+void gf_objects_unref(struct gf_objects *objects);
+bool gf_objects_are_shared(const struct gf_objects *objects);
+
+void gf_objects_add_list_hazard(struct gf_objects *objects, enum gf_list_hazard hazard);
+unsigned gf_objects_list_hazards(const struct gf_objects *objects);
+
+/* An unknown name gives a zeroed entry. */
+struct gf_program gf_objects_program(struct gf_objects *objects, GLuint name);
+struct gf_texture_shadow gf_objects_texture(struct gf_objects *objects, GLuint name);
+
+void gf_objects_put_program(struct gf_objects *objects, const struct gf_gl *gl, GLuint name,
+                            const struct gf_program *program);
+void gf_objects_put_texture(struct gf_objects *objects, GLuint name,
+                            const struct gf_texture_shadow *texture);
+void gf_objects_forget_texture(struct gf_objects *objects, GLuint name);

@@ -1,0 +1,46 @@
+#include "counters/queries.h"
+
+bool gf_query_is_active(const struct gf_gl *gl, GLenum target)
+{
+    GLint query = 0;
+    gl->GetQueryiv(target, GL_CURRENT_QUERY, &query);
+    return query != 0;
+}
+
+static uint64_t result_of(const struct gf_gl *gl, GLuint query)
+{
+    GLuint64 wide = 0;
+    GLuint narrow = 0;
+    if (gl->has[GF_GL_TIMER])
+        gl->GetQueryObjectui64v(query, GL_QUERY_RESULT, &wide);
+    else
+        gl->GetQueryObjectuiv(query, GL_QUERY_RESULT, &narrow);
+    return wide | narrow;
+}
+
+bool gf_query_read(const struct gf_gl *gl, GLuint query, bool wait, uint64_t *result)
+{
+    /* With a query buffer bound, GL would take our pointers for offsets into it. */
+    GLuint buffer = gl->has[GF_GL_QUERY_BUFFER] ? gf_gl_integer(gl, GL_QUERY_BUFFER_BINDING) : 0;
+    if (buffer)
+        gl->BindBuffer(GL_QUERY_BUFFER, 0);
+
+    GLuint ready = wait;
+    if (!wait)
+        gl->GetQueryObjectuiv(query, GL_QUERY_RESULT_AVAILABLE, &ready);
+    if (ready)
+        *result = result_of(gl, query);
+
+    if (buffer)
+        gl->BindBuffer(GL_QUERY_BUFFER, buffer);
+    return ready;
+}
+
+bool gf_query_give_up(const struct gf_gl *gl, GLuint *query, GLuint name)
+{
+    if (!name || *query != name)
+        return false;
+    gl->DeleteQueries(1, query);
+    *query = 0;
+    return true;
+}
