@@ -13,6 +13,12 @@ struct gf_descriptor {
 /* Opens close-on-exec, at a number that the host's own files are unlikely to get. Sets errno. */
 bool gf_descriptor_open(struct gf_descriptor *descriptor, const char *path, int flags);
 
+/* Like gf_descriptor_open, for a copy of one of the host's descriptors. */
+bool gf_descriptor_duplicate(struct gf_descriptor *descriptor, int fd);
+
+/* Notes which file `fd` stands for now. */
+bool gf_descriptor_watch(struct gf_descriptor *descriptor, int fd);
+
 /* Whether the number still stands for the file that was opened. */
 bool gf_descriptor_is_ours(const struct gf_descriptor *descriptor);
 

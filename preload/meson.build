@@ -2,8 +2,13 @@ preload = declare_dependency(
   link_with: static_library(
     'preload',
     files(
+      'control.c',
+      'descriptor.c',
       'intern.c',
       'map.c',
+      'message.c',
+      'process.c',
+      'settings.c',
     ),
     include_directories: root_include,
     dependencies: [dl, threads],

@@ -23,6 +23,9 @@ enum gf_frame_end {
     GF_END_EXIT,    /* the context or the process went away in mid-frame */
 };
 
+/* Indexed by enum gf_frame_end, and ended by NULL. */
+extern const char *const gf_frame_end_names[];
+
 struct gf_settings {
     const char *output; /* absolute, with %e and %p still in it */
     enum gf_detail_setting detail;
@@ -30,7 +33,8 @@ struct gf_settings {
     int64_t first_frame;
     int64_t last_frame; /* inclusive */
     enum gf_frame_end frame_end;
-    const char *counters; /* NULL for the GPU's memory set */
+    uint32_t backends_left_out; /* see gf_settings_allow_backend */
+    const char *counters;       /* NULL for the GPU's memory set */
     bool shaders;
     bool process_selected;
     int64_t max_bytes;
@@ -41,6 +45,9 @@ struct gf_settings {
 
 /* Reads the environment at the first call, and complains once about each bad value. Thread-safe. */
 const struct gf_settings *gf_settings(void);
+
+/* Reads the environment afresh. */
+void gf_settings_read(struct gf_settings *settings);
 
 /* Whether GPUFRAME_BACKENDS leaves this backend in. */
 bool gf_settings_allow_backend(const char *name);

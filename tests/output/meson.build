@@ -1,0 +1,1 @@
+executable('submit', 'submit.c', 'samples.c', dependencies: output)

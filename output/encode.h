@@ -1,0 +1,16 @@
+/* Turns records into JSON. Not thread-safe; the thread's locale must be "C". */
+#pragma once
+
+#include "output/layout.h"
+
+/* Start from zero. */
+struct gf_encoder {
+    struct json_object *line;
+    bool out_of_memory;
+};
+
+/* Returns the line without its newline, good until the next call, or NULL when out of memory. */
+const char *gf_encode(struct gf_encoder *encoder, enum gf_line_type type, const void *record,
+                      size_t *length);
+
+void gf_encoder_finish(struct gf_encoder *encoder);

@@ -1,0 +1,26 @@
+/*
+ * GPUFRAME_SLOW_MS. Whether a frame was slow shows only at its end, so each context's last few
+ * frames are held back, and either passed on or discarded. Discarded frames never become JSON.
+ */
+#pragma once
+
+#include "output/entry.h"
+#include "preload/map.h"
+
+struct gf_slow_filter {
+    int64_t slow_ns;
+    /* A frame comes with `dropped` set to how many of its lines there was no room to hold. */
+    void (*pass_on)(void *data, enum gf_line_type type, const void *record);
+    void *data;
+    struct gf_map contexts;
+    size_t held_bytes;
+};
+
+/* Call with the first three members set and the rest 0. */
+void gf_slow_filter_init(struct gf_slow_filter *filter);
+void gf_slow_filter_finish(struct gf_slow_filter *filter);
+
+/* Takes a draw, op, pass or frame. */
+void gf_slow_filter_add(struct gf_slow_filter *filter, enum gf_line_type type, const void *record);
+
+void gf_slow_filter_remove_context(struct gf_slow_filter *filter, uint32_t context);
