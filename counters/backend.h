@@ -65,6 +65,8 @@ struct gf_device {
     const char *render_node; /* as EGL names it, or NULL */
     struct gf_quirks quirks;
     const struct gf_host_state *host;
+    /* Optional. During `create` it is told of each hardware counter, recorded or not. */
+    void (*list_counter)(const struct gf_counter_info *counter, bool in_memory_set);
 };
 
 /* What `create` hands back beside the source. */
@@ -80,6 +82,13 @@ struct gf_setup {
 /* Declares a counter and returns its index, or -1 if there is no room. The name is copied. */
 int gf_setup_add_counter(struct gf_setup *setup, const char *name, const char *unit,
                          const char *scope);
+
+/* The same for a reading, such as memory in use, of which a sum of spans keeps the last. */
+int gf_setup_add_level(struct gf_setup *setup, const char *name, const char *unit,
+                       const char *scope);
+
+/* Adds to what `reason` says of a backend that is on. */
+void gf_setup_caveat(struct gf_setup *setup, const char *caveat, ...) GF_PRINTF(2);
 
 /* Fills in the reason and, unless it is NULL, the fix. Returns NULL for `create` to pass on. */
 struct gf_source *gf_setup_refuse(struct gf_setup *setup, const char *fix, const char *reason, ...)

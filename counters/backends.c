@@ -3,7 +3,7 @@
 #include "counters/sources.h"
 
 const struct gf_backend *const gf_backends[] = {
-    NULL,
+    &gf_panfrost_backend, &gf_perfmon_backend, &gf_intel_backend, &gf_fdinfo_backend, NULL,
 };
 
 _Static_assert(GF_COUNT(gf_backends) - 1 <= GF_MAX_BACKENDS, "raise GF_MAX_BACKENDS");
