@@ -104,11 +104,18 @@ static json_object *new_struct(struct gf_encoder *encoder, const struct gf_layou
 static void add_named_item(struct gf_encoder *encoder, json_object *dictionary,
                            const struct gf_layout *layout, const void *item)
 {
-    json_object *name = new_value(encoder, &layout->fields[0], item);
+    const char *name = *(const char *const *)gf_field_in(&layout->fields[0], item);
+    if (!name)
+        return;
+    char *repaired = NULL;
+    name = gf_utf8_repair(name, &repaired);
+    bool outlives_line = layout->fields[0].kind == GF_FIELD_LASTING && !repaired;
     if (name)
-        add(encoder, dictionary, json_object_get_string(name), new_struct(encoder, layout, 1, item),
-            0);
-    json_object_put(name);
+        add(encoder, dictionary, name, new_struct(encoder, layout, 1, item),
+            outlives_line ? JSON_C_OBJECT_KEY_IS_CONSTANT : 0);
+    else
+        encoder->out_of_memory = true;
+    free(repaired);
 }
 
 static json_object *new_items(struct gf_encoder *encoder, const struct gf_field *field,

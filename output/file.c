@@ -54,13 +54,9 @@ static bool add_pid(char path[static PATH_MAX])
     return true;
 }
 
-/* The host's descriptor that `path` names, or -1. */
+/* The host's descriptor that `path` stands for, or -1. */
 static int host_descriptor(const char *path)
 {
-    if (strcmp(path, "/dev/stdout") == 0)
-        return STDOUT_FILENO;
-    if (strcmp(path, "/dev/stderr") == 0)
-        return STDERR_FILENO;
     static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
     for (size_t i = 0; i < GF_COUNT(folders); i++) {
         if (strncmp(path, folders[i], strlen(folders[i])) != 0)
@@ -68,7 +64,16 @@ static int host_descriptor(const char *path)
         const char *number = path + strlen(folders[i]);
         char *end;
         long fd = strtol(number, &end, 10);
-        return end != number && !*end && fd >= 0 && fd < INT_MAX ? (int)fd : -1;
+        if (end != number && !*end && fd >= 0 && fd < INT_MAX)
+            return (int)fd;
+    }
+    /* These two go by many names: /dev/stdout, a link to that, the file it was redirected to. */
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return -1;
+    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
+        if (gf_descriptor_is_ours(&(struct gf_descriptor){fd, status.st_dev, status.st_ino}))
+            return fd;
     }
     return -1;
 }
@@ -79,7 +84,7 @@ static int host_descriptor(const char *path)
  */
 static bool open_descriptor(struct gf_file *file, int flags)
 {
-    int fd = host_descriptor(file->path);
+    int fd = file->is_stream ? host_descriptor(file->path) : -1;
     if (fd >= 0)
         return gf_descriptor_duplicate(&file->descriptor, fd);
     return gf_descriptor_open(&file->descriptor, file->path, OPEN_FLAGS | flags);

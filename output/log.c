@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "output/queue.h"
 #include "output/run.h"
@@ -15,7 +16,6 @@
 
 #define QUEUE_BYTES ((size_t)4 << 20)
 #define WAKE_BYTES (QUEUE_BYTES / 16)
-#define BATCH_BYTES ((size_t)128 << 10)
 #define WRITE_INTERVAL_NS (80 * GF_NS_PER_MS)
 /* A process lives until its last thread ends, so the writer does not stay without progress. */
 #define PATIENCE_NS GF_NS_PER_S
@@ -38,10 +38,11 @@ enum stage {
 static _Alignas(GF_QUEUE_ALIGNMENT) unsigned char ring[QUEUE_BYTES];
 
 static struct {
-    pthread_mutex_t mutex; /* guards changes to all of this; never held during I/O */
+    pthread_mutex_t mutex; /* guards changes to all of this; never held while writing */
     pthread_cond_t wake_writer;
     pthread_cond_t is_over;
     _Atomic enum stage stage;
+    _Atomic pid_t pid; /* of the process that records */
     struct gf_queue queue;
     struct gf_entry *run; /* until the writer takes it */
     int64_t dropped;      /* since the last frame that was queued */
@@ -116,18 +117,26 @@ static void open_file(void)
     lock();
 }
 
-/* Returns whether anything left the queue or reached the file. */
-static bool write_batch(void)
+enum outcome {
+    OUTCOME_IDLE,
+    OUTCOME_STALLED,
+    OUTCOME_BEHIND,
+    OUTCOME_CAUGHT_UP,
+};
+
+/* Batches are small so that the queue's room comes back soon. */
+static enum outcome write_batch(void)
 {
     size_t size;
     const unsigned char *entries = gf_queue_peek(&shared.queue, &size);
     bool is_last = shared.stage == STAGE_CLOSING && !size && !has_written_end;
     int64_t dropped = shared.dropped;
+    size_t queued = shared.queue.used;
     unlock();
 
     int64_t sent_before = writer.file.sent_bytes;
     size_t taken = 0;
-    while (taken < GF_MIN(size, BATCH_BYTES) && !gf_file_is_backed_up(&writer.file)) {
+    while (taken < GF_MIN(size, WAKE_BYTES) && !gf_file_is_backed_up(&writer.file)) {
         const struct gf_entry *entry = (const struct gf_entry *)(entries + taken);
         gf_writer_add(&writer, entry);
         taken += entry->size;
@@ -139,7 +148,9 @@ static bool write_batch(void)
 
     lock();
     gf_queue_pop(&shared.queue, taken);
-    return taken || writer.file.sent_bytes != sent_before;
+    if (!taken && writer.file.sent_bytes == sent_before)
+        return writer.file.pending_size ? OUTCOME_STALLED : OUTCOME_IDLE;
+    return taken < queued || writer.file.pending_size ? OUTCOME_BEHIND : OUTCOME_CAUGHT_UP;
 }
 
 static void sleep_until_needed(void)
@@ -148,32 +159,35 @@ static void sleep_until_needed(void)
     pthread_cond_timedwait(&shared.wake_writer, &shared.mutex, &deadline);
 }
 
-static bool is_finished(void)
+static bool needs_no_rest(enum outcome outcome)
 {
-    return writer.file.has_failed || (has_written_end && !writer.file.pending_size);
+    return outcome != OUTCOME_STALLED &&
+           (outcome == OUTCOME_BEHIND || shared.stage == STAGE_CLOSING ||
+            shared.queue.used >= WAKE_BYTES);
 }
 
 static void write_while_there_is_progress(void)
 {
     int64_t charged_ns = 0;
     int64_t give_up_ns = gf_clock_ns(CLOCK_MONOTONIC) + PATIENCE_NS;
-    while (!is_finished()) {
-        bool has_progressed = write_batch();
+    for (;;) {
+        enum outcome outcome = write_batch();
         int64_t spent_ns = gf_clock_ns(CLOCK_THREAD_CPUTIME_ID);
         cost_ns += spent_ns - charged_ns;
         charged_ns = spent_ns;
-
-        /* Work that came in during the batch must not be left behind. */
-        bool has_work = shared.stage == STAGE_CLOSING || shared.queue.used;
-        bool is_stalled = writer.file.pending_size && !has_progressed;
-        int64_t now_ns = gf_clock_ns(CLOCK_MONOTONIC);
-        if (has_progressed)
-            give_up_ns = now_ns + PATIENCE_NS;
-        else if (now_ns >= give_up_ns && (is_stalled || !has_work))
+        if (writer.file.has_failed || (has_written_end && !writer.file.pending_size))
             return;
-        bool is_urgent = shared.stage == STAGE_CLOSING || shared.queue.used >= BATCH_BYTES / 2 ||
-                         writer.file.pending_size;
-        if (!is_finished() && (is_stalled || !is_urgent))
+
+        /* Work may have come in during an idle batch. */
+        bool has_work = shared.stage == STAGE_CLOSING || shared.queue.used;
+        int64_t now_ns = gf_clock_ns(CLOCK_MONOTONIC);
+        if (outcome == OUTCOME_STALLED || (outcome == OUTCOME_IDLE && !has_work)) {
+            if (now_ns >= give_up_ns)
+                return;
+        } else {
+            give_up_ns = now_ns + PATIENCE_NS;
+        }
+        if (!needs_no_rest(outcome))
             sleep_until_needed();
     }
 }
@@ -187,10 +201,19 @@ static void finish(void)
     pthread_cond_broadcast(&shared.is_over);
 }
 
+/* A compositor's render thread may be real-time, and new threads inherit that. */
+static void give_up_real_time(void)
+{
+    int policy = sched_getscheduler(0);
+    if (policy == SCHED_FIFO || policy == SCHED_RR)
+        pthread_setschedparam(pthread_self(), SCHED_OTHER, &(struct sched_param){0});
+}
+
 static void *writer_thread(void *unused)
 {
     (void)unused;
     pthread_setname_np(pthread_self(), "gpuframe");
+    give_up_real_time();
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     uselocale(plain);
 
@@ -239,6 +262,7 @@ static void start_recording(void)
 {
     struct gf_host_state host = gf_host_state_save();
     gf_settings();
+    shared.pid = getpid();
     shared.run = gf_run_describe();
     if (shared.run)
         shared.stage = STAGE_RECORDING;
@@ -356,6 +380,9 @@ void gf_log_close(void)
 {
     enum stage unused = STAGE_NO_CONTEXT_YET;
     if (atomic_compare_exchange_strong(&shared.stage, &unused, STAGE_OVER))
+        return;
+    /* A child of vfork or a raw clone has run no fork handlers, and has no writer. */
+    if (shared.pid != getpid())
         return;
 
     /* A signal handler may call exit while its own thread holds the lock. */

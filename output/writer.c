@@ -135,19 +135,18 @@ static void quote(char *quoted, const char *word)
 
 static void summarize(const struct gf_writer *writer)
 {
-    char notes[128] = "";
-    int length = 0;
-    if (writer->frames != writer->frames_in_part)
-        length = snprintf(notes, sizeof(notes), " (the last of %" PRId64 ")", writer->frames);
+    char losses[64] = "";
     if (writer->dropped)
-        snprintf(notes + length, sizeof(notes) - length, ", %" PRId64 " records dropped",
-                 writer->dropped);
+        snprintf(losses, sizeof(losses), " (records dropped: %" PRId64 ")", writer->dropped);
+    char whole[32] = "";
+    if (writer->frames != writer->frames_in_part)
+        snprintf(whole, sizeof(whole), " of %" PRId64, writer->frames);
 
     char path[4 * PATH_MAX];
     quote(path, writer->file.path);
-    gf_notice("%" PRId64 " frame%s%s%s %s", writer->frames_in_part,
-              writer->frames_in_part == 1 ? "" : "s", notes,
-              writer->file.is_stream ? " written to" : "; to read: gpuframe report", path);
+    gf_notice("%s%" PRId64 "%s frame%s%s%s %s", *whole ? "the last " : "", writer->frames_in_part,
+              whole, writer->frames == 1 ? "" : "s", losses,
+              writer->file.is_stream ? " sent to" : "; to read: gpuframe report", path);
 }
 
 void gf_writer_finish(struct gf_writer *writer)

@@ -126,7 +126,7 @@ static void definitions(void)
 static char **fork_at(char **step)
 {
     fflush(stdout);
-    pid_t child = fork();
+    pid_t child = strcmp(*step, "fork") == 0 ? fork() : _Fork();
     if (child == 0)
         return step;
     int status;
@@ -165,9 +165,11 @@ static void limit_file_size(void)
     CHECK(setrlimit(RLIMIT_FSIZE, &(struct rlimit){number, number}) == 0);
 }
 
+/* With no value, only checks that the locale still has its decimal comma. */
 static void set_locale(void)
 {
-    CHECK(setlocale(LC_ALL, text) && strcmp(localeconv()->decimal_point, ",") == 0);
+    CHECK(!*text || setlocale(LC_ALL, text));
+    CHECK(strcmp(localeconv()->decimal_point, ",") == 0);
 }
 
 static void poll_control(void)
@@ -259,7 +261,7 @@ int main(int argc, char **argv)
 {
     (void)argc;
     for (char **step = argv + 1; *step; step++) {
-        if (strcmp(*step, "fork") == 0)
+        if (strcmp(*step, "fork") == 0 || strcmp(*step, "raw-fork") == 0)
             step = fork_at(step);
         else
             run_step(*step);
