@@ -91,7 +91,7 @@ static bool read_path(const char *text, bool is_pattern, const char **result)
                 *end++ = '%';
             *end++ = *c;
         }
-        if (end[-1] != '/')
+        if (end > path && end[-1] != '/')
             *end++ = '/';
     }
     memcpy(end, text, strlen(text) + 1);

@@ -8,10 +8,14 @@ import signal
 import socket
 
 import pytest
-from conftest import TIMEOUT_S, read_log
+from conftest import BUILD, TIMEOUT_S, read_log
 from submitting import LOG, Host, frame_numbers, submit, until
 
 ONE_FRAME = "context=1 frames=1"
+NEEDS_LAST_THREAD = pytest.mark.skipif(
+    b"__tsan_init" in (BUILD / "tests" / "output" / "submit").read_bytes(),
+    reason="ThreadSanitizer's own thread never ends",
+)
 
 
 def parse(text):
@@ -119,6 +123,7 @@ def test_the_writer_takes_no_signals_and_rests_when_idle(tmp_path):
     assert host.finish().lines[-1] == {"type": "end", "frames": 2, "dropped": 0}
 
 
+@NEEDS_LAST_THREAD
 def test_a_host_whose_last_thread_exits_still_ends(tmp_path):
     assert submit(tmp_path, "context=1 frames=3 pthread-exit").lines[-1]["frames"] == 3
 
@@ -219,7 +224,7 @@ def test_a_late_reader_learns_what_it_missed(tmp_path):
     assert sum(line.get("dropped", 0) for line in lines[:-1]) == lines[-1]["dropped"] == dropped
 
 
-@pytest.mark.parametrize("ending", ["exit", "pthread-exit"])
+@pytest.mark.parametrize("ending", ["exit", pytest.param("pthread-exit", marks=NEEDS_LAST_THREAD)])
 def test_a_stalled_reader_does_not_hold_the_host(tmp_path, ending):
     reader, writer = os.pipe()
     with open(writer) as stdout:
