@@ -1,0 +1,174 @@
+"""Runs programs bare, under the library and under apitrace, and reads what they leave."""
+
+import json
+import os
+import shutil
+import statistics
+import subprocess
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+SOURCE = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("GPUFRAME_TEST_BUILD", SOURCE / "build")).resolve()
+LIBRARY = BUILD / "hooks" / "libgpuframe.so"
+COMMAND = BUILD / "tools" / "gpuframe"
+WORKLOAD = BUILD / "tests" / "bench" / "workload"
+TIMEOUT_S = 300
+NS_PER_S = 1e9
+NS_PER_MS = 1e6
+MAX_ROWS = 768
+
+Json = dict[str, Any]
+Environment = Mapping[str, str]
+Result = TypeVar("Result")
+
+APIS: dict[str, tuple[str, Environment]] = {
+    "GL": ("gl", {}),
+    "GLES 3": ("gles", {}),
+    "GLES 2": ("gles", {"MESA_GLES_VERSION_OVERRIDE": "2.0"}),
+}
+
+
+class Unavailable(Exception):
+    """A case needs a program that is not installed."""
+
+
+def require(program: str) -> str:
+    path = shutil.which(program) or shutil.which(program, path="/usr/games")
+    if not path:
+        raise Unavailable(f"{program} is not installed")
+    return path
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A frame as the workload timed it. `cpu_ns` is that of all its threads."""
+
+    number: int
+    wall_ns: int
+    cpu_ns: int
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A scene of the workload. `rows` is the height of its window, and so sets its cost."""
+
+    name: str
+    api: str = "GL"
+    rows: int = 128
+
+
+@dataclass
+class Run:
+    """A finished program. workload.c describes the lines that it prints."""
+
+    output: str
+    log: Path
+
+    def printed(self, word: str) -> list[list[str]]:
+        lines = (line.split() for line in self.output.splitlines())
+        return [line[1:] for line in lines if line[:1] == [word]]
+
+    @cached_property
+    def frames(self) -> list[Frame]:
+        return [Frame(*map(int, fields)) for fields in self.printed("frame")]
+
+    def frames_after(self, seconds: float) -> list[Frame]:
+        elapsed_ns = 0
+        for frame in self.frames[1:]:
+            if elapsed_ns >= seconds * NS_PER_S:
+                return self.frames[frame.number:]
+            elapsed_ns += frame.wall_ns
+        return self.frames[-1:]
+
+    def step_ns(self, word: str = "step") -> dict[str, float]:
+        """By label, the median time of a step between two glFinish calls."""
+        times: dict[str, list[int]] = {}
+        for label, time_ns in self.printed(word):
+            times.setdefault(label, []).append(int(time_ns))
+        return {label: statistics.median(values) for label, values in times.items()}
+
+    def logged(self, line_type: str) -> Iterator[Json]:
+        with self.log.open(encoding="utf-8") as lines:
+            yield from (line for line in map(json.loads, lines) if line["type"] == line_type)
+
+    def report(self, *options: str) -> Json:
+        command = [str(COMMAND), "report", str(self.log), "--format", "json", "--top", "10000"]
+        report: Json = json.loads(subprocess.check_output([*command, *options]))
+        return report
+
+
+@dataclass
+class Bench:
+    """What the cases share: a scratch folder, an X server, and the number of the round."""
+
+    folder: Path
+    display: str
+    round: int = 0
+    runs: int = 0
+    fitted: dict[Scene, Scene] = field(default_factory=dict)
+
+    def environment(self, settings: Environment) -> dict[str, str]:
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("GPUFRAME_")}
+        return {**inherited, "DISPLAY": self.display, **settings}
+
+    def run(self, command: Sequence[str], preload: bool = False, **settings: str) -> Run:
+        self.runs += 1
+        log, output = self.folder / f"{self.runs}.jsonl", self.folder / f"{self.runs}.txt"
+        if preload:
+            settings.update(LD_PRELOAD=str(LIBRARY), GPUFRAME_OUTPUT=str(log))
+        # A pipe would wake this process up in the middle of the timed frames.
+        with output.open("wb") as file:
+            subprocess.run(command, env=self.environment(settings), cwd=self.folder, stdout=file,
+                           stderr=subprocess.PIPE, timeout=TIMEOUT_S, check=True)
+        return Run(output.read_text(errors="replace"), log)
+
+    def play(self, scene: Scene, seconds: float, *options: str, under: Sequence[str] = (),
+             preload: bool = False, **settings: str) -> Run:
+        api, environment = APIS[scene.api]
+        command = [*under, str(WORKLOAD), *options, scene.name, api, str(scene.rows), str(seconds)]
+        return self.run(command, preload, **environment, **settings)
+
+    def record(self, scene: Scene, seconds: float, **settings: str) -> Run:
+        return self.play(scene, seconds, preload=True, **settings)
+
+    def truth(self, scene: Scene, seconds: float = 1.5) -> Run:
+        """The program's own timing of its steps, without the library."""
+        return self.play(scene, seconds, "--time-steps")
+
+    def fit(self, scene: Scene, scale: Callable[[dict[str, float]], float]) -> Scene:
+        """Sizes a scene for this machine. `scale` says from step times how much it must grow."""
+        if scene not in self.fitted:
+            fitted = scene
+            for _ in range(2):
+                rows = round(fitted.rows * scale(self.truth(fitted, 0.4).step_ns()))
+                fitted = Scene(scene.name, scene.api, min(max(rows, 1), MAX_ROWS))
+            self.fitted[scene] = fitted
+        return self.fitted[scene]
+
+    def fit_frame(self, scene: Scene, frame_ms: float) -> Scene:
+        return self.fit(scene, lambda steps: frame_ms * NS_PER_MS / sum(steps.values()))
+
+    def alternate(self, *contenders: Callable[[], Result]) -> list[Result]:
+        """Calls each in an order that turns with the round, so that drift favours none."""
+        count = len(contenders)
+        order = [(i + self.round) % count for i in range(count)]
+        results = {i: contenders[i]() for i in order}
+        return [results[i] for i in range(count)]
+
+
+@contextmanager
+def x_server() -> Iterator[str]:
+    """Gives the DISPLAY of a server of our own, where no compositor or vsync sets the pace."""
+    command = [require("Xvfb"), "-displayfd", "1", "-screen", "0", "1024x768x24",
+               "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        assert server.stdout
+        try:
+            yield ":" + server.stdout.readline().decode().strip()
+        finally:
+            server.terminate()

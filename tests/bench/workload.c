@@ -1,0 +1,168 @@
+/*
+ * Plays a scene in a window and times itself. It prints
+ *
+ *     frame NUMBER WALL_NS CPU_NS   for each frame, with the CPU time of all threads
+ *     step LABEL NS                 with --time-steps: the step between two glFinish calls
+ *     small LABEL NS                likewise, in the frames that use small textures
+ *     peak_kib KIB                  at the end
+ */
+#include "tests/bench/workload.h"
+
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "preload/util.h"
+
+#define WINDOW_WIDTH 512
+#define MAX_STEPS 64
+/* Textures change size this seldom so that the caches settle in between. */
+#define FRAMES_PER_TEXTURE_SIZE 4
+
+struct playback playback;
+
+static struct live_step steps[MAX_STEPS];
+static size_t step_count;
+static bool time_steps;
+static long least_frames = 2;
+
+static void add_step(const struct step *step, int copy)
+{
+    TEST_REQUIRE(step_count < MAX_STEPS);
+    struct live_step *live = &steps[step_count++];
+
+    *live = (struct live_step){.step = step, .copy = copy};
+    if (step->label)
+        snprintf(live->label, sizeof(live->label), step->copies ? "%s-%d" : "%s", step->label,
+                 copy);
+    if (!step->texture)
+        return;
+    if (copy == 0 && live > steps && live[-1].step->texture == step->texture)
+        live->texture = live[-1].texture;
+    else
+        live->texture = texture_create(step->texture);
+    live->small_texture = texture_create_small(step->texture);
+}
+
+static void load_scene(const char *name)
+{
+    const struct step *scene = scene_find(name);
+
+    if (!scene)
+        test_fail("no scene is named %s", name);
+    for (const struct step *step = scene; step->issue; step++) {
+        if (step->needs_version_3 && epoxy_gl_version() < 30)
+            continue;
+        for (int copy = 0; copy < GF_MAX(step->copies, 1); copy++)
+            add_step(step, copy);
+    }
+}
+
+static void issue_timed(const struct live_step *live)
+{
+    glFinish();
+    int64_t start_ns = gf_now_ns();
+
+    live->step->issue(live);
+    glFinish();
+    printf("%s %s %" PRId64 "\n", playback.small_textures ? "small" : "step", live->label,
+           gf_now_ns() - start_ns);
+}
+
+static void play_step(struct live_step *live)
+{
+    if (!live->step->label) {
+        live->step->issue(live);
+        return;
+    }
+    glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, live->label);
+    step_bind(live);
+    if (time_steps && playback.frame > 0)
+        issue_timed(live);
+    else
+        live->step->issue(live);
+    glPopDebugGroup();
+}
+
+/* The first frame compiles the shaders, and does not count towards `seconds`. */
+static void play(const struct test_context *context, double seconds)
+{
+    int64_t wall_ns = gf_now_ns();
+    int64_t cpu_ns = gf_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    int64_t stop_ns = 0;
+
+    for (; playback.frame < least_frames || wall_ns < stop_ns; playback.frame++) {
+        int64_t last_wall_ns = wall_ns;
+        int64_t last_cpu_ns = cpu_ns;
+
+        playback.small_textures = time_steps && playback.frame / FRAMES_PER_TEXTURE_SIZE % 2;
+        for (size_t i = 0; i < step_count; i++)
+            play_step(&steps[i]);
+        test_swap(context);
+        wall_ns = gf_now_ns();
+        cpu_ns = gf_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+        printf("frame %ld %" PRId64 " %" PRId64 "\n", playback.frame, wall_ns - last_wall_ns,
+               cpu_ns - last_cpu_ns);
+        if (playback.frame == 0)
+            stop_ns = wall_ns + (int64_t)(seconds * GF_NS_PER_S);
+    }
+}
+
+/* getrusage() would count the parent's memory too. */
+static void print_peak_memory(void)
+{
+    static const char key[] = "VmHWM:";
+    FILE *status = fopen("/proc/self/status", "r");
+    char line[256];
+
+    TEST_REQUIRE(status);
+    while (fgets(line, sizeof(line), status)) {
+        if (strncmp(line, key, strlen(key)) == 0)
+            printf("peak_kib %ld\n", strtol(line + strlen(key), NULL, 10));
+    }
+    fclose(status);
+}
+
+static char **parse_options(int argc, char **argv)
+{
+    static const struct option options[] = {
+        {"time-steps", no_argument, NULL, 't'},
+        {"finish-draws", no_argument, NULL, 'f'},
+        {"frames", required_argument, NULL, 'n'},
+        {NULL},
+    };
+    int option;
+
+    while ((option = getopt_long(argc, argv, "", options, NULL)) != -1 && option != '?') {
+        time_steps |= option == 't';
+        playback.finish_draws |= option == 'f';
+        if (option == 'n')
+            least_frames = strtol(optarg, NULL, 10);
+    }
+    if (option == '?' || argc - optind != 4)
+        test_fail("usage: workload [--time-steps] [--finish-draws] [--frames=LEAST] "
+                  "SCENE gl|gles ROWS SECONDS");
+    if (time_steps)
+        least_frames = GF_MAX(least_frames, 2 * FRAMES_PER_TEXTURE_SIZE);
+    return argv + optind;
+}
+
+int main(int argc, char **argv)
+{
+    char **arguments = parse_options(argc, argv);
+    struct test_context *context = test_context_create((struct test_config){
+        .api = strcmp(arguments[1], "gles") == 0 ? TEST_GLES : TEST_GL_CORE,
+        .glx = true,
+        .width = WINDOW_WIDTH,
+        .height = (int)strtol(arguments[2], NULL, 10),
+    });
+
+    test_bind_quad();
+    load_scene(arguments[0]);
+    play(context, strtod(arguments[3], NULL));
+    TEST_REQUIRE(glGetError() == GL_NO_ERROR);
+    print_peak_memory();
+    test_context_destroy(context);
+    return 0;
+}
