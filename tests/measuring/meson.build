@@ -1,0 +1,18 @@
+executable(
+  'player',
+  'player.c',
+  'actions.c',
+  'calls.c',
+  'objects.c',
+  '../bench/textures.c',
+  dependencies: test_support,
+)
+
+shared_module(
+  'fake_gpu',
+  'fake_gpu.c',
+  include_directories: root_include,
+  dependencies: [epoxy_headers, dl, dependency('egl')],
+  # It calls libEGL only through dlsym, which has to find it.
+  override_options: ['b_asneeded=false'],
+)

@@ -1,0 +1,125 @@
+/* Actions that draw, end frames and spend time. */
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "preload/util.h"
+#include "tests/measuring/player.h"
+
+#define US_PER_MS 1000
+
+/* draw[=VERTICES[,TIMES]] */
+static void draw(struct step *step)
+{
+    /* Fetched this way, the function is the fake GPU's where that is preloaded. */
+    PFNGLDRAWARRAYSPROC draw_arrays = (PFNGLDRAWARRAYSPROC)eglGetProcAddress("glDrawArrays");
+
+    for (long i = 0; i < GF_MAX(step->numbers[1], 1); i++)
+        draw_arrays(GL_TRIANGLE_STRIP, 0, step->numbers[0] ? step->numbers[0] : 4);
+}
+
+/* The same as a plain draw, from another call site. */
+static void draw_elsewhere(struct step *step)
+{
+    (void)step;
+    test_draw_quad();
+}
+
+/* viewport=WIDTH,HEIGHT */
+static void viewport(struct step *step)
+{
+    glViewport(0, 0, step->numbers[0], step->numbers[1]);
+}
+
+static void push(struct step *step)
+{
+    glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, step->text);
+}
+
+static void swap(struct step *step)
+{
+    (void)step;
+    test_swap(context);
+}
+
+/* surface=0 or 1: draws to that pbuffer from here on. */
+static void surface(struct step *step)
+{
+    static const EGLint size[] = {EGL_WIDTH, 32, EGL_HEIGHT, 32, EGL_NONE};
+    static EGLSurface surfaces[2];
+
+    if (!surfaces[0]) {
+        surfaces[0] = context->egl.surface;
+        surfaces[1] = eglCreatePbufferSurface(context->egl.display, context->egl.config, size);
+    }
+    context->egl.surface = surfaces[step->numbers[0] != 0];
+    test_make_current(context);
+}
+
+/* fence[=wait] */
+static void fence(struct step *step)
+{
+    GLsync sync = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+
+    if (*step->text)
+        glClientWaitSync(sync, GL_SYNC_FLUSH_COMMANDS_BIT, 60 * GF_NS_PER_S);
+    glDeleteSync(sync);
+}
+
+static void sleep_ms(struct step *step)
+{
+    usleep(step->numbers[0] * US_PER_MS);
+}
+
+/* Uses this much of the thread's CPU time, however busy the machine is. */
+static void spin_ms(struct step *step)
+{
+    int64_t stop_ns = gf_clock_ns(CLOCK_THREAD_CPUTIME_ID) + step->numbers[0] * GF_NS_PER_MS;
+
+    while (gf_clock_ns(CLOCK_THREAD_CPUTIME_ID) < stop_ns)
+        continue;
+}
+
+/* control=WORD: sends the word to $GPUFRAME_CONTROL, and waits until it has been read. */
+static void control(struct step *step)
+{
+    const char *path = getenv("GPUFRAME_CONTROL");
+    int unread = 0;
+
+    TEST_REQUIRE(path);
+    int fifo = open(path, O_WRONLY | O_NONBLOCK);
+
+    TEST_REQUIRE(fifo >= 0 && dprintf(fifo, "%s\n", step->text) > 0);
+    do {
+        usleep(50 * US_PER_MS);
+        TEST_REQUIRE(ioctl(fifo, FIONREAD, &unread) == 0);
+    } while (unread);
+    close(fifo);
+}
+
+/* print=ENUM: prints that integer of the state. */
+static void print(struct step *step)
+{
+    GLint value = 0;
+
+    ((PFNGLGETINTEGERVPROC)eglGetProcAddress("glGetIntegerv"))(step->numbers[0], &value);
+    printf("%d\n", value);
+}
+
+const struct action frame_actions[] = {
+    {"call", call_by_name},
+    {"control", control},
+    {"draw", draw},
+    {"draw_elsewhere", draw_elsewhere},
+    {"fence", fence},
+    {"print", print},
+    {"push", push},
+    {"sleep", sleep_ms},
+    {"spin", spin_ms},
+    {"surface", surface},
+    {"swap", swap},
+    {"viewport", viewport},
+    {NULL},
+};
