@@ -1,4 +1,5 @@
 /* The gpuframe command: finds the verb and hands over to it. */
+#include <locale.h>
 #include <stdlib.h>
 
 #include "tools/verbs.h"
@@ -21,6 +22,8 @@ static void print_help(FILE *out)
 
 int main(int argc, char **argv)
 {
+    /* Logs are UTF-8, and this is how the C library knows a character's width. */
+    setlocale(LC_CTYPE, "C.UTF-8");
     if (argc < 2) {
         print_help(stderr);
         return GF_EXIT_BAD_INPUT;

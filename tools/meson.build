@@ -1,6 +1,22 @@
 # Everything but main(), so that the tests can link it.
 tools_sources = files(
   'cli.c',
+  'json.c',
+  'log/input.c',
+  'log/line.c',
+  'log/reader.c',
+  'profile/backlog.c',
+  'profile/bounds.c',
+  'profile/frames.c',
+  'profile/histogram.c',
+  'profile/load.c',
+  'profile/profile.c',
+  'profile/rows.c',
+  'profile/series.c',
+  'profile/shares.c',
+  'profile/store.c',
+  'profile/tally.c',
+  'text.c',
 )
 tools_dependencies = [
   dependency('libdw'),

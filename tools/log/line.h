@@ -1,0 +1,51 @@
+/* One line of a log, decoded into the records that the library wrote it from. */
+#pragma once
+
+#include "output/record.h"
+#include "tools/json.h"
+
+/* What a line holds beyond these is not decoded. */
+#define GF_LINE_MAX_COUNTERS 512
+#define GF_LINE_MAX_TEXTURES 32
+
+enum gf_line_type {
+    GF_LINE_DRAW,
+    GF_LINE_FRAME,
+    GF_LINE_OP,
+    GF_LINE_PASS,
+    GF_LINE_RUN,
+    GF_LINE_CONTEXT,
+    GF_LINE_PROGRAM,
+    GF_LINE_SHADER,
+    GF_LINE_SITE,
+    GF_LINE_END,
+    GF_LINE_UNKNOWN,
+};
+
+/*
+ * Unlike in the library, no string of a record is lasting: each lives as long as `json`. Start
+ * times count from the run's origin. `count`, `shared` and `stands_for` are at least 1.
+ */
+struct gf_line {
+    enum gf_line_type type;
+    int64_t number; /* In the file, from 1 */
+    uint32_t run;   /* From 1; serial numbers hold within one */
+    /* The whole line. Types without a record are read from here. json_object_get() keeps it. */
+    struct json_object *json;
+    union {
+        struct gf_work_record work; /* draw and op */
+        struct gf_pass_record pass;
+        struct gf_frame_record frame;
+        struct gf_program_record program; /* For a shader line, only the hash is set. */
+    };
+    /* What the records point into. */
+    struct gf_count counters[GF_LINE_MAX_COUNTERS];
+    struct gf_texture_info textures[GF_LINE_MAX_TEXTURES];
+};
+
+/* Sets the type and the record from `line->json`. Returns NULL, or a key that is bad or missing. */
+const char *gf_line_decode(struct gf_line *line);
+
+/* The log's words for these. */
+const char *gf_line_detail_name(enum gf_detail detail);
+const char *gf_line_end_name(enum gf_frame_end end);
