@@ -51,6 +51,19 @@ size_t gf_drm_list_files(struct gf_drm_file *files)
     return count;
 }
 
+static bool is_render_node(const struct gf_drm_node *node)
+{
+    return strstr(basename(node->path), DRM_RENDER_MINOR_NAME) != NULL;
+}
+
+/* A GPU has a primary node too, so only two render nodes prove two GPUs. */
+bool gf_drm_is_same_gpu(const struct gf_drm_node *one, const struct gf_drm_node *other)
+{
+    if (is_render_node(one) && is_render_node(other))
+        return strcmp(one->path, other->path) == 0;
+    return strcmp(one->driver, other->driver) == 0;
+}
+
 static bool could_render(const struct gf_drm_node *node, const char *renderer)
 {
     for (size_t i = 0; i < GF_COUNT(renderers); i++) {
@@ -75,11 +88,8 @@ bool gf_drm_find_node(const struct gf_device *device, struct gf_drm_node *node)
             named = candidate;
         if (!could_render(candidate, device->gl->renderer))
             continue;
-        /* A GPU has a primary node too, so only two render nodes prove two GPUs. */
-        bool is_render_node = strstr(candidate->path, DRM_RENDER_MINOR_NAME);
-        if (is_render_node && likely && strstr(likely->path, DRM_RENDER_MINOR_NAME))
-            is_ambiguous |= strcmp(likely->path, candidate->path) != 0;
-        else if (is_render_node || !likely)
+        is_ambiguous |= likely && !gf_drm_is_same_gpu(likely, candidate);
+        if (!likely || is_render_node(candidate))
             likely = candidate;
     }
     bool trusts_name = named && (!likely || could_render(named, device->gl->renderer));

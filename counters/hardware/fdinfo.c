@@ -182,8 +182,7 @@ static void add_clients(struct fdinfo *fdinfo, const struct gf_drm_node *node,
     struct gf_drm_file files[GF_MAX_DRM_FILES];
     size_t count = gf_drm_list_files(files);
     for (size_t i = 0; i < count; i++) {
-        if (strcmp(files[i].node.path, node->path) == 0 &&
-            !gf_panfrost_owns_descriptor(files[i].fd))
+        if (gf_drm_is_same_gpu(&files[i].node, node) && !gf_panfrost_owns_descriptor(files[i].fd))
             add_client(fdinfo, files[i].fd, setup);
     }
 }

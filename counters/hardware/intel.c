@@ -161,11 +161,12 @@ static struct gf_source *create(const struct gf_device *device, struct gf_setup 
     intel->gl = device->gl;
 
     struct gf_gl_guard guard = gf_gl_guard_begin(intel->gl);
-    struct gf_source *source = prepare(intel, device, setup);
+    bool is_ready = prepare(intel, device, setup) != NULL;
     gf_gl_guard_end(intel->gl, guard);
-    if (!source)
-        destroy(&intel->source);
-    return source;
+    if (is_ready)
+        return &intel->source;
+    destroy(&intel->source);
+    return NULL;
 }
 
 /* Each end of a query stalls the pipeline, too much for a span that wants only time. */
