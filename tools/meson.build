@@ -1,10 +1,16 @@
 # Everything but main(), so that the tests can link it.
 tools_sources = files(
   'cli.c',
+  'counters.c',
+  'doctor.c',
   'json.c',
   'log/input.c',
   'log/line.c',
   'log/reader.c',
+  'metrics/metrics.c',
+  'metrics/print.c',
+  'probe/bandwidth.c',
+  'probe/probe.c',
   'profile/backlog.c',
   'profile/bounds.c',
   'profile/frames.c',
@@ -18,7 +24,10 @@ tools_sources = files(
   'profile/tally.c',
   'text.c',
 )
+tools_sources += table_header.process('metrics/metrics.tsv')
 tools_dependencies = [
+  counters,
+  epoxy,
   dependency('libdw'),
   dependency('zlib'),
   json_c,

@@ -2,3 +2,6 @@
 #pragma once
 
 #include "tools/cli.h"
+
+extern const struct gf_verb gf_counters_verb;
+extern const struct gf_verb gf_doctor_verb;

@@ -1,0 +1,161 @@
+#include "tools/metrics/metrics.h"
+
+#include "counters/hardware/mali.h"
+#include "counters/hardware/stall.h"
+#include "metrics.tsv.h"
+#include "tools/cli.h"
+
+enum basis {
+    GF_BASIS_GPU,
+    GF_BASIS_CORES,
+    GF_BASIS_AVERAGE,
+};
+
+static const struct metric_row {
+    const char *name;
+    const char *unit;
+    const char *meaning;
+    enum basis basis;
+    struct gf_formula formula;
+} rows[] = {METRICS_ROWS};
+
+/* These come from the rules that the library uses, so that the two cannot disagree. */
+static const struct {
+    const char *kind;
+    const char *name;
+    const char *meaning;
+} stalls[] = {
+    {"shader", "shader_stall", "Time threads were starved, mostly by memory"},
+    {"texture", "texture_stall", "Time spent waiting for texels only"},
+    {"bus", "bus_stall", "Time the bus refused requests; not latency"},
+};
+
+struct derivation {
+    const struct gf_counted *counted;
+    const struct gf_metric_options *options;
+    const struct gf_metrics *so_far;
+};
+
+enum gf_per gf_option_per(void)
+{
+    static const char *const names[] = {"gpu", "core", "unit"};
+    return gf_option_choice(names, GF_COUNT(names));
+}
+
+double gf_option_bandwidth(void)
+{
+    return gf_option_number(0.001, 1e6);
+}
+
+static ptrdiff_t find_counter(const struct gf_counted *counted, const char *name)
+{
+    for (size_t i = 0; i < counted->count; i++) {
+        if (strcmp(counted->counters[i].name, name) == 0)
+            return (ptrdiff_t)i;
+    }
+    return -1;
+}
+
+const struct gf_figure *gf_metrics_find(const struct gf_metrics *metrics, const char *name)
+{
+    for (size_t i = 0; i < metrics->count; i++) {
+        if (strcmp(metrics->of[i].name, name) == 0)
+            return &metrics->of[i];
+    }
+    return NULL;
+}
+
+static double look_up(const void *data, const char *name)
+{
+    const struct derivation *derivation = data;
+    if (strcmp(name, "seconds") == 0)
+        return derivation->counted->ns / (double)GF_NS_PER_S;
+    if (strcmp(name, "bandwidth") == 0)
+        return derivation->options->bandwidth_gib_s;
+    const struct gf_figure *metric = gf_metrics_find(derivation->so_far, name);
+    if (metric)
+        return metric->value;
+    ptrdiff_t index = find_counter(derivation->counted, name);
+    return index < 0 ? NAN : derivation->counted->values[index];
+}
+
+static bool watches_one_unit(const struct gf_counter_info *counter)
+{
+    return counter->scope && strcmp(counter->scope, "unit") == 0;
+}
+
+/* `figure` holds a sum over the cores: of all their units, or with `one_unit`, of one in each. */
+static void spread_over_cores(struct gf_figure *figure, const struct gf_gpu_info *gpu,
+                              bool one_unit, enum gf_per per)
+{
+    if (gpu->cores <= 0 || gpu->units_per_core <= 0) {
+        figure->basis = one_unit ? "one unit a core" : figure->basis;
+        return;
+    }
+    if (one_unit) {
+        figure->value *= gpu->units_per_core;
+        figure->is_estimate = per != GF_PER_UNIT && gpu->units_per_core > 1;
+    }
+    if (per != GF_PER_GPU) {
+        figure->value /= (double)gpu->cores * (per == GF_PER_UNIT ? gpu->units_per_core : 1);
+        figure->basis = per == GF_PER_UNIT ? "mean per unit" : "mean per core";
+    }
+}
+
+struct gf_figure gf_counted_figure(const struct gf_counted *counted, size_t index, enum gf_per per)
+{
+    const struct gf_counter_info *counter = &counted->counters[index];
+    struct gf_figure figure = {
+        .name = counter->name,
+        .unit = counter->unit ? counter->unit : "events",
+        .basis = counter->level ? "reading" : "GPU total",
+        .value = counted->values[index],
+    };
+    if (watches_one_unit(counter) || gf_mali_is_core_counter(counter->name))
+        spread_over_cores(&figure, counted->gpu, watches_one_unit(counter), per);
+    return figure;
+}
+
+static void add_stalls(struct gf_metrics *metrics, const struct derivation *derivation)
+{
+    for (size_t i = 0; i < GF_COUNT(stalls); i++) {
+        double ratio = NAN;
+        for (const struct gf_stall_rule *rule = gf_stall_rules; rule->kind; rule++) {
+            if (isnan(ratio) && strcmp(rule->kind, stalls[i].kind) == 0)
+                ratio = gf_stall_rule_ratio(rule, derivation->counted->gpu, look_up, derivation);
+        }
+        metrics->of[metrics->count++] = (struct gf_figure){
+            stalls[i].name, "ratio", stalls[i].meaning, "average", .value = ratio};
+    }
+}
+
+void gf_metrics_derive(struct gf_metrics *metrics, const struct gf_counted *counted,
+                       const struct gf_metric_options *options)
+{
+    const struct derivation derivation = {counted, options, metrics};
+    enum basis bases[GF_MAX_METRICS];
+    bool one_unit[GF_MAX_METRICS];
+
+    metrics->count = 0;
+    for (const struct metric_row *row = rows; row < rows + GF_COUNT(rows); row++) {
+        if (row->meaning) {
+            const char *basis = row->basis == GF_BASIS_AVERAGE ? "average" : "GPU total";
+            bases[metrics->count] = row->basis;
+            metrics->of[metrics->count++] =
+                (struct gf_figure){row->name, row->unit, row->meaning, basis, .value = NAN};
+        }
+        size_t last = metrics->count - 1;
+        if (!isnan(metrics->of[last].value))
+            continue;
+        metrics->of[last].value =
+            gf_formula_evaluate(&row->formula, counted->gpu, look_up, &derivation);
+        ptrdiff_t input = find_counter(counted, row->formula.inputs[0]);
+        one_unit[last] = input >= 0 && watches_one_unit(&counted->counters[input]);
+    }
+    /* Only now, because formulas build on the totals above them. */
+    for (size_t i = 0; i < metrics->count; i++) {
+        if (bases[i] == GF_BASIS_CORES)
+            spread_over_cores(&metrics->of[i], counted->gpu, one_unit[i], options->per);
+    }
+    add_stalls(metrics, &derivation);
+}

@@ -1,0 +1,65 @@
+/* What hardware counters mean: the metrics of metrics.tsv, and figures per GPU, core or unit. */
+#pragma once
+
+#include "output/record.h"
+
+#define GF_MAX_METRICS 48
+
+enum gf_per {
+    GF_PER_GPU,
+    GF_PER_CORE,
+    GF_PER_UNIT,
+};
+
+/* Start from {0}. */
+struct gf_metric_options {
+    enum gf_per per;
+    double bandwidth_gib_s; /* 0 if unknown */
+};
+
+/* Rows for a verb's option table, and the readers of their values. */
+#define GF_OPTION_PER                                                                              \
+    {                                                                                              \
+        "per", "gpu|core|unit", "Show shader-core totals for the GPU (default), a core or a unit"  \
+    }
+#define GF_OPTION_BANDWIDTH                                                                        \
+    {                                                                                              \
+        "bandwidth", "GIB_S",                                                                      \
+            "Show traffic as a share of this, from 'gpuframe doctor --bandwidth'"                  \
+    }
+enum gf_per gf_option_per(void);
+double gf_option_bandwidth(void);
+
+/* The counters of one draw, pass, frame or interval, as the hardware gave them. */
+struct gf_counted {
+    const struct gf_gpu_info *gpu;
+    const struct gf_counter_info *counters;
+    const double *values; /* NAN where not measured */
+    size_t count;
+    double ns; /* The time that they cover, or NAN */
+};
+
+struct gf_figure {
+    const char *name;
+    const char *unit;
+    const char *meaning; /* NULL for a counter */
+    /* "GPU total", "mean per core", "mean per unit", "average" or "reading" */
+    const char *basis;
+    bool is_estimate; /* One unit of each core was counted, and stands for the others. */
+    double value;     /* NAN where it cannot be worked out */
+};
+
+/* Every metric, in the same order whatever was counted. */
+struct gf_metrics {
+    struct gf_figure of[GF_MAX_METRICS];
+    size_t count;
+};
+
+void gf_metrics_derive(struct gf_metrics *metrics, const struct gf_counted *counted,
+                       const struct gf_metric_options *options);
+
+/* NULL if there is no metric of this name. */
+const struct gf_figure *gf_metrics_find(const struct gf_metrics *metrics, const char *name);
+
+/* One counter, converted by its scope. */
+struct gf_figure gf_counted_figure(const struct gf_counted *counted, size_t index, enum gf_per per);
