@@ -22,6 +22,16 @@ tools_sources = files(
   'profile/shares.c',
   'profile/store.c',
   'profile/tally.c',
+  'report.c',
+  'report/csv.c',
+  'report/draw_words.c',
+  'report/frame_words.c',
+  'report/groups.c',
+  'report/json.c',
+  'report/notes.c',
+  'report/report.c',
+  'report/sites.c',
+  'report/text.c',
   'text.c',
 )
 tools_sources += table_header.process('metrics/metrics.tsv')

@@ -267,6 +267,9 @@ const struct gf_pass *gf_section_pass(const struct gf_section *section, int64_t 
 /* The frames whose counters and stalls are truest: pass frames, else none, else draw frames. */
 const struct gf_tally *gf_section_frame_tally(const struct gf_section *section);
 
+/* A counter's index in `context->counters`, or SIZE_MAX. */
+size_t gf_context_counter(const struct gf_context *context, const char *name);
+
 /* The mean of the counter of this name, over the lines that had it. */
 double gf_counters_mean(const struct gf_counters *counters, const struct gf_context *context,
                         const char *name);

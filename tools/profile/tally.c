@@ -157,12 +157,17 @@ double gf_counters_mean_at(const struct gf_counters *counters, size_t index)
     return counters->means[index].sum / (double)counters->means[index].count;
 }
 
-double gf_counters_mean(const struct gf_counters *counters, const struct gf_context *context,
-                        const char *name)
+size_t gf_context_counter(const struct gf_context *context, const char *name)
 {
     for (size_t i = 0; i < context->counter_count; i++) {
         if (strcmp(context->counters[i].name, name) == 0)
-            return gf_counters_mean_at(counters, i);
+            return i;
     }
-    return NAN;
+    return SIZE_MAX;
+}
+
+double gf_counters_mean(const struct gf_counters *counters, const struct gf_context *context,
+                        const char *name)
+{
+    return gf_counters_mean_at(counters, gf_context_counter(context, name));
 }

@@ -1,0 +1,198 @@
+/* Words for draws and groups of them. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "tools/report/words.h"
+
+static const char *file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static void add_call(struct gf_phrase *phrase, const struct json_object *call)
+{
+    const char *function = gf_json_text(call, "function"), *file = gf_json_text(call, "file");
+    const char *module = gf_json_text(call, "module");
+    struct gf_phrase place = {0};
+    if (file && gf_json_integer(call, "line") > 0)
+        gf_phrase_add(&place, "", "%s:%" PRId64, file_name(file), gf_json_integer(call, "line"));
+    else
+        gf_phrase_add(&place, "", "%s+0x%" PRIx64, module ? file_name(module) : "?",
+                      GF_MAX(gf_json_integer(call, "offset"), 0));
+    if (function)
+        gf_phrase_add(phrase, " < ", "%s (%s)", function, place.text);
+    else
+        gf_phrase_add(phrase, " < ", "%s", place.text);
+}
+
+struct gf_phrase gf_words_site(const struct gf_report *report, const struct gf_row *row)
+{
+    struct gf_phrase phrase = {0};
+    struct json_object *calls =
+        gf_sites_resolve(report->sites, gf_run_stack(row->section->context->run, row->site));
+    for (size_t i = 0; i < gf_json_length(calls); i++) {
+        const struct json_object *call = json_object_array_get_idx(calls, i);
+        const char *function = gf_json_text(call, "function");
+        add_call(&phrase, call);
+        if (function && strcmp(function, "main") == 0)
+            break;
+    }
+    json_object_put(calls);
+    return phrase;
+}
+
+static void add_program(struct gf_phrase *phrase, const struct gf_report *report, uint64_t program,
+                        bool is_brief)
+{
+    const char *label = gf_profile_program_label(report->profile, program);
+    if (!is_brief)
+        gf_phrase_add(phrase, ", ", "%016" PRIx64 "%s%s", program, label ? " " : "",
+                      label ? label : "");
+    else if (label)
+        gf_phrase_add(phrase, ", ", "program %s", label);
+    else
+        gf_phrase_add(phrase, ", ", "program %08" PRIx64, program >> 32);
+}
+
+static void name_draw(struct gf_phrase *phrase, const struct gf_report *report,
+                      const struct gf_row *row)
+{
+    if (row->kind == GF_ROW_DRAW && row->index.value >= 0)
+        gf_phrase_add(phrase, "", "#%" PRId64, row->index.value);
+    if (row->label)
+        gf_phrase_add(phrase, " ", "%s:", row->label);
+    gf_phrase_add(phrase, " ", "%s", row->call ? row->call : "draw");
+    if (row->vertices >= 0)
+        gf_phrase_add(phrase, ", ", "%s vertices", gf_text_count((double)row->vertices).text);
+    if (row->instances > 1)
+        gf_phrase_add(phrase, " ", "x %" PRId64, row->instances);
+    if (row->program)
+        add_program(phrase, report, row->program, true);
+    else if (row->kind == GF_ROW_OP && row->pass.value >= 0)
+        gf_phrase_add(phrase, " ", "in pass %" PRId64, row->pass.value);
+}
+
+static void name_pass(struct gf_phrase *phrase, const struct gf_group *group)
+{
+    gf_phrase_add(phrase, "", "pass %" PRId64,
+                  group->pass ? group->pass->number : group->rows[0]->pass.value);
+    if (!group->pass)
+        return;
+    const struct gf_target_info *target = &group->pass->target;
+    if (target->framebuffer == 0)
+        gf_phrase_add(phrase, ": ", "window");
+    else if (target->framebuffer > 0)
+        gf_phrase_add(phrase, ": ", "framebuffer %" PRId64, target->framebuffer);
+    if (target->width > 0 && target->height > 0)
+        gf_phrase_add(phrase, ", ", "%" PRId64 "x%" PRId64, target->width, target->height);
+    if (target->format)
+        gf_phrase_add(phrase, " ", "%s", target->format);
+    if (target->samples > 1)
+        gf_phrase_add(phrase, ", ", "%" PRId64 " samples", target->samples);
+}
+
+struct gf_phrase gf_words_name(const struct gf_report *report, const struct gf_group *group)
+{
+    struct gf_phrase phrase = {0};
+    enum gf_grouping by = report->options->by;
+    const struct gf_row *row = group->row_count ? group->rows[0] : NULL;
+    if (row && row->kind == GF_ROW_UNMEASURED)
+        gf_phrase_add(&phrase, "", "draws not yet measured alone");
+    else if (row && row->kind == GF_ROW_POOLED)
+        gf_phrase_add(&phrase, "", "draws past the number that can be told apart");
+    else if (!row || (by == GF_BY_PASS && row->pass.value >= 0))
+        name_pass(&phrase, group);
+    else if (by == GF_BY_DRAW)
+        name_draw(&phrase, report, row);
+    else if (by == GF_BY_PROGRAM && row->kind == GF_ROW_OP && row->call)
+        gf_phrase_add(&phrase, "", "%s", row->call);
+    else if (by == GF_BY_PROGRAM && row->program)
+        add_program(&phrase, report, row->program, false);
+    else if (by == GF_BY_LABEL && row->label)
+        gf_phrase_add(&phrase, "", "%s", row->label);
+    else if (by == GF_BY_SITE)
+        phrase = gf_words_site(report, row);
+    if (!phrase.text[0])
+        gf_phrase_add(&phrase, "", "(no %s)", gf_grouping_names[by]);
+    return phrase;
+}
+
+static const char *without_prefix(const char *name)
+{
+    return strncmp(name, "GL_", 3) == 0 ? name + 3 : name;
+}
+
+static void add_textures(struct gf_phrase *phrase, const struct gf_row *row)
+{
+    const struct gf_texture_info *largest = row->textures;
+    for (size_t i = 1; i < row->texture_count; i++)
+        largest = row->textures[i].bytes > largest->bytes ? &row->textures[i] : largest;
+    if (row->texture_count > 1)
+        gf_phrase_add(phrase, ": ", "largest of %zu is %dx%d", row->texture_count, largest->width,
+                      largest->height);
+    else
+        gf_phrase_add(phrase, ": ", "%dx%d", largest->width, largest->height);
+    if (largest->depth > 1)
+        gf_phrase_add(phrase, "", "x%d", largest->depth);
+    if (largest->format)
+        gf_phrase_add(phrase, " ", "%s", without_prefix(largest->format));
+    if (largest->bytes >= 0)
+        gf_phrase_add(phrase, ", ", "%s", gf_text_bytes((double)largest->bytes).text);
+    if (largest->min_filter)
+        gf_phrase_add(phrase, ", ", "%s", without_prefix(largest->min_filter));
+    if (largest->levels == 1)
+        gf_phrase_add(phrase, ", ", "no mipmaps");
+}
+
+static void add_memory_evidence(struct gf_phrase *phrase, const struct gf_row *row)
+{
+    const struct gf_stall_mean *stall = row->tally.stalls.of;
+    bool is_texture = strcmp(stall->kind, "texture") == 0;
+    gf_phrase_add(phrase, "", "%s", gf_text_percent(stall->ratio).text);
+    if (stall->error >= 0.005)
+        gf_phrase_add(phrase, " ", "(+-%.0f)", 100 * stall->error);
+    if (is_texture)
+        gf_phrase_add(phrase, " ", "waits for textures");
+    else
+        gf_phrase_add(phrase, " ", "is %s stalls", stall->kind);
+    if (row->texture_count)
+        add_textures(phrase, row);
+}
+
+/* "; 1.2 M fragments at 5.5 ns each", if they were counted. */
+static void add_unit_cost(struct gf_phrase *phrase, const struct gf_row *row, const char *counter,
+                          double ratio)
+{
+    double count = gf_counters_mean(&row->tally.counters, row->section->context, counter);
+    double unit_ns = ratio * row->frame_ns / row->presence / count;
+    if (isfinite(unit_ns))
+        gf_phrase_add(phrase, ": ", "%s %s at %.*f ns each", gf_text_count(count).text, counter,
+                      unit_ns < 10, unit_ns);
+}
+
+struct gf_phrase gf_words_evidence(const struct gf_row *row)
+{
+    struct gf_phrase phrase = {0};
+    const struct gf_stalls *stalls = &row->tally.stalls;
+    if (!row->bound) {
+        if (stalls->skipped && !stalls->count)
+            gf_phrase_add(&phrase, "", "stalls not measured: %s", stalls->skipped);
+    } else if (strcmp(row->bound, "memory") == 0) {
+        add_memory_evidence(&phrase, row);
+    } else if (strcmp(row->bound, "geometry") == 0) {
+        gf_phrase_add(&phrase, "", "%s stays with no fragments",
+                      gf_text_percent(row->geometry_ratio).text);
+        add_unit_cost(&phrase, row, "primitives", row->geometry_ratio);
+    } else {
+        double ratio = 1 - row->geometry_ratio - stalls->of->ratio;
+        gf_phrase_add(&phrase, "", "%s is fragment work", gf_text_percent(ratio).text);
+        add_unit_cost(&phrase, row, "fragments", ratio);
+    }
+    for (size_t i = 1; i < stalls->count; i++)
+        gf_phrase_add(&phrase, "; ", "%s stalls %s (%s)", stalls->of[i].kind,
+                      gf_text_percent(stalls->of[i].ratio).text, stalls->of[i].source);
+    if (row->trust == GF_TRUST_COLD)
+        gf_phrase_add(&phrase, "; ", "timed only on first use, so a compile may be in it");
+    return phrase;
+}

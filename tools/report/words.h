@@ -1,0 +1,22 @@
+/* A report's findings in plain words, the same in every format. A phrase may be empty. */
+#pragma once
+
+#include "tools/report/report.h"
+#include "tools/text.h"
+
+/* What a group is: "#8 terrain/far, glDrawArrays, 4 vertices". */
+struct gf_phrase gf_words_name(const struct gf_report *report, const struct gf_group *group);
+
+/* What bounds a draw, with the evidence; or why that is not known. */
+struct gf_phrase gf_words_evidence(const struct gf_row *row);
+
+/* Who called a draw: "draw_mesh (mesh.c:40) < main (game.c:12)". */
+struct gf_phrase gf_words_site(const struct gf_report *report, const struct gf_row *row);
+
+/* What bounds a section's frames. */
+struct gf_phrase gf_words_frame_bound(const struct gf_section *section);
+
+/* Why a frame was slow, and what else differed in it. */
+struct gf_phrase gf_words_slow_frame(const struct gf_report *report,
+                                     const struct gf_section *section,
+                                     const struct gf_slow_frame *slow);
