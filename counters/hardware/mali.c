@@ -35,13 +35,13 @@ struct gf_offer gf_mali_offer(const struct gf_mali_counter *counter)
     };
 }
 
-bool gf_mali_is_core_counter(const char *name)
+const struct gf_mali_counter *gf_mali_find_counter(const char *name)
 {
     for (size_t i = 0; i < GF_COUNT(all_counters); i++) {
         if (strcmp(all_counters[i].name, name) == 0)
-            return all_counters[i].block == GF_MALI_SHADER;
+            return &all_counters[i];
     }
-    return false;
+    return NULL;
 }
 
 static const struct gf_mali_model *find_model(uint64_t product)

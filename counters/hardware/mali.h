@@ -66,8 +66,8 @@ size_t gf_mali_list_counters(const struct gf_mali_model *model,
 
 struct gf_offer gf_mali_offer(const struct gf_mali_counter *counter);
 
-/* Whether a counter of this name is a sum over the shader cores. */
-bool gf_mali_is_core_counter(const char *name);
+/* Any model's counter of this name, or NULL. Only `word` and `layouts` differ between models. */
+const struct gf_mali_counter *gf_mali_find_counter(const char *name);
 
 /* False if the model is unknown. */
 bool gf_mali_init(struct gf_mali *mali, const struct gf_mali_registers *registers);

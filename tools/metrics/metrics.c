@@ -5,17 +5,23 @@
 #include "metrics.tsv.h"
 #include "tools/cli.h"
 
-enum basis {
-    GF_BASIS_GPU,
-    GF_BASIS_CORES,
-    GF_BASIS_AVERAGE,
+enum metric_kind {
+    KIND_GPU,
+    KIND_CORES,
+    KIND_AVERAGE,
+};
+
+const char *const gf_basis_names[GF_BASIS_COUNT] = {
+    [GF_BASIS_GPU_TOTAL] = "GPU total",    [GF_BASIS_PER_CORE] = "mean per core",
+    [GF_BASIS_PER_UNIT] = "mean per unit", [GF_BASIS_ONE_UNIT_A_CORE] = "one unit a core",
+    [GF_BASIS_READING] = "reading",        [GF_BASIS_AVERAGE] = "average",
 };
 
 static const struct metric_row {
     const char *name;
     const char *unit;
     const char *meaning;
-    enum basis basis;
+    enum metric_kind kind;
     struct gf_formula formula;
 } rows[] = {METRICS_ROWS};
 
@@ -25,9 +31,9 @@ static const struct {
     const char *name;
     const char *meaning;
 } stalls[] = {
-    {"shader", "shader_stall", "Time threads were starved, mostly by memory"},
+    {"shader", "shader_stall", "Time threads starved, mostly on memory"},
     {"texture", "texture_stall", "Time spent waiting for texels only"},
-    {"bus", "bus_stall", "Time the bus refused requests; not latency"},
+    {"bus", "bus_stall", "The worse of the two bus stalls"},
 };
 
 struct derivation {
@@ -89,16 +95,17 @@ static void spread_over_cores(struct gf_figure *figure, const struct gf_gpu_info
                               bool one_unit, enum gf_per per)
 {
     if (gpu->cores <= 0 || gpu->units_per_core <= 0) {
-        figure->basis = one_unit ? "one unit a core" : figure->basis;
+        figure->basis = one_unit ? GF_BASIS_ONE_UNIT_A_CORE : figure->basis;
         return;
     }
+    figure->is_converted = one_unit || per != GF_PER_GPU;
     if (one_unit) {
         figure->value *= gpu->units_per_core;
         figure->is_estimate = per != GF_PER_UNIT && gpu->units_per_core > 1;
     }
     if (per != GF_PER_GPU) {
         figure->value /= (double)gpu->cores * (per == GF_PER_UNIT ? gpu->units_per_core : 1);
-        figure->basis = per == GF_PER_UNIT ? "mean per unit" : "mean per core";
+        figure->basis = per == GF_PER_UNIT ? GF_BASIS_PER_UNIT : GF_BASIS_PER_CORE;
     }
 }
 
@@ -108,10 +115,11 @@ struct gf_figure gf_counted_figure(const struct gf_counted *counted, size_t inde
     struct gf_figure figure = {
         .name = counter->name,
         .unit = counter->unit ? counter->unit : "events",
-        .basis = counter->level ? "reading" : "GPU total",
+        .basis = counter->level ? GF_BASIS_READING : GF_BASIS_GPU_TOTAL,
         .value = counted->values[index],
     };
-    if (watches_one_unit(counter) || gf_mali_is_core_counter(counter->name))
+    const struct gf_mali_counter *mali = gf_mali_find_counter(counter->name);
+    if (watches_one_unit(counter) || (mali && mali->block == GF_MALI_SHADER))
         spread_over_cores(&figure, counted->gpu, watches_one_unit(counter), per);
     return figure;
 }
@@ -125,7 +133,7 @@ static void add_stalls(struct gf_metrics *metrics, const struct derivation *deri
                 ratio = gf_stall_rule_ratio(rule, derivation->counted->gpu, look_up, derivation);
         }
         metrics->of[metrics->count++] = (struct gf_figure){
-            stalls[i].name, "ratio", stalls[i].meaning, "average", .value = ratio};
+            stalls[i].name, "ratio", stalls[i].meaning, GF_BASIS_AVERAGE, .value = ratio};
     }
 }
 
@@ -133,14 +141,14 @@ void gf_metrics_derive(struct gf_metrics *metrics, const struct gf_counted *coun
                        const struct gf_metric_options *options)
 {
     const struct derivation derivation = {counted, options, metrics};
-    enum basis bases[GF_MAX_METRICS];
+    enum metric_kind kinds[GF_MAX_METRICS];
     bool one_unit[GF_MAX_METRICS];
 
     metrics->count = 0;
     for (const struct metric_row *row = rows; row < rows + GF_COUNT(rows); row++) {
         if (row->meaning) {
-            const char *basis = row->basis == GF_BASIS_AVERAGE ? "average" : "GPU total";
-            bases[metrics->count] = row->basis;
+            enum gf_basis basis = row->kind == KIND_AVERAGE ? GF_BASIS_AVERAGE : GF_BASIS_GPU_TOTAL;
+            kinds[metrics->count] = row->kind;
             metrics->of[metrics->count++] =
                 (struct gf_figure){row->name, row->unit, row->meaning, basis, .value = NAN};
         }
@@ -154,7 +162,7 @@ void gf_metrics_derive(struct gf_metrics *metrics, const struct gf_counted *coun
     }
     /* Only now, because formulas build on the totals above them. */
     for (size_t i = 0; i < metrics->count; i++) {
-        if (bases[i] == GF_BASIS_CORES)
+        if (kinds[i] == KIND_CORES)
             spread_over_cores(&metrics->of[i], counted->gpu, one_unit[i], options->per);
     }
     add_stalls(metrics, &derivation);

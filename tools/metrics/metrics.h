@@ -39,14 +39,27 @@ struct gf_counted {
     double ns; /* The time that they cover, or NAN */
 };
 
+/* What a figure is of, in the order in which they are shown. */
+enum gf_basis {
+    GF_BASIS_GPU_TOTAL,
+    GF_BASIS_PER_CORE,
+    GF_BASIS_PER_UNIT,
+    GF_BASIS_ONE_UNIT_A_CORE, /* The log does not say how many units there are. */
+    GF_BASIS_READING,
+    GF_BASIS_AVERAGE,
+    GF_BASIS_COUNT,
+};
+
+extern const char *const gf_basis_names[GF_BASIS_COUNT];
+
 struct gf_figure {
     const char *name;
     const char *unit;
     const char *meaning; /* NULL for a counter */
-    /* "GPU total", "mean per core", "mean per unit", "average" or "reading" */
-    const char *basis;
-    bool is_estimate; /* One unit of each core was counted, and stands for the others. */
-    double value;     /* NAN where it cannot be worked out */
+    enum gf_basis basis;
+    bool is_converted; /* It is not the sum that the hardware gave. */
+    bool is_estimate;  /* One unit of each core was counted, and stands for the others. */
+    double value;      /* NAN where it cannot be worked out */
 };
 
 /* Every metric, in the same order whatever was counted. */

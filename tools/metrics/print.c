@@ -12,11 +12,10 @@ static struct gf_brief value_text(const struct gf_figure *figure)
         return gf_text_percent(figure->value);
     if (strcmp(figure->unit, "ns") == 0)
         return gf_text_ns(figure->value);
-    bool is_rate = strcmp(figure->unit, "GiB/s") == 0;
-    if (!is_rate && strcmp(figure->unit, "per cycle") != 0)
+    if (strcmp(figure->unit, "GiB/s") != 0 && strcmp(figure->unit, "per cycle") != 0)
         return gf_text_count(figure->value);
     struct gf_brief brief;
-    snprintf(brief.text, sizeof(brief.text), "%.2f%s", figure->value, is_rate ? " GiB/s" : "");
+    snprintf(brief.text, sizeof(brief.text), "%.2f", figure->value);
     return brief;
 }
 
@@ -57,12 +56,12 @@ void gf_figures_print(FILE *out, const struct gf_figure *figures, size_t count)
         has_estimate |= figure->is_estimate;
         int used = fprintf(out, "  ") + gf_text_print(out, figure->name, GF_COLUMNS / 2);
         fprintf(out, " %*s  %-13s ", GF_MAX(NAME_COLUMNS + 9 - used, 0),
-                gf_figure_text(figure).text, figure->basis);
+                gf_figure_text(figure).text, gf_basis_names[figure->basis]);
         gf_text_print(out, figure->meaning ? figure->meaning : figure->unit, GF_COLUMNS / 2);
         fputc('\n', out);
     }
     if (has_estimate)
-        fputs("  ~ is an estimate: the counter watches only one unit of each core.\n", out);
+        fputs(GF_ESTIMATE_NOTE, out);
 }
 
 void gf_figures_add_json(struct json_object *object, const char *key,
@@ -77,7 +76,7 @@ void gf_figures_add_json(struct json_object *object, const char *key,
         struct json_object *one = gf_json_add(all, figure->name, gf_json_object());
         gf_json_add_number(one, "value", figure->value);
         gf_json_add_text(one, "unit", figure->unit);
-        gf_json_add_text(one, "basis", figure->basis);
+        gf_json_add_text(one, "basis", gf_basis_names[figure->basis]);
         gf_json_add_flag(one, "estimate", figure->is_estimate);
     }
 }

@@ -5,7 +5,9 @@
 #include "tools/metrics/metrics.h"
 #include "tools/text.h"
 
-/* With its unit, and "~" before an estimate. */
+#define GF_ESTIMATE_NOTE "  ~ is an estimate: the counter watches only one unit of each core.\n"
+
+/* With "~" before an estimate. */
 struct gf_brief gf_figure_text(const struct gf_figure *figure);
 
 /* "Mali-G57: 3 cores, 6 units, 2 L2 slices, 16-byte bus". Empty if the model is unknown. */

@@ -97,6 +97,9 @@ void gf_frames_add(struct gf_frames *frames, const struct gf_frame_record *frame
         frames->first = frame->frame;
     frames->last = frame->frame;
     frames->by_detail[frame->detail]++;
+    if (frame->gpu_hz > 0 && (!frames->lowest_hz || frame->gpu_hz < frames->lowest_hz))
+        frames->lowest_hz = frame->gpu_hz;
+    frames->highest_hz = GF_MAX(frames->highest_hz, frame->gpu_hz);
     if (frame->end == GF_END_EXIT || frame->wall_ns == GF_ABSENT)
         return;
     frames->end = frame->end;

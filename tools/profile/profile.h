@@ -172,6 +172,8 @@ struct gf_frames {
     double wall_ns;        /* Sums over all of them, like the next two */
     double idle_ns;
     double overhead_ns;
+    int64_t lowest_hz; /* Of the GPU's clock, like the next; 0 if it was never read */
+    int64_t highest_hz;
 
     /* These are of undisturbed frames, unless there were none. */
     bool is_disturbed;

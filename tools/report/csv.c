@@ -1,6 +1,7 @@
-/* --format csv: the rows of --format json, with a column for each counter. */
+/* --format csv: the rows of --format json, with a column for each counter and metric. */
 #include <stdlib.h>
 
+#include "tools/metrics/summary.h"
 #include "tools/report/words.h"
 
 static const struct {
@@ -93,9 +94,14 @@ static void print(FILE *out, const struct gf_report *report)
 {
     struct json_object *counters = counter_names(report->profile);
     const struct gf_group **ranking = gf_report_ranking(report);
+    for (size_t i = 0; ranking[i]; i++)
+        gf_metrics_add_cells(counters, report, ranking[i]);
     print_row(out, NULL, counters);
     for (size_t i = 0; ranking[i]; i++) {
         struct json_object *row = gf_report_group_json(report, ranking[i]);
+        struct json_object *cells = gf_json_get(row, "counters", json_type_object);
+        if (cells)
+            gf_metrics_add_cells(cells, report, ranking[i]);
         print_row(out, row, counters);
         json_object_put(row);
     }

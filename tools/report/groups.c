@@ -130,7 +130,7 @@ static double pass_presence(const struct gf_group *group)
            (double)group->section->frames.by_detail[GF_DETAIL_PASS];
 }
 
-static bool is_whole_pass(const struct gf_group *group)
+bool gf_group_is_whole_pass(const struct gf_group *group)
 {
     return group->pass && group->pass->tally.gpu_ns.count;
 }
@@ -158,7 +158,7 @@ static void prefer_whole_passes(struct gf_groups *groups)
     double total_ns = 0;
     for (size_t i = 0; i < groups->count; i++) {
         struct gf_group group = groups->of[i];
-        if (!is_whole_pass(&group))
+        if (!gf_group_is_whole_pass(&group))
             continue;
         group.frame_ns = gf_series_mean(&group.pass->tally.gpu_ns) * pass_presence(&group);
         group.presence = group.pass->draws < 0 ? NAN : (double)group.pass->draws;
@@ -180,7 +180,7 @@ double gf_group_counter(const struct gf_group *group, size_t index)
     if (index >= context->counter_count)
         return NAN;
     bool is_level = context->counters[index].level;
-    if (is_whole_pass(group))
+    if (gf_group_is_whole_pass(group))
         return gf_counters_mean_at(&group->pass->tally.counters, index) *
                (is_level ? 1 : pass_presence(group));
     double sum = NAN;

@@ -46,5 +46,8 @@ bool gf_sort_names_counter(const char *sort);
 /* Negative if `a` ranks first. */
 int gf_group_compare(const struct gf_group *a, const struct gf_group *b);
 
+/* Whether the group is a pass whose figures come from frames in which it stayed whole. */
+bool gf_group_is_whole_pass(const struct gf_group *group);
+
 /* The group's amount per frame of `context->counters[index]`. NAN if none of it was counted. */
 double gf_group_counter(const struct gf_group *group, size_t index);

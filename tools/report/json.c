@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "tools/metrics/summary.h"
 #include "tools/report/words.h"
 
 static const char *const row_kinds[] = {
@@ -126,6 +127,7 @@ struct json_object *gf_report_section_json(const struct gf_report *report,
         gf_json_add_number(counters, context->counters[i].name,
                            gf_counters_mean_at(&tally->counters, i));
     add_unless_empty(object, "counters", counters);
+    gf_metrics_add_section_json(object, report, section);
     add_stalls(object, &tally->stalls, section->gpu_ns);
     gf_json_add_integer(object, "slow_frames", frames->slow_count);
     gf_json_add(object, "slowest", slow_frames_json(report, section));
@@ -242,6 +244,7 @@ struct json_object *gf_report_group_json(const struct gf_report *report,
     for (size_t i = 0; i < context->counter_count; i++)
         gf_json_add_number(counters, context->counters[i].name, gf_group_counter(group, i));
     add_unless_empty(object, "counters", counters);
+    gf_metrics_add_group_json(object, report, group);
     return object;
 }
 

@@ -7,6 +7,7 @@
 #include "tools/text.h"
 
 #define MAX_NOTES 32
+#define STEADY_CLOCK_FACTOR 1.05
 
 static void GF_PRINTF(2) note(struct gf_report *report, const char *format, ...)
 {
@@ -98,6 +99,12 @@ static void note_section(struct gf_report *report, const struct gf_section *sect
     if (section->is_isolated && section->row_count && !(section->whole_ns > 0))
         note(report, "Where no frame was timed whole, each draw's time includes the cost of "
                      "isolating it, and small draws count for too much. A longer run corrects it.");
+    if ((double)section->frames.highest_hz >
+        STEADY_CLOCK_FACTOR * (double)section->frames.lowest_hz)
+        note(report,
+             "The GPU's clock moved between %.0f and %.0f MHz, so times from different frames "
+             "are not comparable. Pin it, as with the performance governor.",
+             (double)section->frames.lowest_hz / 1e6, (double)section->frames.highest_hz / 1e6);
     if (section->pooled)
         note(report, "There are too many different draws to tell apart, so the later ones are "
                      "pooled. Narrow the report with --context or --frames.");

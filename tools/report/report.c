@@ -34,6 +34,10 @@ void gf_report_take_option(struct gf_report_options *options, enum gf_report_opt
         options->sort = optarg;
     else if (option == GF_REPORT_TOP)
         options->top = gf_option_integer(1, INT32_MAX);
+    else if (option == GF_REPORT_PER)
+        options->metrics.per = gf_option_per();
+    else if (option == GF_REPORT_BANDWIDTH)
+        options->metrics.bandwidth_gib_s = gf_option_bandwidth();
     else if (option == GF_REPORT_FORMAT)
         options->format = chosen_format();
     else

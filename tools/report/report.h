@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tools/cli.h"
+#include "tools/metrics/metrics.h"
 #include "tools/profile/profile.h"
 #include "tools/report/groups.h"
 #include "tools/report/sites.h"
@@ -13,6 +14,7 @@ struct gf_report_options {
     size_t top;       /* Groups of each section; 0 leaves it to the format */
     const struct gf_report_format *format;
     const char *output;
+    struct gf_metric_options metrics;
 };
 
 struct gf_report {
@@ -41,6 +43,8 @@ enum gf_report_option {
     GF_REPORT_BY,
     GF_REPORT_SORT,
     GF_REPORT_TOP,
+    GF_REPORT_PER,
+    GF_REPORT_BANDWIDTH,
     GF_REPORT_FORMAT,
     GF_REPORT_OUTPUT,
     GF_REPORT_OPTION_COUNT,
@@ -50,6 +54,7 @@ enum gf_report_option {
     [GF_REPORT_BY] = {"by", "WHAT", "Group by draw (default), program, pass, label or site"},      \
     [GF_REPORT_SORT] = {"sort", "KEY", "Rank by time (default), stall or a counter's name"},       \
     [GF_REPORT_TOP] = {"top", "N", "Rows for each context (default: 10 as text, else all)"},       \
+    [GF_REPORT_PER] = GF_OPTION_PER, [GF_REPORT_BANDWIDTH] = GF_OPTION_BANDWIDTH,                  \
     [GF_REPORT_FORMAT] = {"format", "NAME", "text (default), json or csv"},                        \
     [GF_REPORT_OUTPUT] = {"output", "FILE", "Write the report here, not to standard output", 'o'}
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "tools/metrics/summary.h"
 #include "tools/report/words.h"
 
 /* With more sections than this, all get a line and only this many of the slowest get detail. */
@@ -279,6 +280,7 @@ static void print_section(FILE *out, const struct gf_report *report, size_t inde
         fprintf(out, "  No draw was measured%s.\n",
                 section->passes.count ? "; --by pass ranks the passes" : " in these frames");
     print_slow_frames(out, report, section, is_alone ? GF_SLOWEST_FRAMES : SLOW_FRAMES_AMONG_MANY);
+    gf_metrics_print_section(out, report, index, report->options->top ? report->options->top : top);
 }
 
 /* A context of a frame or two is set-up, however long it took. */

@@ -1,0 +1,206 @@
+"""Derived metrics in the report, from logs whose counters are known."""
+
+import csv
+import json
+import re
+
+import pytest
+from tools.synthetic import MS, Log, draw, whole_pass
+
+GIB = 1 << 30
+G77_MP7 = {"model": "Mali-G77", "cores": 7, "units_per_core": 2, "l2_slices": 2, "bus_bytes": 32}
+G78_MP14 = {**G77_MP7, "model": "Mali-G78", "cores": 14}
+COUNTS = {
+    "GPU_ACTIVE": 1000,
+    "L2_EXT_READ_BEATS": GIB // 32,
+    "L2_EXT_WRITE_BEATS": GIB // 64,
+    "L2_EXT_AR_STALL": 400,
+    "L2_EXT_W_STALL": 600,
+    "L2_RD_MSG_IN_STALL": 1600,
+    "L2_WR_MSG_IN_STALL": 1200,
+    "EXEC_CORE_ACTIVE": 1400,
+    "EXEC_STARVE_ARITH": 2100,
+    "EXEC_INSTR_FMA": 280,
+    "EXEC_INSTR_CVT": 140,
+    "EXEC_INSTR_SFU": 175,
+    "TEX_TFCH_STARVED_PENDING_DATA_FETCH": 700,
+    "TEX_FILT_NUM_OPERATIONS": 560,
+    "BEATS_RD_TEX": 280,
+    "BEATS_RD_TEX_EXT": 70,
+    "BEATS_RD_LSC": 30,
+    "BEATS_RD_LSC_EXT": 20,
+    "BEATS_WR_TIB": 10,
+    "LS_MEM_READ_FULL": 140,
+    "LS_MEM_READ_SHORT": 70,
+    "LS_MEM_WRITE_FULL": 35,
+    "LS_MEM_WRITE_SHORT": 28,
+    "LS_MEM_ATOMIC": 7,
+    "VARY_SLOT_32": 100,
+    "VARY_SLOT_16": 40,
+}
+# By Arm's formulas, for those counts over half a second on a G77 MP7, with a 12 GiB/s ceiling.
+EXPECTED = {
+    "external_read_bytes": GIB,
+    "external_write_bytes": GIB / 2,
+    "external_read_gib_s": 2,
+    "external_write_gib_s": 1,
+    "external_gib_s": 3,
+    "bandwidth_share": 0.25,
+    "texture_l2_bytes": 4480,
+    "texture_memory_bytes": 1120,
+    "texture_cycles": 560,
+    "texture_l2_bytes_per_cycle": 8,
+    "texture_memory_bytes_per_cycle": 2,
+    "load_store_full_reads": 140,
+    "load_store_partial_reads": 70,
+    "load_store_l2_bytes": 480,
+    "load_store_memory_bytes": 320,
+    "tile_write_bytes": 160,
+    "arithmetic_instructions": 1190,
+    "fma_instructions": 560,
+    "cvt_instructions": 280,
+    "sfu_instructions": 350,
+    "bus_read_stall": 0.2,
+    "bus_write_stall": 0.3,
+    "bus_stall": 0.3,
+    "l2_read_stall": 0.8,
+    "l2_write_stall": 0.6,
+    "texture_stall": 0.1,
+    "arithmetic_starvation": 1.5,
+    "core_use": 0.2,
+    "arithmetic_use": 0.5,
+    "load_store_use": 0.2,
+    "varying_use": 0.1,
+    "texture_use": 0.4,
+}
+
+
+def start(gpu, names, backend="panfrost"):
+    def scope(name):
+        return "unit" if name.startswith("EXEC_INSTR_") else "gpu"
+
+    log = Log()
+    counters = {n: {"unit": "events", "backend": backend, "scope": scope(n)} for n in names}
+    return log, log.context(gpu=gpu, counters=counters, tiler=True)
+
+
+def one_draw(tmp_path, gpu=G77_MP7, counts=COUNTS, backend="panfrost"):
+    log, context = start(gpu, counts, backend)
+    measures = {"gpu_ns": 500 * MS, "counters": counts}
+    context.frame([draw(1, **measures)], "draw", **measures)
+    context.frame([whole_pass(0, **measures)], "pass", **measures)
+    return log.write(tmp_path / "log.jsonl")
+
+
+def report(gpuframe, path, *arguments):
+    return json.loads(gpuframe("report", "--format=json", *arguments, path).stdout)
+
+
+def values(figures):
+    return {name: figure["value"] for name, figure in figures.items()}
+
+
+def test_every_metric_for_draw_pass_and_frame(gpuframe, tmp_path):
+    found = report(gpuframe, one_draw(tmp_path), "--bandwidth", 12)
+    frame = found["contexts"][0]
+    for span in (found["rows"][0], frame["whole_passes"][0], frame):
+        assert values(span["metrics"]) == pytest.approx(EXPECTED)
+    assert found["rows"][0]["counters"] == COUNTS
+
+
+@pytest.mark.parametrize(
+    "gpu, per, basis, texture_bytes, fma, is_estimate",
+    [
+        (G77_MP7, "gpu", "GPU total", 4480, 560, True),
+        (G77_MP7, "core", "mean per core", 4480 / 7, 560 / 7, True),
+        (G77_MP7, "unit", "mean per unit", 4480 / 14, 560 / 14, False),
+        (G78_MP14, "unit", "mean per unit", 4480 / 28, 560 / 28, False),
+    ],
+)
+def test_per(gpuframe, tmp_path, gpu, per, basis, texture_bytes, fma, is_estimate):
+    row = report(gpuframe, one_draw(tmp_path, gpu), "--per", per)["rows"][0]
+    metrics = row["metrics"]
+    assert metrics["texture_l2_bytes"] == {"value": texture_bytes, "unit": "bytes", "basis": basis}
+    for figure in (metrics["fma_instructions"], row["converted_counters"]["EXEC_INSTR_FMA"]):
+        assert (figure["value"], figure["basis"]) == (fma, basis)
+        assert figure.get("estimate", False) == is_estimate
+    assert metrics["external_read_bytes"] == {"value": GIB, "unit": "bytes", "basis": "GPU total"}
+    assert metrics["texture_l2_bytes_per_cycle"]["value"] == 8
+    assert "bandwidth_share" not in metrics and "GPU_ACTIVE" not in row["converted_counters"]
+
+
+def test_text_has_totals_first_each_with_its_meaning(gpuframe, tmp_path):
+    text = gpuframe("report", "--bandwidth=12", "--per=core", one_draw(tmp_path)).stdout
+    assert "for the whole GPU" in text and "Mali-G77: 7 cores, 14 units," in text
+    assert re.search(r"1.00 GiB +512 MiB +3.00 +25% +20% +10% +30% +#0", text)
+    assert re.search(r"fma_instructions +~80 +~80 +Multiplies and adds", text)
+    assert text.index("GPU total") < text.index("mean per core") < text.index("  average")
+    assert all(re.search(rf"\n +{name} .*\d.*  [A-Z][^.\n]+\n", text) for name in EXPECTED)
+    assert max(map(len, text.splitlines())) <= 100
+
+
+def test_csv_headings_say_what_a_figure_is_of(gpuframe, tmp_path):
+    text = gpuframe("report", "--format=csv", "--per=core", one_draw(tmp_path)).stdout
+    (row,) = csv.DictReader(text.splitlines())
+    assert float(row["external_read_bytes (GPU total)"]) == GIB
+    assert float(row["fma_instructions (mean per core, estimate)"]) == 80
+    assert float(row["core_use (average)"]) == 0.2
+    assert float(row["EXEC_INSTR_FMA"]) == 280
+
+
+def test_what_is_not_known_is_left_out(gpuframe, tmp_path):
+    counts = {"GPU_ACTIVE": 0, "L2_EXT_AR_STALL": 0, "L2_EXT_READ_BEATS": 5, "EXEC_INSTR_FMA": 3}
+    row = report(gpuframe, one_draw(tmp_path, {"l2_slices": 1}, counts), "--per=core")["rows"][0]
+    assert row["metrics"] == {
+        "fma_instructions": {"value": 3, "unit": "instructions", "basis": "one unit a core"}
+    }
+
+
+def test_counters_with_no_metric_are_shown_as_they_are(gpuframe, tmp_path):
+    path = one_draw(tmp_path, {}, {"inst_issued0": 1234, "odd\x1b[2J": 1}, "perfmon")
+    text = gpuframe("report", path).stdout
+    assert re.search(r"inst_issued0 +1.23 k +1.23 k +events", text)
+    assert "whole GPU" not in text and "\x1b" not in text
+
+
+def traffic(beats):
+    return {"L2_EXT_READ_BEATS": beats, "L2_EXT_WRITE_BEATS": beats}
+
+
+@pytest.mark.parametrize("draws_in_pass, excess", [(2, 0.5), (3, None)])
+def test_how_far_the_draws_depart_from_their_pass(gpuframe, tmp_path, draws_in_pass, excess):
+    log, context = start(G77_MP7, traffic(0))
+    context.frame([draw(1, MS, counters=traffic(100)), draw(2, MS, counters=traffic(50))], "draw")
+    measures = {"gpu_ns": MS, "counters": traffic(100)}
+    context.frame([whole_pass(0, draws=draws_in_pass, **measures)], "pass", **measures)
+    path = log.write(tmp_path / "log.jsonl")
+
+    row = report(gpuframe, path, "--by=pass")["rows"][0]
+    assert row["metrics"]["external_read_bytes"]["value"] == 3200
+    assert row.get("draws_traffic_excess") == excess
+    text = " ".join(gpuframe("report", path).stdout.split())
+    assert ("The draws of pass 0 sum to 50% more." in text) == bool(excess)
+    assert "Trust the whole passes" in text
+
+
+def test_unaligned_traffic_is_over_the_frames_time(gpuframe, tmp_path):
+    log, context = start(G77_MP7, traffic(0))
+    for _ in range(3):
+        context.frame(wall_ns=250 * MS, gpu_ns=MS, counters=traffic(GIB // 32), aligned=False)
+    metrics = report(gpuframe, log.write(tmp_path / "log.jsonl"))["contexts"][0]["metrics"]
+    assert metrics["external_gib_s"]["value"] == pytest.approx(8, rel=0.02)
+
+
+@pytest.mark.parametrize("megahertz, warns", [((800, 800, 801), False), ((800, 200, 800), True)])
+def test_a_clock_that_moved(gpuframe, tmp_path, megahertz, warns):
+    log = Log()
+    context = log.context()
+    for value in megahertz:
+        context.frame(gpu_hz=value * 10**6)
+    text = gpuframe("report", log.write(tmp_path / "log.jsonl")).stdout
+    assert ("clock moved between 200 and 800 MHz" in text, "clock moved" in text) == (warns, warns)
+
+
+@pytest.mark.parametrize("option", ["--per=slice", "--bandwidth=0", "--bandwidth=nan"])
+def test_bad_options(gpuframe, tmp_path, option):
+    assert option.split("=")[0] in gpuframe("report", option, one_draw(tmp_path), status=2).stderr
