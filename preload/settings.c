@@ -12,7 +12,6 @@
 #include "preload/message.h"
 #include "preload/process.h"
 
-#define DEFAULT_OUTPUT "gpuframe-%e-%p.jsonl"
 #define DIGITS "0123456789"
 #define BYTES_PER_MB (1024 * 1024)
 #define LARGEST_NUMBER 1e9
@@ -236,8 +235,8 @@ void gf_settings_read(struct gf_settings *settings)
         .process_selected = true,
         .max_bytes = INT64_C(1024) * BYTES_PER_MB,
     };
-    if (!parse_output(DEFAULT_OUTPUT, settings))
-        settings->output = DEFAULT_OUTPUT;
+    if (!parse_output(GF_DEFAULT_OUTPUT, settings))
+        settings->output = GF_DEFAULT_OUTPUT;
 
     for (size_t i = 0; i < GF_COUNT(variables); i++) {
         const char *text = secure_getenv(variables[i].name);

@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define GF_DEFAULT_OUTPUT "gpuframe-%e-%p.jsonl"
+
 enum gf_detail_setting {
     GF_DETAIL_SETTING_AUTO,
     GF_DETAIL_SETTING_ALL,

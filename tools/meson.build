@@ -35,6 +35,9 @@ tools_sources = files(
   'report/report.c',
   'report/sites.c',
   'report/text.c',
+  'run.c',
+  'run/launch.c',
+  'run/logs.c',
   'text.c',
 )
 tools_sources += table_header.process('metrics/metrics.tsv')
@@ -48,8 +51,22 @@ tools_dependencies = [
   preload,
 ]
 
+libdir_from_bindir = run_command(
+  python,
+  '-c', 'import os, sys; print(os.path.relpath(*sys.argv[1:]), end="")',
+  get_option('prefix') / get_option('libdir'),
+  get_option('prefix') / get_option('bindir'),
+  check: true,
+).stdout()
+tools_arguments = ['-DGF_LIBDIR_FROM_BINDIR="@0@"'.format(libdir_from_bindir)]
+
 tools = declare_dependency(
-  link_with: static_library('tools', tools_sources, dependencies: tools_dependencies),
+  link_with: static_library(
+    'tools',
+    tools_sources,
+    c_args: tools_arguments,
+    dependencies: tools_dependencies,
+  ),
   dependencies: tools_dependencies,
 )
 

@@ -12,6 +12,8 @@ Any key of a line can be given by name, and None leaves it out.
 
 import json
 
+import pytest
+
 US = 1_000
 MS = 1_000_000
 
@@ -97,3 +99,23 @@ class Log:
     def write(self, path, ended=True):
         path.write_text(self.text(ended), encoding="utf-8")
         return path
+
+
+def shares_in(found, key="id"):
+    """The rows' shares. Ids and programs are given back as the numbers that they were made from."""
+    return {int(row[key], 16) if key in ("id", "program") else row[key]: row["share"]
+            for row in found["rows"] if key in row}
+
+
+@pytest.fixture(name="report")
+def report_fixture(gpuframe, tmp_path):
+    """report(log, *options) gives the JSON report; report.text(log, *options) the text."""
+
+    def text(log, *options):
+        return gpuframe("report", log.write(tmp_path / "log.jsonl"), *options).stdout
+
+    def parsed(log, *options):
+        return json.loads(text(log, "--format", "json", *options))
+
+    parsed.text = text
+    return parsed

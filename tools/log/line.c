@@ -275,7 +275,7 @@ static const struct {
     const char *name;
     void (*decode)(struct source from, struct gf_line *line);
     const char *required_key;
-} types[GF_LINE_UNKNOWN] = {
+} types[] = {
     [GF_LINE_DRAW] = {"draw", decode_work},
     [GF_LINE_FRAME] = {"frame", decode_frame},
     [GF_LINE_OP] = {"op", decode_work},
@@ -294,9 +294,10 @@ const char *gf_line_decode(struct gf_line *line)
     if (!name)
         return "type";
     line->type = 0;
-    while (line->type < GF_LINE_UNKNOWN && strcmp(name, types[line->type].name) != 0)
+    while (line->type < GF_COUNT(types) && strcmp(name, types[line->type].name) != 0)
         line->type++;
-    if (line->type == GF_LINE_UNKNOWN)
+    line->is_known = line->type < GF_COUNT(types);
+    if (!line->is_known)
         return NULL;
 
     const char *bad_key = NULL;

@@ -1,26 +1,12 @@
 /* One line of a log, decoded into the records that the library wrote it from. */
 #pragma once
 
-#include "output/record.h"
+#include "output/layout.h"
 #include "tools/json.h"
 
 /* What a line holds beyond these is not decoded. */
 #define GF_LINE_MAX_COUNTERS 512
 #define GF_LINE_MAX_TEXTURES 32
-
-enum gf_line_type {
-    GF_LINE_DRAW,
-    GF_LINE_FRAME,
-    GF_LINE_OP,
-    GF_LINE_PASS,
-    GF_LINE_RUN,
-    GF_LINE_CONTEXT,
-    GF_LINE_PROGRAM,
-    GF_LINE_SHADER,
-    GF_LINE_SITE,
-    GF_LINE_END,
-    GF_LINE_UNKNOWN,
-};
 
 /*
  * Unlike in the library, no string of a record is lasting: each lives as long as `json`. Start
@@ -28,6 +14,7 @@ enum gf_line_type {
  */
 struct gf_line {
     enum gf_line_type type;
+    bool is_known;  /* Only lines of a known type leave the reader. */
     int64_t number; /* In the file, from 1 */
     uint32_t run;   /* From 1; serial numbers hold within one */
     /* The whole line. Types without a record are read from here. json_object_get() keeps it. */

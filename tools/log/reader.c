@@ -121,7 +121,7 @@ static bool parse(struct reader *reader, const char *text, size_t size)
     else if ((bad_key = gf_line_decode(line)))
         snprintf(reader->problem, sizeof(reader->problem), "its \"%s\" is missing or wrong",
                  bad_key);
-    else if (line->type != GF_LINE_UNKNOWN)
+    else if (line->is_known)
         deliver(reader);
     json_object_put(line->json);
     return !reader->problem[0];

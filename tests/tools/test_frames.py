@@ -1,0 +1,113 @@
+"""Frame times, what bounds them, and why a slow frame was slow."""
+
+import pytest
+from pytest import approx
+from synthetic import MS, Log, draw, program
+from synthetic import report_fixture  # noqa: F401
+
+USUAL = {"wall_ns": 10 * MS, "cpu_ns": 4 * MS, "swap_ns": 5 * MS, "sync_ns": 0, "upload_ns": 0,
+         "upload_bytes": 0, "compile_ns": 0, "idle_ns": 0}
+
+
+def steady(count=20, **keys):
+    log = Log()
+    context = log.context()
+    for _ in range(count):
+        context.frame(**{**USUAL, **keys})
+    return log, context
+
+
+def test_percentiles_leave_out_disturbed_frames_and_the_exit(report):
+    log = Log()
+    context = log.context()
+    for ms in range(1, 101):
+        context.frame([draw(1, MS)], "draw", wall_ns=900 * MS)
+        context.frame(wall_ns=ms * MS)
+    context.frame(wall_ns=5000 * MS, end="exit")
+    [found] = report(log)["contexts"]
+    assert [found[key] / MS for key in ("median_ns", "p95_ns", "p99_ns")] == [50, 95, 99]
+    assert "disturbed" not in found
+
+
+def test_percentiles_of_disturbed_frames_alone_say_so(report):
+    log, _ = steady(detail="draw", work=[draw(1, 9 * MS)])
+    [found] = report(log)["contexts"]
+    assert (found["median_ns"], found["disturbed"], "bound" in found) == (10 * MS, True, False)
+    assert "frame times include that cost" in report.text(log)
+
+
+@pytest.mark.parametrize("bound, gpu_ms, frame", [
+    ("gpu", 9, {}),
+    ("cpu", 1, {"cpu_ns": 9 * MS, "swap_ns": 1 * MS}),
+    ("vsync", 2, {"wall_ns": 16_667_000, "swap_ns": 12 * MS}),
+    ("gpu", 15, {"wall_ns": 16_667_000, "swap_ns": 12 * MS}),
+    ("swap", 1, {"wall_ns": 25 * MS, "swap_ns": 20 * MS}),
+    ("sync", 1, {"cpu_ns": 1 * MS, "swap_ns": 0, "sync_ns": 8 * MS}),
+    ("idle", 9, {"wall_ns": 500 * MS, "idle_ns": 490 * MS}),
+    (None, 1, {"cpu_ns": 1 * MS, "swap_ns": 1 * MS}),
+])
+def test_what_bounds_the_frame(report, bound, gpu_ms, frame):
+    log, context = steady(**frame)
+    context.frame(detail="pass", gpu_ns=gpu_ms * MS)
+    assert report(log)["contexts"][0].get("bound") == bound
+
+
+@pytest.mark.parametrize("cause, words, planted", [
+    ("compile", "40.0 ms more compiling", {"compile_ns": 40 * MS, "cpu_ns": 44 * MS}),
+    ("upload", "64.0 MiB uploaded, usually 0 B",
+     {"upload_ns": 40 * MS, "upload_bytes": 64 << 20, "cpu_ns": 44 * MS}),
+    ("sync", "waiting on fences", {"sync_ns": 40 * MS}),
+    ("swap", "in the swap", {"swap_ns": 45 * MS}),
+    ("gpu", "on the GPU; 900 draws, usually 10",
+     {"gpu_ns": 45 * MS, "swap_ns": 45 * MS, "draws": 900}),
+    ("cpu", "on the CPU", {"cpu_ns": 44 * MS}),
+    ("blocked", "blocked or preempted", {}),
+])
+def test_a_planted_stutter_is_explained(report, cause, words, planted):
+    usual = {**USUAL, "gpu_ns": 5 * MS, "draws": 10}
+    log, context = steady(**usual)
+    context.frame(**{**usual, "wall_ns": 50 * MS, **planted})
+    [found] = report(log)["contexts"]
+    [slow] = found["slowest"]
+    assert (found["slow_frames"], slow["frame"], slow["cause"]) == (1, 21, cause)
+    assert slow["cause_ns"] == approx(40 * MS)
+    assert words in report.text(log)
+
+
+def test_a_compile_in_a_measured_frame_is_a_hitch_and_measuring_is_not(report):
+    log, context = steady()
+    log.add(type="program", program=program(7), label="water", context=1, frame=21)
+    context.frame(detail="draw", wall_ns=300 * MS, overhead_ns=200 * MS, compile_ns=90 * MS)
+    context.frame(detail="draw", wall_ns=300 * MS, overhead_ns=100 * MS)
+    [slow] = report(log)["contexts"][0]["slowest"]
+    assert (slow["frame"], slow["time_ns"]) == (21, 100 * MS)
+    assert slow["evidence"] == "90.0 ms more compiling shaders (program water)"
+
+
+def test_the_slowest_frames_are_named_and_the_rest_counted(report):
+    log, context = steady(50)
+    for ms in [30, 90, 40, 80, 50, 70, 60]:
+        context.frame(**{**USUAL, "wall_ns": ms * MS})
+    [found] = report(log)["contexts"]
+    assert [slow["time_ns"] // MS for slow in found["slowest"]] == [90, 80, 70, 60, 50]
+    assert found["slow_frames"] == 7
+
+
+def test_idling_is_not_slow(report):
+    log, context = steady()
+    context.frame(**{**USUAL, "wall_ns": 60_010 * MS, "idle_ns": 60_000 * MS})
+    [found] = report(log)["contexts"]
+    assert (found["p99_ns"], found["slowest"]) == (10 * MS, [])
+
+
+def test_surfaces_are_kept_apart(report):
+    log = Log()
+    context = log.context()
+    for _ in range(3):
+        for surface, ms in (1, 2), (2, 30):
+            context.frame([draw(1, ms * MS)], "draw", surface=surface)
+            context.frame(wall_ns=ms * MS, surface=surface)
+    found = report(log)
+    assert [(c["surface"], c["median_ns"]) for c in found["contexts"]] == [(1, 2 * MS), (2, 30 * MS)]
+    assert [(r["surface"], r["gpu_ns"]) for r in found["rows"]] == [(2, 30 * MS), (1, 2 * MS)]
+    assert "Context 1, surface 2: 6 frames" in report.text(log)

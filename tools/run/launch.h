@@ -1,0 +1,15 @@
+/* Starting a program with the library in it, and ending as it did. */
+#pragma once
+
+#include <stdnoreturn.h>
+
+/* Adds the library that belongs to this command to LD_PRELOAD, or fails saying where it looked. */
+void gf_launch_preload(void);
+
+/*
+ * Runs `command` to its end, passing on signals that were meant for it. Returns its wait status.
+ * If it cannot be started, exits as a shell would.
+ */
+int gf_launch(char **command);
+
+noreturn void gf_launch_exit_like(int wait_status);
