@@ -56,15 +56,15 @@ static void bind_egl_api(const struct test_config *config)
 static EGLConfig choose_egl_config(EGLDisplay display, const struct test_config *config)
 {
     /* clang-format off */
-	const EGLint wanted[] = {
-		EGL_SURFACE_TYPE, EGL_PBUFFER_BIT,
-		EGL_RENDERABLE_TYPE, config->api == TEST_GLES ? EGL_OPENGL_ES2_BIT : EGL_OPENGL_BIT,
-		EGL_ALPHA_SIZE, 8,
-		EGL_DEPTH_SIZE, 24,
-		EGL_STENCIL_SIZE, 8,
-		EGL_SAMPLES, config->samples,
-		EGL_NONE,
-	};
+    const EGLint wanted[] = {
+        EGL_SURFACE_TYPE, EGL_PBUFFER_BIT,
+        EGL_RENDERABLE_TYPE, config->api == TEST_GLES ? EGL_OPENGL_ES2_BIT : EGL_OPENGL_BIT,
+        EGL_ALPHA_SIZE, 8,
+        EGL_DEPTH_SIZE, 24,
+        EGL_STENCIL_SIZE, 8,
+        EGL_SAMPLES, config->samples,
+        EGL_NONE,
+    };
     /* clang-format on */
     EGLConfig chosen = NULL;
     EGLint count = 0;
@@ -77,15 +77,15 @@ static void create_egl(struct test_context *context)
 {
     const struct test_config *config = &context->config;
     /* clang-format off */
-	const EGLint attributes[] = {
-		EGL_CONTEXT_MAJOR_VERSION, config->major,
-		EGL_CONTEXT_MINOR_VERSION, config->minor,
-		config->no_error ? EGL_CONTEXT_OPENGL_NO_ERROR_KHR : EGL_CONTEXT_OPENGL_DEBUG,
-		config->no_error || config->debug,
-		config->api == TEST_GL ? EGL_CONTEXT_OPENGL_PROFILE_MASK : EGL_NONE,
-		EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT,
-		EGL_NONE,
-	};
+    const EGLint attributes[] = {
+        EGL_CONTEXT_MAJOR_VERSION, config->major,
+        EGL_CONTEXT_MINOR_VERSION, config->minor,
+        config->no_error ? EGL_CONTEXT_OPENGL_NO_ERROR_KHR : EGL_CONTEXT_FLAGS_KHR,
+        config->no_error ? EGL_TRUE : config->debug * EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR,
+        config->api == TEST_GL ? EGL_CONTEXT_OPENGL_PROFILE_MASK : EGL_NONE,
+        EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT,
+        EGL_NONE,
+    };
     /* clang-format on */
     const EGLint size[] = {EGL_WIDTH, config->width, EGL_HEIGHT, config->height, EGL_NONE};
     EGLContext share = config->share ? config->share->egl.context : EGL_NO_CONTEXT;
@@ -118,14 +118,14 @@ static Display *x_display(void)
 static GLXFBConfig choose_glx_config(Display *display, const struct test_config *config)
 {
     /* clang-format off */
-	const int wanted[] = {
-		GLX_DOUBLEBUFFER, True,
-		GLX_ALPHA_SIZE, 8,
-		GLX_DEPTH_SIZE, 24,
-		GLX_STENCIL_SIZE, 8,
-		GLX_SAMPLES, config->samples,
-		None,
-	};
+    const int wanted[] = {
+        GLX_DOUBLEBUFFER, True,
+        GLX_ALPHA_SIZE, 8,
+        GLX_DEPTH_SIZE, 24,
+        GLX_STENCIL_SIZE, 8,
+        GLX_SAMPLES, config->samples,
+        None,
+    };
     /* clang-format on */
     int count = 0;
     GLXFBConfig *all = glXChooseFBConfig(display, DefaultScreen(display), wanted, &count);
@@ -162,14 +162,14 @@ static void create_glx(struct test_context *context)
     };
     const struct test_config *config = &context->config;
     /* clang-format off */
-	const int attributes[] = {
-		GLX_CONTEXT_MAJOR_VERSION_ARB, config->major,
-		GLX_CONTEXT_MINOR_VERSION_ARB, config->minor,
-		GLX_CONTEXT_PROFILE_MASK_ARB, profiles[config->api],
-		GLX_CONTEXT_FLAGS_ARB, config->debug ? GLX_CONTEXT_DEBUG_BIT_ARB : 0,
-		config->no_error ? GLX_CONTEXT_OPENGL_NO_ERROR_ARB : None, True,
-		None,
-	};
+    const int attributes[] = {
+        GLX_CONTEXT_MAJOR_VERSION_ARB, config->major,
+        GLX_CONTEXT_MINOR_VERSION_ARB, config->minor,
+        GLX_CONTEXT_PROFILE_MASK_ARB, profiles[config->api],
+        GLX_CONTEXT_FLAGS_ARB, config->debug ? GLX_CONTEXT_DEBUG_BIT_ARB : 0,
+        config->no_error ? GLX_CONTEXT_OPENGL_NO_ERROR_ARB : None, True,
+        None,
+    };
     /* clang-format on */
     Display *display = x_display();
     GLXFBConfig format = choose_glx_config(display, config);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tests/support/support.h"
+#include "tests/support/scenario.h"
 
 static char **arguments;
 static int argument_count;

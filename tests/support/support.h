@@ -1,19 +1,19 @@
 /*
  * What GL test programs share. Link the meson dependency `test_support`.
  *
- *	static void two_frames(void)
- *	{
- *		struct test_context *context = test_context_create(test_config_from_environment());
+ *    static void two_frames(void)
+ *    {
+ *        struct test_context *context = test_context_create(test_config_from_environment());
  *
- *		test_program(NULL, "void main() { color = vec4(uv, 0.0, 1.0); }");
- *		for (int frame = 0; frame < 2; frame++) {
- *			test_draw_quad();
- *			test_swap(context);
- *		}
- *		test_context_destroy(context);
- *	}
+ *        test_program(NULL, "void main() { color = vec4(uv, 0.0, 1.0); }");
+ *        for (int frame = 0; frame < 2; frame++) {
+ *            test_draw_quad();
+ *            test_swap(context);
+ *        }
+ *        test_context_destroy(context);
+ *    }
  *
- *	TEST_MAIN(TEST_SCENARIO(two_frames))
+ *    TEST_MAIN(TEST_SCENARIO(two_frames))
  *
  * A helper that fails says why on stderr and exits with TEST_FAILED.
  */
@@ -23,47 +23,8 @@
 #include <epoxy/gl.h>
 #include <epoxy/glx.h>
 #include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
 
-/* Scenarios */
-
-enum {
-    TEST_FAILED = 70
-};
-
-struct test_scenario {
-    const char *name;
-    void (*run)(void);
-};
-
-#define TEST_SCENARIO(function)                                                                    \
-    {                                                                                              \
-#function, function                                                                        \
-    }
-
-/* Defines a main() that runs the scenario named by the first argument. */
-#define TEST_MAIN(...)                                                                             \
-    int main(int argc, char **argv)                                                                \
-    {                                                                                              \
-        static const struct test_scenario scenarios[] = {__VA_ARGS__, {NULL}};                     \
-        return test_run_scenario(scenarios, argc, argv);                                           \
-    }
-
-int test_run_scenario(const struct test_scenario *scenarios, int argc, char **argv);
-
-/* The arguments after the scenario's name, from 0. */
-const char *test_argument(int index, const char *fallback);
-long test_number(int index, long fallback);
-
-__attribute__((noreturn, format(printf, 1, 2))) void test_fail(const char *format, ...);
-
-#define TEST_REQUIRE(condition)                                                                    \
-    ((condition) ? (void)0 : test_fail("%s:%d: %s", __FILE__, __LINE__, #condition))
-
-/* Steps a generator that gives the same numbers everywhere. Any seed will do. */
-uint32_t test_random(uint32_t *state);
-uint32_t test_hash(const void *data, size_t size);
+#include "tests/support/scenario.h"
 
 /* Contexts */
 
