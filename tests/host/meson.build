@@ -1,0 +1,8 @@
+scene = static_library('scene', 'scene.c', 'snapshot.c', dependencies: test_support)
+
+hosts = ['contexts', 'legacy', 'process', 'queries', 'random_calls', 'shaders', 'targets', 'textures']
+foreach name : hosts
+  executable(name, name + '.c', link_with: scene, dependencies: test_support)
+endforeach
+
+subdir('loader')

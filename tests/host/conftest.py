@@ -1,0 +1,46 @@
+"""The comparison that every host test makes."""
+
+from dataclasses import dataclass
+from subprocess import CompletedProcess
+
+import pytest
+
+from conftest import LIBRARY, Run
+
+FAILED_SCENARIO = 70
+
+
+@dataclass
+class Runs:
+    """One program without the library, with its defaults, and with GPUFRAME_DETAIL=all."""
+
+    bare: CompletedProcess
+    default: Run
+    detailed: Run
+
+    @property
+    def recorded(self):
+        return [self.default, self.detailed]
+
+
+@pytest.fixture
+def unnoticed(bare, record, request):
+    """unnoticed(program, *arguments, ...) requires the same output and status in all three runs.
+
+    `preload` lists the libraries in order, and the bare run leaves gpuframe out of it.
+    """
+
+    def run(program, *arguments, preload=(LIBRARY,), **environment):
+        if "glx" in environment.get("TEST_CONTEXT", ""):
+            environment["DISPLAY"] = request.getfixturevalue("display")
+        others = [library for library in preload if library != LIBRARY]
+        expected = bare(program, *arguments, preload=others, **environment)
+        assert expected.stdout and expected.returncode != FAILED_SCENARIO, expected.stderr
+        runs = []
+        for settings in [{}, {"GPUFRAME_DETAIL": "all"}]:
+            options = {"preload": preload, "status": expected.returncode, **settings, **environment}
+            runs.append(record(program, *arguments, **options))
+            assert runs[-1].stdout == expected.stdout, settings
+        return Runs(expected, *runs)
+
+    return run

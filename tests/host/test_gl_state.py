@@ -1,0 +1,187 @@
+"""Pixels, query results, errors, debug messages and state are the same under the library."""
+
+from dataclasses import dataclass, field
+
+import pytest
+
+from .logs import draws_per_frame, skipped, trials
+
+SAMPLES_PASSED, ANY_SAMPLES_PASSED, ANY_SAMPLES_CONSERVATIVE = 0x8914, 0x8C2F, 0x8D6A
+TIME_ELAPSED, PRIMITIVES_GENERATED, VERTICES_SUBMITTED = 0x88BF, 0x8C87, 0x82EE
+FRAGMENT_INVOCATIONS = 0x82F4
+COMPILE, COMPILE_AND_EXECUTE, FRONT, BACK = 0x1300, 0x1301, 0x404, 0x405
+RGBA8, SRGB8_ALPHA8, RGB565, RGB10_A2 = 0x8058, 0x8C43, 0x8D62, 0x8059
+RGBA16F, RGBA32F, RGBA8_SNORM, ETC2, DXT1 = 0x881A, 0x8814, 0x8F97, 0x9274, 0x83F0
+LUMINANCE, TEXTURE_2D, TEXTURE_3D, TEXTURE_2D_ARRAY, EXTERNAL = (
+    0x1909, 0xDE1, 0x806F, 0x8C1A, 0x8D65,
+)
+
+# Most have a debug callback, which tells of an error even if something then hides it.
+CONTEXTS = {
+    "gl": {"TEST_CONTEXT": "gl,debug"},
+    "core": {"TEST_CONTEXT": "core,debug"},
+    "gles": {"TEST_CONTEXT": "gles,debug"},
+    "gles1": {"TEST_CONTEXT": "gles1"},
+    "gles2": {"TEST_CONTEXT": "gles,debug", "MESA_GLES_VERSION_OVERRIDE": "2.0"},
+    "gles3.0": {"TEST_CONTEXT": "gles,debug", "MESA_GLES_VERSION_OVERRIDE": "3.0"},
+    "gl1.4": {"TEST_CONTEXT": "gl,debug", "MESA_GL_VERSION_OVERRIDE": "1.4"},
+    "gl2.1": {"TEST_CONTEXT": "gl,debug", "MESA_GL_VERSION_OVERRIDE": "2.1"},
+    "gl2001": {
+        "TEST_CONTEXT": "gl",
+        "MESA_GL_VERSION_OVERRIDE": "1.3",
+        "MESA_EXTENSION_MAX_YEAR": "2001",
+    },
+    "core3.3": {"TEST_CONTEXT": "core,debug", "MESA_GL_VERSION_OVERRIDE": "3.3"},
+    "plain": {"TEST_CONTEXT": "gl"},
+    "no_error": {"TEST_CONTEXT": "core,no_error"},
+    "msaa": {"TEST_CONTEXT": "gles,msaa,debug"},
+    "glx": {"TEST_CONTEXT": "gl,glx,debug"},
+    "glx_gles": {"TEST_CONTEXT": "gles,glx,debug"},
+    "softpipe": {"TEST_CONTEXT": "gl,debug", "GALLIUM_DRIVER": "softpipe"},
+}
+
+TRIED, SKIPPED, EITHER = "tried", "skipped", "either"
+
+
+@dataclass
+class Case:
+    scenario: str
+    contexts: str
+    experiment: str
+    argument: int = None
+    draws: list = field(default_factory=lambda: [1, 1, 1])
+
+
+CASES = [
+    Case("targets window", " ".join(CONTEXTS.keys() - {"gles1", "gl1.4", "gl2001"}), TRIED),
+    Case("targets normalized_target", "gl gles", EITHER, SRGB8_ALPHA8, [2] * 3),
+    Case("targets normalized_target", "gles", EITHER, RGB565, [2] * 3),
+    Case("targets normalized_target", "core", EITHER, RGB10_A2, [2] * 3),
+    Case("targets normalized_target", "core", EITHER, RGBA8_SNORM, [2] * 3),
+    Case("targets float_target", "core", EITHER, RGBA32F),
+    Case("targets float_target", "gles", EITHER, RGBA16F),
+    Case("targets integer_target", "gles", EITHER),
+    Case("targets multisampled_target", "core", TRIED),
+    Case("targets two_attachments", "gles", TRIED, RGBA8),
+    Case("targets two_attachments", "core", EITHER, RGBA32F),
+    Case("targets depth_only_target", "core", EITHER),
+    Case("targets incomplete_target", "core", EITHER),
+    Case("targets deleted_target", "gles", TRIED, draws=[2] * 3),
+    Case("targets logic_operation", "core", EITHER),
+    Case("targets blend_constant", "core gles2", TRIED),
+    Case("targets advanced_blending", "gles", EITHER),
+    Case("targets dual_source_blending", "core", EITHER),
+    Case("targets framebuffer_fetch", "gles", EITHER),
+    Case("targets scissor_array", "core", TRIED, 0),
+    Case("targets scissor_array", "core", TRIED, 1),
+    Case("targets rasterizer_discard", "core", EITHER),
+    Case("targets target_is_texture", "core", EITHER),
+    Case("textures mipmaps", "core gles3.0", TRIED),
+    Case("textures incomplete_texture", "core gles2", EITHER),
+    Case("textures default_texture", "gl", EITHER),
+    Case("textures unsized_format", "gl2.1 gles", EITHER, LUMINANCE),
+    Case("textures compressed", "gles", EITHER, ETC2),
+    Case("textures compressed", "core", EITHER, DXT1),
+    Case("textures cube_map", "gles", TRIED),
+    Case("textures layered", "core", TRIED, TEXTURE_3D),
+    Case("textures layered", "gles", TRIED, TEXTURE_2D_ARRAY),
+    Case("textures rectangle", "core", EITHER),
+    Case("textures shadow_map", "gles", EITHER),
+    Case("textures integer_texture", "core", EITHER),
+    Case("textures buffer_texture", "core", EITHER),
+    Case("textures egl_image", "gles", EITHER, EXTERNAL),
+    Case("textures egl_image", "gles2", EITHER, TEXTURE_2D),
+    Case("textures sampler_objects", "core", TRIED),
+    Case("textures unpack_state", "gles", TRIED),
+    Case("textures texture_deleted_elsewhere", "core gles", EITHER),
+    Case("textures texture_name_reused_elsewhere", "gl", EITHER),
+    Case("textures sampler_deleted_elsewhere", "core", EITHER),
+    Case("textures buffer_deleted_elsewhere", "core", EITHER),
+    Case("shaders storage_buffer", "core", SKIPPED),
+    Case("shaders storage_in_vertex_shader", "core", SKIPPED),
+    Case("shaders atomic_counter", "core", SKIPPED),
+    Case("shaders image_store", "core", SKIPPED),
+    Case("shaders storage_in_pipeline", "core", SKIPPED),
+    Case("shaders relinked_with_storage", "core", EITHER, draws=[2, 1, 1]),
+    Case("shaders binary_with_storage", "core", EITHER, draws=[2, 1, 1]),
+    Case("shaders failed_relink_with_storage", "core", SKIPPED),
+    Case("shaders deleted_program", "gles", EITHER),
+    Case("shaders subroutine", "core", TRIED),
+    Case("shaders compute", "core", EITHER),
+    Case("shaders transform_feedback", "gles", EITHER, 0, [3] * 3),
+    Case("shaders transform_feedback", "core", SKIPPED, 1, [3] * 3),
+    Case("shaders every_kind_of_draw", "core", TRIED, draws=[9] * 3),
+    Case("queries query_around_draws", "gl", SKIPPED, SAMPLES_PASSED, [2] * 3),
+    Case("queries query_around_draws", "gles3.0", SKIPPED, ANY_SAMPLES_PASSED, [2] * 3),
+    Case("queries query_around_draws", "gles", SKIPPED, ANY_SAMPLES_CONSERVATIVE, [2] * 3),
+    Case("queries query_around_draws", "core", SKIPPED, PRIMITIVES_GENERATED, [2] * 3),
+    Case("queries query_around_draws", "no_error", SKIPPED, FRAGMENT_INVOCATIONS, [2] * 3),
+    Case("queries query_across_swaps", "core gles", EITHER, TIME_ELAPSED, [1] * 6),
+    Case("queries query_across_swaps", "core", EITHER, VERTICES_SUBMITTED, [1] * 6),
+    Case("queries indexed_query", "core", SKIPPED, SAMPLES_PASSED),
+    Case("queries queries_on_two_streams", "core", SKIPPED),
+    Case("queries failed_query_calls", "core", SKIPPED),
+    Case("queries deleted_active_query", "core", EITHER),
+    Case("queries query_in_lists", "gl", EITHER, SAMPLES_PASSED, [3] * 3),
+    Case("queries query_buffer", "core", TRIED),
+    Case("queries conditional_render", "core", EITHER),
+    Case("queries picked_query_names", "gl", TRIED, draws=[1, 64, 64, 64]),
+    Case("queries picked_timestamp_names", "gl", TRIED, draws=[1] * 4),
+    Case("queries picked_object_names", "gl gles", TRIED, draws=[1] * 4),
+    Case("queries deleted_unused_names", "core", TRIED, draws=[1] * 4),
+    Case("queries pending_error", "plain gles", EITHER, draws=[1] * 6),
+    Case("queries failed_draws", "core", EITHER, draws=[5] * 3),
+    Case("queries debug_log", "core", TRIED, draws=[2] * 3),
+    Case("queries odd_labels", "core", TRIED),
+    Case("legacy fixed_function", "gl gles1 gl1.4 gl2001", EITHER),
+    Case("legacy immediate_mode", "gl", EITHER),
+    Case("legacy misused_immediate_mode", "gl", EITHER, draws=None),
+    Case("legacy begin_and_end_in_lists", "gl", EITHER, draws=None),
+    Case("legacy display_list", "gl", EITHER, COMPILE),
+    Case("legacy display_list", "gl", EITHER, COMPILE_AND_EXECUTE, None),
+    Case("legacy swap_while_compiling", "gl", EITHER, draws=None),
+    Case("legacy failed_new_list", "gl", EITHER),
+    Case("legacy state_in_list", "gl", EITHER, draws=[3] * 3),
+    Case("legacy feedback_and_selection", "gl", EITHER, draws=[2] * 3),
+    Case("legacy raster_operations", "gl", EITHER, draws=None),
+    Case("legacy assembly_program", "gl", EITHER),
+    Case("legacy two_sided_stencil", "gl", EITHER, FRONT),
+    Case("legacy two_sided_stencil", "gl", EITHER, BACK),
+    Case("legacy pixel_transfer", "gl", EITHER),
+]
+
+
+def each_case():
+    for case in CASES:
+        suffix = "" if case.argument is None else f"-{case.argument:x}"
+        for context in sorted(case.contexts.split()):
+            yield pytest.param(case, context, id=f"{case.scenario.split()[1]}{suffix}-{context}")
+
+
+@pytest.mark.parametrize("case, context", each_case())
+def test_scenario(unnoticed, case, context):
+    program, scenario = case.scenario.split()
+    arguments = [] if case.argument is None else [case.argument]
+    runs = unnoticed(f"host/{program}", scenario, *arguments, **CONTEXTS[context])
+
+    assert runs.bare.returncode == 0
+    for run in runs.recorded:
+        counts = draws_per_frame(run)
+        assert counts == case.draws if case.draws else len(counts) >= 3 and all(counts)
+    if case.experiment == TRIED:
+        assert trials(runs.detailed)
+    if case.experiment == SKIPPED:
+        assert skipped(runs.detailed) and not trials(runs.detailed)
+
+
+@pytest.mark.parametrize("scenario", ["query_buffer", f"query_across_swaps {TIME_ELAPSED}"])
+def test_draws_are_timed_beside_the_hosts_queries(record, scenario):
+    run = record("host/queries", *scenario.split(), GPUFRAME_DETAIL="all", TEST_CONTEXT="core")
+    assert run.of("draw") and all(draw["gpu_ns"] > 0 for draw in run.of("draw"))
+
+
+@pytest.mark.parametrize("seed, context", [(1, "gl"), (2, "core"), (3, "gles")])
+def test_random_calls(unnoticed, seed, context):
+    runs = unnoticed("host/random_calls", "run", seed, 4, **CONTEXTS[context])
+    assert len(draws_per_frame(runs.detailed)) == 4 * 3
+    assert trials(runs.detailed)
