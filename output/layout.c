@@ -16,7 +16,7 @@
     static const struct gf_field name##_fields[] = {__VA_ARGS__}; \
     static const struct gf_layout name = {sizeof(RECORD), name##_fields, GF_COUNT(name##_fields)}
 
-static const char *const detail_names[] = {"none", "pass", "draw"};
+const char *const gf_detail_names[] = {"none", "pass", "draw", NULL};
 
 static const struct gf_field argument_field = {.kind = GF_FIELD_TEXT};
 static const struct gf_layout argument = {sizeof(char *), &argument_field, 1};
@@ -155,7 +155,7 @@ LAYOUT(pass,
 #define RECORD struct gf_frame_record
 LAYOUT(frame,
     FIELD(context, SERIAL), FIELD(surface, SERIAL), FIELD(frame, NUMBER),
-    WORD(end, gf_frame_end_names), WORD(detail, detail_names), FIELD(draws, NUMBER),
+    WORD(end, gf_frame_end_names), WORD(detail, gf_detail_names), FIELD(draws, NUMBER),
     FIELD(wall_ns, NUMBER), FIELD(idle_ns, NUMBER), FIELD(cpu_ns, NUMBER), FIELD(swap_ns, NUMBER),
     FIELD(sync_ns, NUMBER), FIELD(upload_ns, NUMBER), FIELD(upload_bytes, NUMBER),
     FIELD(compile_ns, NUMBER), FIELD(overhead_ns, NUMBER), FIELD(gpu_hz, NUMBER),

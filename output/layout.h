@@ -102,6 +102,9 @@ struct gf_line_layout {
     const struct gf_layout *layout;
 };
 
+/* Indexed by enum gf_detail, and ended by NULL. */
+extern const char *const gf_detail_names[];
+
 /* Indexed by enum gf_line_type. */
 extern const struct gf_line_layout gf_line_layouts[];
 

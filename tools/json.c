@@ -20,6 +20,8 @@ const char *gf_json_text(const struct json_object *object, const char *key)
 int64_t gf_json_integer(const struct json_object *object, const char *key)
 {
     const struct json_object *value = gf_json_get(object, key, json_type_int);
+    if (!value)
+        value = gf_json_get(object, key, json_type_double);
     return value ? GF_MAX(json_object_get_int64(value), GF_ABSENT) : GF_ABSENT;
 }
 

@@ -48,6 +48,7 @@ tools_dependencies = [
   dependency('zlib'),
   json_c,
   math,
+  output,
   preload,
 ]
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import accuracy
 import cost
 import programs
+import reading
 import stalls
 from figures import HEADING, Sample, gather
 from running import Bench, Unavailable, x_server
@@ -25,6 +26,7 @@ GROUPS: dict[str, list[Case]] = {
     "accuracy": [accuracy.shuffled, accuracy.crowd, accuracy.cpu_bound, accuracy.vsync,
                  accuracy.clears_and_blits, accuracy.compiles],
     "stalls": [stalls.gather, stalls.eviction, stalls.traps, stalls.texture_kinds],
+    "reading": [reading.large_log],
 }
 
 

@@ -7,28 +7,6 @@
 /* Leaves room to add a few values without overflow. As a time it is 36 years. */
 #define MAX_INTEGER (INT64_C(1) << 60)
 
-static const char *const detail_names[] = {
-    [GF_DETAIL_NONE] = "none",
-    [GF_DETAIL_PASS] = "pass",
-    [GF_DETAIL_DRAW] = "draw",
-};
-
-static const char *const end_names[] = {
-    [GF_END_AUTO] = "unknown",      [GF_END_FLUSH] = "flush",   [GF_END_FENCE] = "fence",
-    [GF_END_READBACK] = "readback", [GF_END_FINISH] = "finish", [GF_END_SWAP] = "swap",
-    [GF_END_TIMEOUT] = "timeout",   [GF_END_EXIT] = "exit",
-};
-
-const char *gf_line_detail_name(enum gf_detail detail)
-{
-    return detail_names[detail];
-}
-
-const char *gf_line_end_name(enum gf_frame_end end)
-{
-    return end_names[end];
-}
-
 /* An object being decoded. A bad value reads as absent, and its key is left in `*bad_key`. */
 struct source {
     const struct json_object *json;
@@ -110,10 +88,10 @@ static uint64_t hex(struct source from, const char *key, size_t max_digits)
 }
 
 /* A word from a later version counts as the first of `names`. */
-static int word(struct source from, const char *key, const char *const *names, size_t count)
+static int word(struct source from, const char *key, const char *const *names)
 {
     const char *name = text(from, key);
-    for (size_t i = 0; name && i < count; i++) {
+    for (size_t i = 0; name && names[i]; i++) {
         if (strcmp(name, names[i]) == 0)
             return (int)i;
     }
@@ -242,8 +220,8 @@ static void decode_frame(struct source from, struct gf_line *line)
         .context = (uint32_t)required(from, "context"),
         .surface = small_integer(from, "surface", 0),
         .frame = required(from, "frame"),
-        .end = word(from, "end", end_names, GF_COUNT(end_names)),
-        .detail = word(from, "detail", detail_names, GF_COUNT(detail_names)),
+        .end = word(from, "end", gf_frame_end_names),
+        .detail = word(from, "detail", gf_detail_names),
         .draws = integer(from, "draws"),
         .wall_ns = integer(from, "wall_ns"),
         .idle_ns = integer(from, "idle_ns"),

@@ -32,7 +32,3 @@ struct gf_line {
 
 /* Sets the type and the record from `line->json`. Returns NULL, or a key that is bad or missing. */
 const char *gf_line_decode(struct gf_line *line);
-
-/* The log's words for these. */
-const char *gf_line_detail_name(enum gf_detail detail);
-const char *gf_line_end_name(enum gf_frame_end end);

@@ -106,5 +106,5 @@ const char *gf_store_word(struct gf_store *store, const char *text)
 
 const char *gf_store_label(struct gf_store *store, const char *text)
 {
-    return intern(store, &store->labels, text);
+    return text && *text ? intern(store, &store->labels, text) : NULL;
 }

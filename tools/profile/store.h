@@ -42,4 +42,4 @@ struct json_object *gf_store_keep(struct gf_store *store, struct json_object *js
  * When there are too many, new ones all become one text that says so.
  */
 const char *gf_store_word(struct gf_store *store, const char *text);
-const char *gf_store_label(struct gf_store *store, const char *text);
+const char *gf_store_label(struct gf_store *store, const char *text); /* An empty one is NULL. */

@@ -73,13 +73,10 @@ static void name_draw(struct gf_phrase *phrase, const struct gf_report *report,
         gf_phrase_add(phrase, " ", "in pass %" PRId64, row->pass.value);
 }
 
-static void name_pass(struct gf_phrase *phrase, const struct gf_group *group)
+static void name_pass(struct gf_phrase *phrase, const struct gf_pass *pass)
 {
-    gf_phrase_add(phrase, "", "pass %" PRId64,
-                  group->pass ? group->pass->number : group->rows[0]->pass.value);
-    if (!group->pass)
-        return;
-    const struct gf_target_info *target = &group->pass->target;
+    const struct gf_target_info *target = &pass->target;
+    gf_phrase_add(phrase, "", "pass %" PRId64, pass->number);
     if (target->framebuffer == 0)
         gf_phrase_add(phrase, ": ", "window");
     else if (target->framebuffer > 0)
@@ -96,13 +93,17 @@ struct gf_phrase gf_words_name(const struct gf_report *report, const struct gf_g
 {
     struct gf_phrase phrase = {0};
     enum gf_grouping by = report->options->by;
-    const struct gf_row *row = group->row_count ? group->rows[0] : NULL;
-    if (row && row->kind == GF_ROW_UNMEASURED)
+    if (group->pass) {
+        name_pass(&phrase, group->pass);
+        return phrase;
+    }
+    const struct gf_row *row = group->rows[0];
+    if (row->kind == GF_ROW_UNMEASURED)
         gf_phrase_add(&phrase, "", "draws not yet measured alone");
-    else if (row && row->kind == GF_ROW_POOLED)
+    else if (row->kind == GF_ROW_POOLED)
         gf_phrase_add(&phrase, "", "draws past the number that can be told apart");
-    else if (!row || (by == GF_BY_PASS && row->pass.value >= 0))
-        name_pass(&phrase, group);
+    else if (by == GF_BY_PASS && row->pass.value >= 0)
+        gf_phrase_add(&phrase, "", "pass %" PRId64, row->pass.value);
     else if (by == GF_BY_DRAW)
         name_draw(&phrase, report, row);
     else if (by == GF_BY_PROGRAM && row->kind == GF_ROW_OP && row->call)

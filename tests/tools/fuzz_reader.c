@@ -1,0 +1,34 @@
+/*
+ * A libFuzzer target: any bytes, as a log, through the reader, the aggregator and each format.
+ *
+ *     CC=clang meson setup build-fuzz -Dtests=true -Db_sanitize=address,undefined \
+ *         -Db_lundef=false -Dc_args=-fsanitize=fuzzer-no-link
+ *     ninja -C build-fuzz tests/tools/fuzz_reader
+ *     build-fuzz/tests/tools/fuzz_reader -close_fd_mask=2 FOLDER_OF_SMALL_LOGS
+ */
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "tools/report/report.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    static const struct gf_report_format *const formats[] = {&gf_text_format, &gf_json_format,
+                                                             &gf_csv_format};
+    int fd = memfd_create("log", 0);
+    if (fd < 0 || write(fd, bytes, size) != (ssize_t)size)
+        abort();
+    char *path = gf_format("/proc/self/fd/%d", fd);
+
+    struct gf_report_options options = gf_report_defaults();
+    options.format = formats[size % GF_COUNT(formats)];
+    options.by = size % GF_GROUPING_COUNT;
+    options.output = "/dev/null";
+    gf_report_write(&options, (const char *const[]){path}, 1);
+    free(path);
+    close(fd);
+    return 0;
+}
