@@ -141,6 +141,31 @@ static void upload(struct step *step)
     free(bytes);
 }
 
+/* enable=CAPABILITY */
+static void enable(struct step *step)
+{
+    glEnable(step->numbers[0]);
+}
+
+static void select_mode(struct step *step)
+{
+    static GLuint hits[16];
+
+    (void)step;
+    glSelectBuffer(GF_COUNT(hits), hits);
+    glRenderMode(GL_SELECT);
+}
+
+/* Makes a link of the current program fail, which leaves its old code in use. */
+static void break_link(struct step *step)
+{
+    const char *name = "missing";
+
+    (void)step;
+    glTransformFeedbackVaryings(current_program(), 1, &name, GL_INTERLEAVED_ATTRIBS);
+    glLinkProgram(current_program());
+}
+
 /* begin_query=TARGET */
 static void begin_query(struct step *step)
 {
@@ -174,10 +199,12 @@ static void list(struct step *step)
 
 const struct action object_actions[] = {
     {"begin_query", begin_query},
+    {"break_link", break_link},
     {"buffer", buffer},
     {"capture_positions", capture_positions},
     {"compile", compile},
     {"compute", compute},
+    {"enable", enable},
     {"end_query", end_query},
     {"framebuffer", framebuffer},
     {"label_program", label_program},
@@ -185,6 +212,7 @@ const struct action object_actions[] = {
     {"map", map},
     {"multiview", multiview},
     {"program", program},
+    {"select", select_mode},
     {"texture", texture},
     {"turns", turns},
     {"upload", upload},
