@@ -12,7 +12,6 @@ import accuracy
 import cost
 import programs
 import reading
-import reading
 import stalls
 from figures import HEADING, Sample, gather
 from running import Bench, Unavailable, x_server
@@ -27,7 +26,6 @@ GROUPS: dict[str, list[Case]] = {
     "accuracy": [accuracy.shuffled, accuracy.crowd, accuracy.cpu_bound, accuracy.vsync,
                  accuracy.clears_and_blits, accuracy.compiles],
     "stalls": [stalls.gather, stalls.eviction, stalls.traps, stalls.texture_kinds],
-    "command": [reading.large_log],
     "reading": [reading.large_log],
 }
 
