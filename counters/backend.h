@@ -64,7 +64,7 @@ struct gf_device {
     gf_gl_loader load;       /* only during `create` */
     const char *render_node; /* as EGL names it, or NULL */
     struct gf_quirks quirks;
-    const struct gf_host_state *host;
+    const struct gf_host *host;
     /* Optional. During `create` it is told of each hardware counter, recorded or not. */
     void (*list_counter)(const struct gf_counter_info *counter, bool in_memory_set);
 };

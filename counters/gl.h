@@ -59,8 +59,8 @@ struct gf_gl {
     bool has[GF_GL_FEATURE_COUNT];
 
     int guard_depth;
-    GLenum host_error;  /* taken from the driver by a guard, and owed to the host */
-    bool host_disjoint; /* likewise, GL_GPU_DISJOINT_EXT */
+    GLenum host_error;        /* taken from the driver by a guard, and owed to the host */
+    bool host_disjoint;       /* likewise, GL_GPU_DISJOINT_EXT */
     unsigned disjoint_events; /* how often anyone has found that flag set */
 
     /* A function is NULL where its feature is missing. */

@@ -9,7 +9,7 @@
 #define GF_LABEL_SIZE 256
 
 /* One context's state, as far as GL cannot be asked for it. */
-struct gf_host_state {
+struct gf_host {
     GLenum query_targets[GF_MAX_QUERY_TARGETS]; /* each that the host has ever begun a query on */
     size_t query_target_count;
     /* The host has queries that cannot be followed, such as those in display lists. */

@@ -1,13 +1,41 @@
 counters_sources = files(
   'backends.c',
+  'budget.c',
+  'detail.c',
+  'experiment/estimate.c',
+  'experiment/experiment.c',
+  'experiment/hazards.c',
+  'experiment/invisible.c',
+  'experiment/miniature.c',
+  'experiment/scratch.c',
+  'experiment/stand_in.c',
+  'experiment/textures.c',
+  'formats.c',
+  'frame.c',
+  'frame_end.c',
   'gl.c',
+  'ledger.c',
+  'objects.c',
+  'pending.c',
+  'pipeline.c',
+  'planner.c',
+  'programs.c',
+  'queries.c',
   'quirks.c',
+  'recorder.c',
+  'selection.c',
   'setup.c',
+  'shader_scan.c',
+  'sites.c',
   'sources.c',
+  'spans.c',
+  'stopwatch.c',
+  'target.c',
+  'timer.c',
 )
 subdir('hardware')
 
-counters_dependencies = [epoxy_headers, libdrm, math, preload]
+counters_dependencies = [epoxy_headers, libdrm, math, output]
 counters = declare_dependency(
   link_with: static_library('counters', counters_sources, dependencies: counters_dependencies),
   dependencies: counters_dependencies,

@@ -129,9 +129,9 @@ static void add(const struct gf_device *device, struct gf_programs *programs, GL
 static void add_pipeline(const struct gf_device *device, struct gf_programs *programs,
                          GLuint pipeline, bool for_dispatch)
 {
-    static const GLenum stages[] = {GL_VERTEX_SHADER,   GL_TESS_CONTROL_SHADER,
+    static const GLenum stages[] = {GL_VERTEX_SHADER,          GL_TESS_CONTROL_SHADER,
                                     GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER,
-                                    GL_FRAGMENT_SHADER, GL_COMPUTE_SHADER};
+                                    GL_FRAGMENT_SHADER,        GL_COMPUTE_SHADER};
     /* A stage that the context lacks is an error, and reads as empty. */
     struct gf_gl_guard guard = gf_gl_guard_begin(device->gl);
     for (size_t i = 0; i < GF_COUNT(stages); i++) {

@@ -8,9 +8,9 @@
 #include <stdint.h>
 
 struct gf_shader_traits {
-    bool loops_on_texels;   /* a texel or a texture's size decides how long a loop runs */
+    bool loops_on_texels;    /* a texel or a texture's size decides how long a loop runs */
     bool branches_on_texels; /* or decides a branch, or where a vertex goes */
-    bool hidden_memory;     /* bindless handles or pointers, which GL cannot be asked about */
+    bool hidden_memory;      /* bindless handles or pointers, which GL cannot be asked about */
     bool pixel_local_storage;
     uint64_t fetched_samplers; /* a Bloom filter of the uniforms that texelFetch is given */
 };

@@ -90,10 +90,12 @@ static void read_texture_size(const struct gf_device *device, GLuint name, int l
 static void read_attachment_size(const struct gf_device *device, GLenum attachment, GLint size[2])
 {
     const struct gf_gl *gl = device->gl;
-    GLenum type = gf_target_attachment_integer(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
+    GLenum type =
+        gf_target_attachment_integer(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
     if (type == GL_NONE)
         return;
-    GLuint name = gf_target_attachment_integer(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME);
+    GLuint name =
+        gf_target_attachment_integer(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME);
     if (type == GL_TEXTURE) {
         int level =
             gf_target_attachment_integer(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);

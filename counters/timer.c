@@ -78,7 +78,7 @@ static void stamp(const struct gf_gl *gl, GLuint *query)
 static void begin(struct gf_source *source, struct gf_span *span)
 {
     struct timer *timer = (struct timer *)source;
-    const struct gf_host_state *host = timer->device->host;
+    const struct gf_host *host = timer->device->host;
     source->needs_isolation |= host->hidden_queries || host->multiview;
 
     struct stamps *stamps = &timer->stamps[span->slot];

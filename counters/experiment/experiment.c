@@ -1,0 +1,191 @@
+#include "counters/experiment/experiment.h"
+
+#include <stdlib.h>
+
+#include "counters/backends.h"
+#include "counters/experiment/hazards.h"
+#include "counters/experiment/invisible.h"
+#include "counters/experiment/stand_in.h"
+#include "counters/queries.h"
+
+struct bench {
+    const struct gf_device *device;
+    const struct gf_call *call;
+    struct gf_invisible invisible;
+    struct gf_stand_in stand_ins[GF_MAX_TRIAL_TEXTURES];
+    size_t stand_in_count;
+    bool is_first_trial;
+};
+
+static struct gf_source *create(const struct gf_device *device, struct gf_setup *setup)
+{
+    if (!device->gl->has[GF_GL_SHADERS])
+        return gf_setup_refuse(setup, NULL, "it needs GL 2.0 or GLES 2.0");
+    struct gf_source *source = calloc(1, sizeof(*source));
+    return source ? source : gf_setup_refuse(setup, NULL, "out of memory");
+}
+
+static void destroy(struct gf_source *source)
+{
+    free(source);
+}
+
+const struct gf_backend gf_experiment_backend = {
+    .name = "experiment",
+    .create = create,
+    .destroy = destroy,
+};
+
+/* Where timestamps are right, they leave out the wait for the GPU to start and to report back. */
+static int64_t time_by_timestamps(const struct bench *bench)
+{
+    const struct gf_gl *gl = bench->device->gl;
+    GLuint queries[2];
+    uint64_t start_ns = 0, end_ns = 0;
+    gl->GenQueries(2, queries);
+    gl->QueryCounter(queries[0], GL_TIMESTAMP);
+    bench->call->repeat(bench->call->arguments);
+    gl->QueryCounter(queries[1], GL_TIMESTAMP);
+    gf_query_read(gl, queries[0], true, &start_ns);
+    gf_query_read(gl, queries[1], true, &end_ns);
+    gl->DeleteQueries(2, queries);
+    return (int64_t)(end_ns - start_ns);
+}
+
+static int64_t time_repeat(const struct bench *bench)
+{
+    const struct gf_device *device = bench->device;
+    int64_t stamped_ns = 0;
+    device->gl->Finish();
+    int64_t start_ns = gf_now_ns();
+    if (device->gl->has[GF_GL_TIMER] && !device->quirks.tiler && !device->host->multiview)
+        stamped_ns = time_by_timestamps(bench);
+    else
+        bench->call->repeat(bench->call->arguments);
+    device->gl->Finish();
+    int64_t elapsed_ns = gf_now_ns() - start_ns;
+    return stamped_ns > 0 && stamped_ns < elapsed_ns ? stamped_ns : elapsed_ns;
+}
+
+/* One pixel makes the driver compile its variant, and leaves the textures cold. */
+static void warm_up(const struct bench *bench)
+{
+    if (!bench->is_first_trial)
+        return;
+    gf_invisible_narrow(&bench->invisible);
+    bench->call->repeat(bench->call->arguments);
+}
+
+static int64_t time_geometry(const struct bench *bench)
+{
+    warm_up(bench);
+    gf_invisible_narrow(&bench->invisible);
+    return time_repeat(bench);
+}
+
+static int64_t time_variant(const struct bench *bench, enum gf_variant variant)
+{
+    for (size_t i = 0; i < bench->stand_in_count; i++)
+        gf_stand_in_select(&bench->stand_ins[i], variant);
+    warm_up(bench);
+    gf_invisible_widen(&bench->invisible);
+    return time_repeat(bench);
+}
+
+/* The variant that goes first finds the target cold, so the two take turns. */
+static void time_both_variants(const struct bench *bench, bool cached_first,
+                               struct gf_trial_times *times)
+{
+    if (cached_first)
+        times->cached_ns = time_variant(bench, GF_VARIANT_CACHED);
+    times->as_is_ns = time_variant(bench, GF_VARIANT_AS_IS);
+    if (!cached_first)
+        times->cached_ns = time_variant(bench, GF_VARIANT_CACHED);
+}
+
+static void finish_stand_ins(struct bench *bench)
+{
+    for (; bench->stand_in_count > 0; bench->stand_in_count--)
+        gf_stand_in_finish(&bench->stand_ins[bench->stand_in_count - 1]);
+}
+
+/* Returns why the textures cannot be replaced, and then leaves no stand-in. */
+static const char *make_stand_ins(struct bench *bench, const struct gf_textures *textures,
+                                  const struct gf_shader_traits *traits)
+{
+    const char *problem = textures->problem;
+    for (size_t i = 0; i < textures->count && !problem; i++) {
+        const struct gf_texture *texture = &textures->items[i];
+        if (!gf_texture_needs_stand_in(texture))
+            continue;
+        if (traits->loops_on_texels)
+            problem = "a loop in its shader depends on the texture";
+        else if (texture->fetched)
+            problem = "its shader uses texelFetch";
+        else
+            problem = gf_stand_in_init(&bench->stand_ins[bench->stand_in_count++], bench->device,
+                                       texture, traits->branches_on_texels);
+    }
+    if (problem)
+        finish_stand_ins(bench);
+    else if (bench->stand_in_count == 0)
+        problem = textures->unknown_size;
+    return problem;
+}
+
+static void run_variants(struct bench *bench, unsigned earlier_trials, struct gf_trial *trial)
+{
+    const char *problem = gf_invisible_begin(&bench->invisible, bench->device);
+    struct gf_trial_times times = trial->times;
+    if (!problem) {
+        times.geometry_ns = time_geometry(bench);
+        if (bench->stand_in_count > 0)
+            time_both_variants(bench, earlier_trials % 2 == 0, &times);
+        if (gf_gl_failed(bench->device->gl))
+            problem = "the driver rejected the repeated draw";
+    }
+    gf_invisible_end(&bench->invisible);
+    if (problem)
+        trial->skipped = problem;
+    else
+        trial->times = times;
+}
+
+static void try_draw(struct bench *bench, const struct gf_programs *programs,
+                     unsigned earlier_trials, bool geometry_only, struct gf_trial *trial)
+{
+    const struct gf_gl *gl = bench->device->gl;
+    GLenum active_unit = gf_gl_integer(gl, GL_ACTIVE_TEXTURE);
+
+    struct gf_textures textures;
+    gf_textures_survey(bench->device, programs, &textures);
+    for (; trial->texture_count < textures.count; trial->texture_count++)
+        trial->textures[trial->texture_count] =
+            gf_texture_describe(&textures.items[trial->texture_count]);
+
+    trial->skipped = gf_hazard_of_state(bench->device, programs);
+    if (!trial->skipped) {
+        if (!geometry_only)
+            trial->skipped = make_stand_ins(bench, &textures, &programs->whole.traits);
+        run_variants(bench, earlier_trials, trial);
+        finish_stand_ins(bench);
+    }
+    gl->ActiveTexture(active_unit);
+}
+
+void gf_trial_run(const struct gf_device *device, const struct gf_call *call,
+                  const struct gf_programs *programs, unsigned earlier_trials, bool geometry_only,
+                  struct gf_trial *trial)
+{
+    *trial = (struct gf_trial){
+        .times = {GF_ABSENT, GF_ABSENT, GF_ABSENT},
+        .skipped = gf_hazard_of_call(call),
+    };
+    if (trial->skipped)
+        return;
+
+    struct bench bench = {.device = device, .call = call, .is_first_trial = earlier_trials == 0};
+    struct gf_gl_guard guard = gf_gl_guard_begin(device->gl);
+    try_draw(&bench, programs, earlier_trials, geometry_only, trial);
+    gf_gl_guard_end(device->gl, guard);
+}

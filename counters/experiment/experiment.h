@@ -1,0 +1,24 @@
+/*
+ * The `experiment` backend: finds a draw's memory stalls by repeating it with no visible effect.
+ * docs/method.md explains the three variants and the traps that they avoid.
+ */
+#pragma once
+
+#include "counters/programs.h"
+
+#define GF_MAX_TRIAL_TEXTURES 16
+
+struct gf_trial {
+    struct gf_trial_times times;
+    const char *skipped; /* why there is no stall figure; there may still be a geometry time */
+    struct gf_texture_info textures[GF_MAX_TRIAL_TEXTURES];
+    size_t texture_count;
+};
+
+/*
+ * Runs just before the real call, outside any span. `earlier_trials` counts those of this draw.
+ * With `geometry_only`, or where no texture is larger than a stand-in, it takes only geometry_ns.
+ */
+void gf_trial_run(const struct gf_device *device, const struct gf_call *call,
+                  const struct gf_programs *programs, unsigned earlier_trials, bool geometry_only,
+                  struct gf_trial *trial);

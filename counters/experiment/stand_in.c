@@ -1,0 +1,246 @@
+#include "counters/experiment/stand_in.h"
+
+/* Just past the point where magnification turns into minification between two levels. */
+#define MINIFYING_LOD 0.25F
+#define TILES_IF_TEXELS_MATTER 8
+#define TILES_OTHERWISE 2
+
+enum availability {
+    EVERYWHERE,
+    NOT_GLES_2,
+    DESKTOP,
+    COMPATIBILITY,
+    WITH_FEATURE,
+};
+
+struct parameter {
+    GLenum name;
+    enum availability availability;
+    enum gf_gl_feature feature;
+};
+
+static const struct parameter sampling_parameters[] = {
+    {GL_TEXTURE_MIN_FILTER},
+    {GL_TEXTURE_MAG_FILTER},
+    {GL_TEXTURE_WRAP_S},
+    {GL_TEXTURE_WRAP_T},
+    {GL_TEXTURE_WRAP_R, WITH_FEATURE, GF_GL_TEXTURE_3D},
+    {GL_TEXTURE_MIN_LOD, NOT_GLES_2},
+    {GL_TEXTURE_MAX_LOD, NOT_GLES_2},
+    {GL_TEXTURE_COMPARE_MODE, NOT_GLES_2},
+    {GL_TEXTURE_COMPARE_FUNC, NOT_GLES_2},
+    {GL_TEXTURE_LOD_BIAS, DESKTOP},
+    {GL_TEXTURE_MAX_ANISOTROPY, WITH_FEATURE, GF_GL_ANISOTROPY},
+    {GL_TEXTURE_SRGB_DECODE_EXT, WITH_FEATURE, GF_GL_SRGB_DECODE},
+};
+
+/* These belong to the texture even when a sampler object is bound. */
+static const struct parameter view_parameters[] = {
+    {GL_TEXTURE_SWIZZLE_R, WITH_FEATURE, GF_GL_TEXTURE_SWIZZLE},
+    {GL_TEXTURE_SWIZZLE_G, WITH_FEATURE, GF_GL_TEXTURE_SWIZZLE},
+    {GL_TEXTURE_SWIZZLE_B, WITH_FEATURE, GF_GL_TEXTURE_SWIZZLE},
+    {GL_TEXTURE_SWIZZLE_A, WITH_FEATURE, GF_GL_TEXTURE_SWIZZLE},
+    {GL_DEPTH_TEXTURE_MODE, COMPATIBILITY},
+};
+
+static bool exists(const struct gf_gl *gl, const struct parameter *parameter)
+{
+    const bool by_availability[] = {
+        [EVERYWHERE] = true,
+        [NOT_GLES_2] = !gl->is_es || gl->has[GF_GL_VERSION_3],
+        [DESKTOP] = !gl->is_es,
+        [COMPATIBILITY] = gl->has_fixed_function,
+        [WITH_FEATURE] = gl->has[parameter->feature],
+    };
+    return by_availability[parameter->availability];
+}
+
+static struct gf_sampling read_parameters(const struct gf_gl *gl, const struct gf_texture *texture,
+                                          const struct parameter *parameters, size_t count)
+{
+    struct gf_sampling sampling = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (!exists(gl, &parameters[i]))
+            continue;
+        sampling.names[sampling.count] = parameters[i].name;
+        sampling.values[sampling.count++] = gf_texture_sampling(gl, texture, parameters[i].name);
+    }
+    return sampling;
+}
+
+/* `set` is glTexParameterf with a target, or glSamplerParameterf with a sampler. */
+static void write_parameters(const struct gf_sampling *sampling,
+                             void (*set)(GLuint, GLenum, GLfloat), GLuint object)
+{
+    for (size_t i = 0; i < sampling->count; i++)
+        set(object, sampling->names[i], sampling->values[i]);
+}
+
+/* NULL if the context has no such parameter. */
+static GLfloat *value_of(struct gf_sampling *sampling, GLenum name)
+{
+    for (size_t i = 0; i < sampling->count; i++) {
+        if (sampling->names[i] == name)
+            return &sampling->values[i];
+    }
+    return NULL;
+}
+
+static bool lod_matters(const struct gf_texture *texture)
+{
+    return texture->min_filter != texture->mag_filter;
+}
+
+/* GLES 2 has no say in the level of detail, so it gets filters that cost the same at any. */
+static void use_one_level(struct gf_sampling *sampling, GLenum min_filter)
+{
+    bool is_linear = min_filter == GL_LINEAR || min_filter == GL_LINEAR_MIPMAP_NEAREST ||
+                     min_filter == GL_LINEAR_MIPMAP_LINEAR;
+    *value_of(sampling, GL_TEXTURE_MAG_FILTER) = is_linear ? GL_LINEAR : GL_NEAREST;
+    if (gf_filter_uses_mipmaps(min_filter))
+        *value_of(sampling, GL_TEXTURE_MIN_FILTER) =
+            is_linear ? GL_LINEAR_MIPMAP_NEAREST : GL_NEAREST_MIPMAP_NEAREST;
+}
+
+/* Takes out, for both variants, whatever would make a smaller texture cheaper to filter. */
+static struct gf_sampling level(struct gf_sampling sampling, const struct gf_texture *texture)
+{
+    GLfloat *anisotropy = value_of(&sampling, GL_TEXTURE_MAX_ANISOTROPY);
+    GLfloat *min_lod = value_of(&sampling, GL_TEXTURE_MIN_LOD);
+    if (anisotropy)
+        *anisotropy = 1;
+    if (!lod_matters(texture) || value_of(&sampling, GL_TEXTURE_LOD_BIAS))
+        return sampling;
+    if (min_lod)
+        *min_lod = GF_MAX(*min_lod, MINIFYING_LOD);
+    else
+        use_one_level(&sampling, texture->min_filter);
+    return sampling;
+}
+
+/* A bias gives the miniature the original's level of detail, and so its choice of filter. */
+static struct gf_sampling for_miniature(struct gf_sampling sampling,
+                                        const struct gf_stand_in *stand_in)
+{
+    const struct gf_miniature *miniature = &stand_in->miniature;
+    GLfloat *bias = value_of(&sampling, GL_TEXTURE_LOD_BIAS);
+    if (!bias || !lod_matters(stand_in->original))
+        return sampling;
+    *bias += (GLfloat)miniature->shift;
+    /* Past its last level, trilinear filtering would read only one. */
+    if (miniature->levels < stand_in->original->shape.levels) {
+        GLfloat *min_lod = value_of(&sampling, GL_TEXTURE_MIN_LOD);
+        GLfloat *max_lod = value_of(&sampling, GL_TEXTURE_MAX_LOD);
+        *max_lod = GF_MIN(*max_lod, (GLfloat)miniature->levels - 1.5F);
+        *min_lod = GF_MIN(*min_lod, *max_lod);
+    }
+    return sampling;
+}
+
+static bool same_values(const struct gf_sampling *a, const struct gf_sampling *b)
+{
+    for (size_t i = 0; i < a->count; i++) {
+        if (a->values[i] < b->values[i] || a->values[i] > b->values[i])
+            return false;
+    }
+    return true;
+}
+
+/* The original must be bound. Changing it is the last resort: another context could be using it. */
+static bool level_original(struct gf_stand_in *stand_in, const struct gf_device *device,
+                           const struct gf_sampling *levelled)
+{
+    const struct gf_gl *gl = stand_in->gl;
+    if (same_values(levelled, &stand_in->host_sampling))
+        return true;
+    if (gl->has[GF_GL_SAMPLERS]) {
+        gl->GenSamplers(1, &stand_in->levelled_sampler);
+        write_parameters(levelled, gl->SamplerParameterf, stand_in->levelled_sampler);
+        return true;
+    }
+    if (gf_objects_are_shared(device->host->objects))
+        return false;
+    stand_in->original_is_levelled = true;
+    write_parameters(levelled, gl->TexParameterf, stand_in->original->kind->target);
+    return true;
+}
+
+/* The miniature must be bound. A rectangle texture refuses some of these, and needs none of them.
+ */
+static void set_up_miniature(const struct gf_stand_in *stand_in, const struct gf_sampling *levelled,
+                             const struct gf_sampling *view)
+{
+    const struct gf_gl *gl = stand_in->gl;
+    GLenum target = stand_in->original->kind->target;
+    struct gf_sampling sampling = for_miniature(*levelled, stand_in);
+    write_parameters(&sampling, gl->TexParameterf, target);
+    write_parameters(view, gl->TexParameterf, target);
+    if (value_of(&sampling, GL_TEXTURE_MAX_LOD))
+        gl->TexParameterf(target, GL_TEXTURE_MAX_LEVEL, (GLfloat)stand_in->miniature.levels - 1);
+    gf_gl_failed(gl);
+}
+
+const char *gf_stand_in_init(struct gf_stand_in *stand_in, const struct gf_device *device,
+                             const struct gf_texture *original, bool texels_matter)
+{
+    const struct gf_gl *gl = device->gl;
+    struct gf_texture without_sampler = *original;
+    without_sampler.sampler = 0;
+    gl->ActiveTexture(GL_TEXTURE0 + original->unit);
+    *stand_in = (struct gf_stand_in){
+        .gl = gl,
+        .original = original,
+        .host_sampling =
+            read_parameters(gl, original, sampling_parameters, GF_COUNT(sampling_parameters)),
+    };
+    struct gf_sampling view =
+        read_parameters(gl, &without_sampler, view_parameters, GF_COUNT(view_parameters));
+
+    /* Binding the name of one that another context has deleted would not bring it back. */
+    if (original->name && !gl->IsTexture(original->name))
+        return "it samples a deleted texture";
+    struct gf_sampling levelled = level(stand_in->host_sampling, original);
+    if (!level_original(stand_in, device, &levelled))
+        return "its texture's filters would mislead, and other contexts share it";
+    gf_gl_failed(gl);
+
+    if (!gf_miniature_allocate(gl, original, &stand_in->miniature))
+        return "no stand-in can be made in its texture's format";
+    set_up_miniature(stand_in, &levelled, &view);
+    bool filled = gf_miniature_fill(gl, original, &stand_in->miniature,
+                                    texels_matter ? TILES_IF_TEXELS_MATTER : TILES_OTHERWISE);
+    gl->BindTexture(original->kind->target, original->name);
+    return !filled && texels_matter ? "its shader branches on texels that cannot be copied" : NULL;
+}
+
+static void bind(const struct gf_stand_in *stand_in, GLuint texture, GLuint sampler)
+{
+    const struct gf_gl *gl = stand_in->gl;
+    gl->ActiveTexture(GL_TEXTURE0 + stand_in->original->unit);
+    if (stand_in->miniature.name)
+        gl->BindTexture(stand_in->original->kind->target, texture);
+    if (stand_in->original->sampler || stand_in->levelled_sampler)
+        gl->BindSampler(stand_in->original->unit, sampler);
+}
+
+void gf_stand_in_select(const struct gf_stand_in *stand_in, enum gf_variant variant)
+{
+    const struct gf_texture *original = stand_in->original;
+    if (variant == GF_VARIANT_CACHED)
+        bind(stand_in, stand_in->miniature.name, 0);
+    else
+        bind(stand_in, original->name,
+             stand_in->levelled_sampler ? stand_in->levelled_sampler : original->sampler);
+}
+
+void gf_stand_in_finish(struct gf_stand_in *stand_in)
+{
+    const struct gf_gl *gl = stand_in->gl;
+    const struct gf_texture *original = stand_in->original;
+    bind(stand_in, original->name, original->sampler);
+    if (stand_in->original_is_levelled)
+        write_parameters(&stand_in->host_sampling, gl->TexParameterf, original->kind->target);
+    if (stand_in->levelled_sampler)
+        gl->DeleteSamplers(1, &stand_in->levelled_sampler);
+    gl->DeleteTextures(1, &stand_in->miniature.name);
+}

@@ -1,0 +1,55 @@
+/* The textures that a draw samples. Needs a guard, and changes the active texture unit. */
+#pragma once
+
+#include "counters/experiment/experiment.h"
+#include "counters/formats.h"
+
+/* A stand-in has at most this many texels in a layer: 16 KiB of RGBA8. */
+#define GF_STAND_IN_TEXELS 4096
+
+struct gf_texture_kind {
+    GLenum target;
+    GLenum binding;
+    const char *name;
+    int dimensions; /* those that shrink in a mip chain; 0 if no stand-in can be made */
+    bool is_array;
+    int faces; /* images that make up one layer */
+};
+
+struct gf_texture {
+    const struct gf_texture_kind *kind;
+    int unit;
+    GLuint name;
+    GLuint sampler;
+    bool fetched;
+    /* Its base level. `levels` counts those from there on that the filter can reach. */
+    struct gf_texture_shadow shape;
+    int base_level;
+    const struct gf_format *format; /* NULL if unknown */
+    GLenum min_filter;
+    GLenum mag_filter;
+};
+
+struct gf_textures {
+    struct gf_texture items[GF_MAX_TRIAL_TEXTURES];
+    size_t count;
+    const char *problem;      /* why the list is not whole */
+    const char *unknown_size; /* why one of them may be large and still have no stand-in */
+};
+
+void gf_textures_survey(const struct gf_device *device, const struct gf_programs *programs,
+                        struct gf_textures *textures);
+
+bool gf_texture_needs_stand_in(const struct gf_texture *texture);
+struct gf_texture_info gf_texture_describe(const struct gf_texture *texture);
+
+/* A sampling parameter as the draw sees it. The texture's unit must be active. */
+GLfloat gf_texture_sampling(const struct gf_gl *gl, const struct gf_texture *texture, GLenum name);
+
+static inline bool gf_filter_uses_mipmaps(GLenum filter)
+{
+    return filter != GL_NEAREST && filter != GL_LINEAR;
+}
+
+/* How many levels a full mip chain has. */
+int gf_mip_chain_length(const struct gf_texture_kind *kind, int width, int height, int depth);

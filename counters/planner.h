@@ -1,0 +1,44 @@
+/* Chooses each frame's detail, and keeps what measuring costs within the budget. */
+#pragma once
+
+#include "counters/selection.h"
+
+#define GF_USUAL_FRAMES 5
+
+struct gf_planner {
+    struct gf_selection selection;
+    bool with_trials;
+    bool isolates;
+
+    enum gf_detail detail; /* of the frame in hand */
+    bool is_baseline;      /* that frame is as little disturbed as any will be */
+    bool review_due;
+    enum gf_need need;
+    int64_t frames;
+    int64_t frames_by_detail[GF_DETAIL_DRAW + 1];
+    int64_t routine_at_ns;
+    uint64_t dice;
+
+    double usual_ns[GF_USUAL_FRAMES]; /* how long the latest baseline frames were active */
+    size_t usual_count;
+    double span_cost_ns;
+};
+
+/* What the recorder saw of a frame, from its first work to its end. */
+struct gf_frame_costs {
+    int64_t active_ns;
+    int64_t own_ns; /* in the library, apart from the next two */
+    int64_t trial_ns;
+    int64_t waited_ns; /* for the GPU, much of which the host would have waited for anyway */
+    int spans;
+};
+
+void gf_planner_init(struct gf_planner *planner, bool with_trials, bool isolates);
+void gf_planner_finish(struct gf_planner *planner);
+
+enum gf_detail gf_planner_begin_frame(struct gf_planner *planner, int64_t now_ns,
+                                      enum gf_detail at_most, bool capture);
+
+/* Pays for the frame, and returns what measuring added to it. */
+int64_t gf_planner_end_frame(struct gf_planner *planner, int64_t now_ns,
+                             const struct gf_frame_costs *costs);
