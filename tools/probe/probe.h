@@ -9,7 +9,7 @@ struct gf_probe {
     EGLDisplay display;
     EGLContext context;
     struct gf_gl gl;
-    struct gf_host_state host;
+    struct gf_host host;
     struct gf_device device;
     struct gf_sources sources;
 };

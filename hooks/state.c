@@ -1,0 +1,69 @@
+#include "hooks/state.h"
+
+void gf_state_claim_queries(struct gf_context *context, GLsizei count, const GLuint *names)
+{
+    for (GLsizei i = 0; names && i < count; i++)
+        gf_recorder_yield(context->recorder, (struct gf_claim){GF_CLAIM_QUERY_NAME, names[i]});
+}
+
+void gf_state_use_queries(struct gf_context *context, GLsizei count, const GLuint *names)
+{
+    gf_state_claim_queries(context, count, names);
+    if (context->list_mode)
+        gf_objects_add_list_hazard(context->host.objects, GF_LIST_QUERIES);
+}
+
+void gf_state_begin_query(struct gf_context *context, GLenum target, GLuint stream, GLuint name)
+{
+    struct gf_host *host = &context->host;
+    gf_state_use_queries(context, 1, &name);
+    host->hidden_queries |= stream > 0 || host->query_target_count == GF_MAX_QUERY_TARGETS;
+    for (size_t i = 0; i < host->query_target_count; i++) {
+        if (host->query_targets[i] == target)
+            return;
+    }
+    if (host->query_target_count < GF_MAX_QUERY_TARGETS)
+        host->query_targets[host->query_target_count++] = target;
+}
+
+void gf_state_claim_performance_counters(struct gf_context *context)
+{
+    context->host.performance_counters = true;
+    gf_recorder_yield(context->recorder, (struct gf_claim){.what = GF_CLAIM_PERFORMANCE_COUNTERS});
+}
+
+void gf_state_set_transform_feedback(struct gf_context *context, bool active)
+{
+    gf_state_use_queries(context, 0, NULL);
+    if (context->list_mode != GL_COMPILE)
+        context->host.transform_feedback = active;
+}
+
+void gf_state_check_list(struct gf_context *context)
+{
+    const struct gf_gl *gl = &context->gl;
+    if (context->list_has_begin)
+        gf_objects_add_list_hazard(context->host.objects, GF_LIST_OPEN_BEGIN);
+    /* A list that was run as it was compiled has left a glBegin open, where GL takes no question.
+     */
+    if (context->list_has_begin && context->list_mode == GL_COMPILE_AND_EXECUTE)
+        context->list_mode = 0;
+    else if (gl->has_fixed_function && !gl->is_es)
+        context->list_mode = gf_gl_integer(gl, GL_LIST_INDEX) ? gf_gl_integer(gl, GL_LIST_MODE) : 0;
+    context->list_has_begin = false;
+}
+
+GLenum gf_state_take_error(struct gf_context *context)
+{
+    GLenum error = context->gl.host_error;
+    context->gl.host_error = GL_NO_ERROR;
+    return error;
+}
+
+bool gf_state_take_disjoint(struct gf_context *context, bool was_set)
+{
+    bool owed = context->gl.host_disjoint;
+    context->gl.host_disjoint = false;
+    context->gl.disjoint_events += was_set && context->gl.is_es;
+    return owed;
+}

@@ -1,0 +1,23 @@
+/* Follows the host's queries, transform feedback and display lists, and gives way to them. */
+#pragma once
+
+#include "hooks/context.h"
+
+/* The host is about to use these query names, which it may have picked without asking GL. */
+void gf_state_claim_queries(struct gf_context *context, GLsizei count, const GLuint *names);
+
+/* Likewise, in a command that a display list would keep. */
+void gf_state_use_queries(struct gf_context *context, GLsizei count, const GLuint *names);
+
+void gf_state_begin_query(struct gf_context *context, GLenum target, GLuint stream, GLuint name);
+void gf_state_claim_performance_counters(struct gf_context *context);
+void gf_state_set_transform_feedback(struct gf_context *context, bool active);
+
+/* After glNewList or glEndList, either of which may have failed. */
+void gf_state_check_list(struct gf_context *context);
+
+/* The error that was pending when measuring last had to clear the driver's. */
+GLenum gf_state_take_error(struct gf_context *context);
+
+/* The host has read GL_GPU_DISJOINT_EXT. Returns whether measuring had found it set before. */
+bool gf_state_take_disjoint(struct gf_context *context, bool was_set);

@@ -1,0 +1,99 @@
+#include "hooks/winsys.h"
+
+#include "hooks/lookup.h"
+#include "preload/module.h"
+#include "preload/util.h"
+
+#define EGL_EXTENSIONS 0x3055
+#define EGL_DEVICE_EXT 0x322C
+#define EGL_DRM_RENDER_NODE_FILE_EXT 0x3377
+#define KNOWN_SURFACES 256
+
+static _Atomic gf_gl_loader egl_get_proc_address;
+static _Atomic gf_gl_loader glx_get_proc_address;
+
+/* Before EGL 1.5, GetProcAddress need not know core functions. A driver may also return ours. */
+static void *load_through(gf_gl_loader get_proc_address, const char *name)
+{
+    void *function = get_proc_address(name);
+    return function && !gf_module_is_ours(function) ? function : gf_lookup_driver(name);
+}
+
+static bool egl_prepare(void)
+{
+    if (!egl_get_proc_address)
+        egl_get_proc_address = gf_lookup_driver("eglGetProcAddress");
+    return egl_get_proc_address;
+}
+
+static void *egl_load(const char *name)
+{
+    return load_through(egl_get_proc_address, name);
+}
+
+static bool lists(const char *extensions, const char *name)
+{
+    return extensions && strstr(extensions, name);
+}
+
+/* It asks only what is advertised, so that no error reaches the host's EGL debug callback. */
+static const char *egl_render_node(void *display)
+{
+    const char *(*query_string)(void *, int) = egl_load("eglQueryString");
+    if (!query_string || !lists(query_string(NULL, EGL_EXTENSIONS), "EGL_EXT_device_query"))
+        return NULL;
+
+    unsigned (*query_display)(void *, int, void **) = egl_load("eglQueryDisplayAttribEXT");
+    const char *(*query_device)(void *, int) = egl_load("eglQueryDeviceStringEXT");
+    void *device = NULL;
+    if (!query_display || !query_device || !query_display(display, EGL_DEVICE_EXT, &device) ||
+        !lists(query_device(device, EGL_EXTENSIONS), "EGL_EXT_device_drm_render_node"))
+        return NULL;
+    return query_device(device, EGL_DRM_RENDER_NODE_FILE_EXT);
+}
+
+/* This follows an eglMakeCurrent that succeeded, so the host expects to find no error. */
+static const char *egl_render_node_quietly(void *display)
+{
+    const char *node = egl_render_node(display);
+    int (*take_error)(void) = egl_load("eglGetError");
+    if (take_error)
+        take_error();
+    return node;
+}
+
+const struct gf_winsys gf_egl = {"egl", egl_prepare, egl_load, egl_render_node_quietly};
+
+static bool glx_prepare(void)
+{
+    if (!glx_get_proc_address)
+        glx_get_proc_address = gf_lookup_driver("glXGetProcAddressARB");
+    if (!glx_get_proc_address)
+        glx_get_proc_address = gf_lookup_driver("glXGetProcAddress");
+    return glx_get_proc_address;
+}
+
+static void *glx_load(const char *name)
+{
+    return load_through(glx_get_proc_address, name);
+}
+
+const struct gf_winsys gf_glx = {"glx", glx_prepare, glx_load, NULL};
+
+/* The latest handles, by serial. One that has been pushed out gets a new serial. */
+static _Atomic uintptr_t surfaces[KNOWN_SURFACES];
+static atomic_uint last_surface;
+
+uint32_t gf_surface_serial(uintptr_t handle)
+{
+    if (!handle)
+        return 0;
+    uint32_t last = last_surface;
+    for (uint32_t serial = last; serial > 0 && last - serial < KNOWN_SURFACES; serial--) {
+        if (surfaces[serial % KNOWN_SURFACES] == handle)
+            return serial;
+    }
+    uint32_t serial = ++last_surface;
+    surfaces[serial % KNOWN_SURFACES] = handle;
+    return serial;
+}

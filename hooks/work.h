@@ -1,0 +1,13 @@
+/* Draws and ops that take the slow way through their wrappers. */
+#pragma once
+
+#include "hooks/context.h"
+
+void gf_work_before(struct gf_context *context, const struct gf_call *call);
+void gf_work_after(struct gf_context *context, const struct gf_call *call);
+
+void gf_hook_begin(void (*real)(GLenum mode), GLenum mode);
+void gf_hook_end(void (*real)(void));
+
+/* The vertices of a multi-draw. */
+int64_t gf_sum_counts(const GLsizei *counts, GLsizei draws);
