@@ -1,0 +1,20 @@
+# shellcheck shell=bash
+
+# sanitized NAME SANITIZERS RUNTIME PYTEST-ARGUMENT...
+sanitized() {
+    local folder=build-$1
+    CC=gcc build "$folder" -Dtests=true -Db_sanitize="$2" -Db_lundef=false -Doptimization=1
+    meson test -C "$folder" --no-rebuild --print-errorlogs
+    GPUFRAME_TEST_SANITIZER_RUNTIME=$(gcc -print-file-name="$3") run_pytest "$folder" "${@:4}"
+}
+
+need_for_tests
+export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
+[[ $# -gt 0 ]] || set -- address thread
+for sanitizer; do
+    case $sanitizer in
+    address) sanitized address address,undefined libasan.so ;;
+    thread) sanitized thread thread libtsan.so tests/output tests/host/test_contexts.py ;;
+    *) fail "sanitize takes address or thread, not '$sanitizer'" ;;
+    esac
+done
