@@ -6,6 +6,7 @@ tools_sources = files(
   'json.c',
   'log/input.c',
   'log/line.c',
+  'log/paths.c',
   'log/reader.c',
   'metrics/json.c',
   'metrics/metrics.c',

@@ -1,0 +1,43 @@
+#include "tools/log/paths.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+
+#include "tools/cli.h"
+
+static int is_log(const struct dirent *entry)
+{
+    return fnmatch("*.jsonl", entry->d_name, FNM_PERIOD) == 0 ||
+           fnmatch("*.jsonl.gz", entry->d_name, FNM_PERIOD) == 0;
+}
+
+void gf_log_paths_init(struct gf_log_paths *paths, const char *operand)
+{
+    *paths = (struct gf_log_paths){0};
+    struct dirent **entries;
+    int count = scandir(operand, &entries, is_log, versionsort);
+    if (strcmp(operand, "-") == 0 || (count < 0 && errno == ENOTDIR)) {
+        *GF_APPEND(paths->of, paths->count) = gf_copy(operand);
+        return;
+    }
+    if (count < 0)
+        gf_fail("%s: %s", operand, strerror(errno));
+    if (count == 0)
+        gf_fail("%s: the directory holds no log named *.jsonl or *.jsonl.gz", operand);
+    const char *joint = operand[strlen(operand) - 1] == '/' ? "" : "/";
+    for (int i = 0; i < count; i++) {
+        *GF_APPEND(paths->of, paths->count) =
+            gf_format("%s%s%s", operand, joint, entries[i]->d_name);
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+void gf_log_paths_finish(struct gf_log_paths *paths)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        free((char *)paths->of[i]);
+    free(paths->of);
+}

@@ -1,0 +1,16 @@
+/* The logs that an operand names: itself, or those in it if it is a directory. */
+#pragma once
+
+#include <stddef.h>
+
+struct gf_log_paths {
+    const char **of; /* In the order of their names, with 2 before 10 */
+    size_t count;    /* At least 1 */
+};
+
+/*
+ * A directory gives its *.jsonl and *.jsonl.gz, and so leaves out the *.old of earlier runs. Exits
+ * with the reason if it has none or cannot be listed. Anything else is for the reader to judge.
+ */
+void gf_log_paths_init(struct gf_log_paths *paths, const char *operand);
+void gf_log_paths_finish(struct gf_log_paths *paths);
