@@ -169,11 +169,10 @@ static struct gf_source *create(const struct gf_device *device, struct gf_setup 
     return NULL;
 }
 
-/* Each end of a query stalls the pipeline, too much for a span that wants only time. */
 static void begin(struct gf_source *source, struct gf_span *span)
 {
     struct intel *intel = (struct intel *)source;
-    if (intel->has_yielded || span->time_only)
+    if (intel->has_yielded)
         return;
     struct gf_gl_guard guard = gf_gl_guard_begin(intel->gl);
     GLuint *query = &intel->queries[span->slot];

@@ -110,11 +110,11 @@ static void stop_counting(struct perfmon *perfmon)
     release_slots(perfmon);
 }
 
-/* Drivers flush or drain the GPU at each end of a monitor, too much for a span that wants time. */
+/* Even a span that wants only time is counted, or its pass would have no sum. */
 static void begin(struct gf_source *source, struct gf_span *span)
 {
     struct perfmon *perfmon = (struct perfmon *)source;
-    if (perfmon->has_yielded || span->time_only || !take_slots(perfmon))
+    if (perfmon->has_yielded || !take_slots(perfmon))
         return;
     struct gf_gl_guard guard = gf_gl_guard_begin(perfmon->driver.gl);
     perfmon->counting = gf_perfmon_driver_start(&perfmon->driver, set_of(perfmon, span));

@@ -55,11 +55,11 @@ void gf_summarize_group(struct gf_summary *summary, const struct gf_group *group
     for (size_t i = 0; i < context->counter_count; i++)
         values[i] = gf_group_counter(group, i);
 
-    bool is_whole = gf_group_is_whole_pass(group);
-    double ns = is_whole ? group->frame_ns : 0;
-    summary->overflow = is_whole && group->pass->tally.counters.overflow;
+    const struct gf_pass *whole = gf_group_is_whole_pass(group) ? group->pass : NULL;
+    double ns = whole ? group->frame_ns : 0;
+    summary->overflow = whole && whole->tally.counters.overflow;
     summary->is_over_frame_time = false;
-    for (size_t i = 0; !is_whole && i < group->row_count; i++) {
+    for (size_t i = 0; !whole && i < group->row_count; i++) {
         const struct gf_row *row = group->rows[i];
         if (row->tally.counters.count)
             ns += gf_series_mean(&row->tally.gpu_ns) * row->presence;
