@@ -61,7 +61,6 @@ struct gf_quirks {
 /* What a source may use. It outlives the source. */
 struct gf_device {
     struct gf_gl *gl;
-    gf_gl_loader load;       /* only during `create` */
     const char *render_node; /* as EGL names it, or NULL */
     struct gf_quirks quirks;
     const struct gf_host *host;

@@ -78,6 +78,25 @@
     X(GetProgramInterfaceiv, STORAGE_BUFFERS) \
     X(GetProgramPipelineiv, PROGRAM_PIPELINES) \
     X(GetObjectLabel, DEBUG) \
+    X(BeginPerfMonitorAMD, AMD_PERFORMANCE_MONITOR) \
+    X(DeletePerfMonitorsAMD, AMD_PERFORMANCE_MONITOR) \
+    X(EndPerfMonitorAMD, AMD_PERFORMANCE_MONITOR) \
+    X(GenPerfMonitorsAMD, AMD_PERFORMANCE_MONITOR) \
+    X(GetPerfMonitorCounterDataAMD, AMD_PERFORMANCE_MONITOR) \
+    X(GetPerfMonitorCounterInfoAMD, AMD_PERFORMANCE_MONITOR) \
+    X(GetPerfMonitorCounterStringAMD, AMD_PERFORMANCE_MONITOR) \
+    X(GetPerfMonitorCountersAMD, AMD_PERFORMANCE_MONITOR) \
+    X(GetPerfMonitorGroupsAMD, AMD_PERFORMANCE_MONITOR) \
+    X(SelectPerfMonitorCountersAMD, AMD_PERFORMANCE_MONITOR) \
+    X(BeginPerfQueryINTEL, INTEL_PERFORMANCE_QUERY) \
+    X(CreatePerfQueryINTEL, INTEL_PERFORMANCE_QUERY) \
+    X(DeletePerfQueryINTEL, INTEL_PERFORMANCE_QUERY) \
+    X(EndPerfQueryINTEL, INTEL_PERFORMANCE_QUERY) \
+    X(GetFirstPerfQueryIdINTEL, INTEL_PERFORMANCE_QUERY) \
+    X(GetNextPerfQueryIdINTEL, INTEL_PERFORMANCE_QUERY) \
+    X(GetPerfCounterInfoINTEL, INTEL_PERFORMANCE_QUERY) \
+    X(GetPerfQueryDataINTEL, INTEL_PERFORMANCE_QUERY) \
+    X(GetPerfQueryInfoINTEL, INTEL_PERFORMANCE_QUERY) \
     X(BeginQuery, QUERIES) \
     X(DeleteQueries, QUERIES) \
     X(EndQuery, QUERIES) \

@@ -135,7 +135,6 @@ static void set_up(struct gf_context *context, const struct gf_winsys *winsys)
     const char *render_node = winsys->render_node ? winsys->render_node(context->display) : NULL;
     context->device = (struct gf_device){
         .gl = &context->gl,
-        .load = winsys->load,
         .render_node = render_node ? strdup(render_node) : NULL,
         .quirks = gf_quirks_for(context->gl.renderer),
         .host = &context->host,

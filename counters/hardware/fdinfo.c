@@ -105,7 +105,7 @@ static bool add_client_values(struct fdinfo *fdinfo, struct client client, int64
     return is_same_client;
 }
 
-static bool read_clients(struct fdinfo *fdinfo, struct gf_reading *reading)
+static bool read_clients(struct fdinfo *fdinfo, struct gf_meter_reading *reading)
 {
     int64_t sums[MAX_FIGURES] = {0};
     for (size_t i = 0; i < fdinfo->client_count; i++) {
@@ -126,7 +126,7 @@ static bool read_clients(struct fdinfo *fdinfo, struct gf_reading *reading)
     return fdinfo->client_count > 0 || fdinfo->figure_count == 0;
 }
 
-static bool read_totals(void *data, struct gf_reading *reading)
+static bool read_totals(void *data, struct gf_meter_reading *reading)
 {
     struct fdinfo *fdinfo = data;
     int64_t start_ns = gf_clock_ns(CLOCK_THREAD_CPUTIME_ID);
@@ -286,7 +286,7 @@ static void end(struct gf_source *source, struct gf_span *span)
     if (span->kind == GF_SPAN_FRAME && gf_meter_take(&fdinfo->meter, span, counted))
         fill_sample(fdinfo, span, counted);
     if (fdinfo->clock_frame != span->frame)
-        read_totals(fdinfo, &(struct gf_reading){0});
+        read_totals(fdinfo, &(struct gf_meter_reading){0});
     span->sample.gpu_hz = fdinfo->clock_hz;
 }
 

@@ -14,19 +14,6 @@
 #define MAX_NAME_BYTES 128
 #define MAX_QUERY_TYPES 1024
 
-// clang-format off
-#define FUNCTIONS(X) \
-    X(GetFirstPerfQueryIdINTEL) \
-    X(GetNextPerfQueryIdINTEL) \
-    X(GetPerfQueryInfoINTEL) \
-    X(GetPerfCounterInfoINTEL) \
-    X(CreatePerfQueryINTEL) \
-    X(DeletePerfQueryINTEL) \
-    X(BeginPerfQueryINTEL) \
-    X(EndPerfQueryINTEL) \
-    X(GetPerfQueryDataINTEL)
-// clang-format on
-
 /* Where a counter is in a query's result. */
 struct field {
     GLuint offset;
@@ -37,9 +24,6 @@ struct field {
 struct intel {
     struct gf_source source;
     struct gf_gl *gl;
-#define MEMBER(name) __typeof__(epoxy_gl##name)(name);
-    FUNCTIONS(MEMBER)
-#undef MEMBER
     GLuint query_type;
     GLuint result_bytes;
     unsigned char *result;
@@ -55,30 +39,19 @@ struct intel {
     bool has_yielded;
 };
 
-static bool load_functions(struct intel *intel, gf_gl_loader load)
-{
-    bool has_all = true;
-#define LOAD(name)                                                                                 \
-    intel->name = load("gl" #name);                                                                \
-    has_all &= intel->name != NULL;
-    FUNCTIONS(LOAD)
-#undef LOAD
-    return has_all;
-}
-
 /* Returns how many counters the set has, or 0 if the driver hides it. */
 static GLuint find_basic_set(struct intel *intel)
 {
-    intel->GetFirstPerfQueryIdINTEL(&intel->query_type);
+    intel->gl->GetFirstPerfQueryIdINTEL(&intel->query_type);
     for (int i = 0; intel->query_type && i < MAX_QUERY_TYPES; i++) {
         char name[MAX_NAME_BYTES] = "";
         GLuint counter_count = 0;
-        intel->GetPerfQueryInfoINTEL(intel->query_type, sizeof(name) - 1, name,
-                                     &intel->result_bytes, &counter_count, &(GLuint){0},
-                                     &(GLuint){0});
+        intel->gl->GetPerfQueryInfoINTEL(intel->query_type, sizeof(name) - 1, name,
+                                         &intel->result_bytes, &counter_count, &(GLuint){0},
+                                         &(GLuint){0});
         if (fnmatch("Render Metrics Basic*", name, 0) == 0 || strcmp(name, "RenderBasic") == 0)
             return counter_count;
-        intel->GetNextPerfQueryIdINTEL(intel->query_type, &intel->query_type);
+        intel->gl->GetNextPerfQueryIdINTEL(intel->query_type, &intel->query_type);
     }
     return 0;
 }
@@ -109,8 +82,9 @@ static void add_counter(struct intel *intel, GLuint id)
     GLuint bytes = 0;
     GLuint kind = 0;
     GLuint64 maximum = 0;
-    intel->GetPerfCounterInfoINTEL(intel->query_type, id, sizeof(text) - 1, text, 1, (char[2]){0},
-                                   &field.offset, &bytes, &kind, &field.type, &maximum);
+    intel->gl->GetPerfCounterInfoINTEL(intel->query_type, id, sizeof(text) - 1, text, 1,
+                                       (char[2]){0}, &field.offset, &bytes, &kind, &field.type,
+                                       &maximum);
     const char *name = gf_intern(text);
     if (!name || !bytes || (uint64_t)field.offset + bytes > intel->result_bytes)
         return;
@@ -131,8 +105,6 @@ static void destroy(struct gf_source *source)
 static struct gf_source *prepare(struct intel *intel, const struct gf_device *device,
                                  struct gf_setup *setup)
 {
-    if (!load_functions(intel, device->load))
-        return gf_setup_refuse(setup, NULL, "the driver lacks the extension's functions");
     GLuint counter_count = find_basic_set(intel);
     if (!counter_count)
         return gf_setup_refuse(setup,
@@ -177,8 +149,8 @@ static void begin(struct gf_source *source, struct gf_span *span)
     struct gf_gl_guard guard = gf_gl_guard_begin(intel->gl);
     GLuint *query = &intel->queries[span->slot];
     if (!*query)
-        intel->CreatePerfQueryINTEL(intel->query_type, query);
-    intel->BeginPerfQueryINTEL(*query);
+        intel->gl->CreatePerfQueryINTEL(intel->query_type, query);
+    intel->gl->BeginPerfQueryINTEL(*query);
     intel->counting = gf_gl_failed(intel->gl) ? 0 : *query;
     intel->is_pending[span->slot] = intel->counting != 0;
     gf_gl_guard_end(intel->gl, guard);
@@ -189,7 +161,7 @@ static void stop_counting(struct intel *intel)
     if (!intel->counting)
         return;
     struct gf_gl_guard guard = gf_gl_guard_begin(intel->gl);
-    intel->EndPerfQueryINTEL(intel->counting);
+    intel->gl->EndPerfQueryINTEL(intel->counting);
     gf_gl_guard_end(intel->gl, guard);
     intel->counting = 0;
 }
@@ -250,9 +222,9 @@ static bool collect(struct gf_source *source, struct gf_span *span, bool wait)
         return true;
     struct gf_gl_guard guard = gf_gl_guard_begin(intel->gl);
     GLuint bytes = 0;
-    intel->GetPerfQueryDataINTEL(intel->queries[span->slot],
-                                 wait ? GL_PERFQUERY_WAIT_INTEL : GL_PERFQUERY_DONOT_FLUSH_INTEL,
-                                 intel->result_bytes, intel->result, &bytes);
+    intel->gl->GetPerfQueryDataINTEL(
+        intel->queries[span->slot], wait ? GL_PERFQUERY_WAIT_INTEL : GL_PERFQUERY_DONOT_FLUSH_INTEL,
+        intel->result_bytes, intel->result, &bytes);
     bool failed = gf_gl_failed(intel->gl);
     gf_gl_guard_end(intel->gl, guard);
 
@@ -272,7 +244,7 @@ static void yield(struct gf_source *source, struct gf_claim claim)
     stop_counting(intel);
     for (size_t slot = 0; slot < GF_MAX_PENDING_SPANS; slot++) {
         if (intel->queries[slot])
-            intel->DeletePerfQueryINTEL(intel->queries[slot]);
+            intel->gl->DeletePerfQueryINTEL(intel->queries[slot]);
         intel->is_pending[slot] = false;
     }
     gf_gl_guard_end(intel->gl, guard);

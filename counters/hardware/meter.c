@@ -3,7 +3,7 @@
 /* Takes a reading as the new base. Adds the change to `sums`, if that is given and known. */
 static bool advance(struct gf_meter *meter, int64_t *sums)
 {
-    struct gf_reading now;
+    struct gf_meter_reading now;
     bool had_base = meter->has_base;
     meter->has_base = meter->read(meter->data, &now);
     if (!meter->has_base)

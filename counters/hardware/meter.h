@@ -10,7 +10,7 @@
 
 #include "counters/backend.h"
 
-struct gf_reading {
+struct gf_meter_reading {
     int64_t totals[GF_MAX_COUNTERS];
     /* Changes whenever counts are lost. Readings of different epochs cannot be compared. */
     unsigned epoch;
@@ -18,13 +18,13 @@ struct gf_reading {
 
 /* Set the first four members and leave the rest zero. */
 struct gf_meter {
-    bool (*read)(void *data, struct gf_reading *reading);
+    bool (*read)(void *data, struct gf_meter_reading *reading);
     void *data;
     size_t count;
     /* Otherwise detail frames are passed over, and read only at their edges. */
     bool measures_detail;
 
-    struct gf_reading base;
+    struct gf_meter_reading base;
     bool has_base;
     int64_t carried[GF_MAX_COUNTERS];
     int64_t last_frame;

@@ -67,7 +67,7 @@ static struct gf_source *refuse_other_driver(const struct gf_gl *gl, const char 
     return gf_setup_refuse(setup, NULL, "the context does not render with Panfrost");
 }
 
-static bool read_totals(void *data, struct gf_reading *reading)
+static bool read_totals(void *data, struct gf_meter_reading *reading)
 {
     const struct panfrost *panfrost = data;
     struct gf_panfrost_totals totals;

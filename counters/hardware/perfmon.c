@@ -46,7 +46,9 @@ static const char *plan_counters(struct perfmon *perfmon, const struct gf_device
                                  struct gf_setup *setup)
 {
     struct gf_perfmon_driver *driver = &perfmon->driver;
-    if (!gf_perfmon_driver_init(driver, device) || !driver->count)
+    if (!gf_perfmon_driver_init(driver, device->gl))
+        return "out of memory";
+    if (!driver->count)
         return "the driver lists no counters";
     perfmon->source.stall_kind =
         gf_stall_gauge_init(&perfmon->gauge, driver->offers, driver->count, &setup->gpu);
@@ -95,7 +97,7 @@ static const struct gf_perfmon_set *set_of(const struct perfmon *perfmon,
 static void delete_monitor(struct perfmon *perfmon, size_t slot)
 {
     if (perfmon->monitors[slot])
-        perfmon->driver.DeletePerfMonitorsAMD(1, &perfmon->monitors[slot]);
+        perfmon->driver.gl->DeletePerfMonitorsAMD(1, &perfmon->monitors[slot]);
     perfmon->monitors[slot] = 0;
 }
 
@@ -103,7 +105,7 @@ static void stop_counting(struct perfmon *perfmon)
 {
     if (perfmon->counting) {
         struct gf_gl_guard guard = gf_gl_guard_begin(perfmon->driver.gl);
-        perfmon->driver.EndPerfMonitorAMD(perfmon->counting);
+        perfmon->driver.gl->EndPerfMonitorAMD(perfmon->counting);
         gf_gl_guard_end(perfmon->driver.gl, guard);
     }
     perfmon->counting = 0;

@@ -21,17 +21,6 @@ const struct gf_perfmon_habits *gf_perfmon_habits_of(const char *renderer)
     return &known_habits[i];
 }
 
-static bool load_functions(struct gf_perfmon_driver *driver, gf_gl_loader load)
-{
-    bool has_all = true;
-#define LOAD(name)                                                                                 \
-    driver->name = load("gl" #name);                                                               \
-    has_all &= driver->name != NULL;
-    GF_PERFMON_FUNCTIONS(LOAD)
-#undef LOAD
-    return has_all;
-}
-
 static bool make_room(struct gf_perfmon_driver *driver, size_t more)
 {
     size_t capacity = driver->count + more + 1;
@@ -50,7 +39,8 @@ static void add_counter(struct gf_perfmon_driver *driver, struct gf_perfmon_coun
 {
     /* Mesa leaves a name that fills the buffer unterminated. */
     char text[MAX_NAME_BYTES] = "";
-    driver->GetPerfMonitorCounterStringAMD(counter.group, counter.id, sizeof(text) - 1, NULL, text);
+    driver->gl->GetPerfMonitorCounterStringAMD(counter.group, counter.id, sizeof(text) - 1, NULL,
+                                               text);
     const char *unusable = driver->habits->unusable_glob;
     if (!*text || (unusable && fnmatch(unusable, text, 0) == 0) || driver->count == UINT16_MAX)
         return;
@@ -58,8 +48,8 @@ static void add_counter(struct gf_perfmon_driver *driver, struct gf_perfmon_coun
     if (!name)
         return;
 
-    driver->GetPerfMonitorCounterInfoAMD(counter.group, counter.id, GL_COUNTER_TYPE_AMD,
-                                         &counter.type);
+    driver->gl->GetPerfMonitorCounterInfoAMD(counter.group, counter.id, GL_COUNTER_TYPE_AMD,
+                                             &counter.type);
     struct gf_offer offer = gf_offer_for(driver->habits->variant, name);
     if (counter.type == GL_PERCENTAGE_AMD && !driver->habits->values_are_32_bit) {
         offer.info.unit = "percent";
@@ -73,29 +63,27 @@ static bool add_group(struct gf_perfmon_driver *driver, GLuint group)
 {
     GLint count = 0;
     GLint capacity = 0;
-    driver->GetPerfMonitorCountersAMD(group, &count, &capacity, 0, NULL);
+    driver->gl->GetPerfMonitorCountersAMD(group, &count, &capacity, 0, NULL);
     GLuint *ids = calloc(count + 1, sizeof(*ids));
     bool has_room = ids && make_room(driver, count);
     if (has_room)
-        driver->GetPerfMonitorCountersAMD(group, &(GLint){0}, &capacity, count, ids);
+        driver->gl->GetPerfMonitorCountersAMD(group, &(GLint){0}, &capacity, count, ids);
     for (GLint i = 0; has_room && i < count; i++)
         add_counter(driver, (struct gf_perfmon_counter){group, ids[i], .group_capacity = capacity});
     free(ids);
     return has_room;
 }
 
-bool gf_perfmon_driver_init(struct gf_perfmon_driver *driver, const struct gf_device *device)
+bool gf_perfmon_driver_init(struct gf_perfmon_driver *driver, struct gf_gl *gl)
 {
-    *driver = (struct gf_perfmon_driver){device->gl, gf_perfmon_habits_of(device->gl->renderer)};
-    if (!load_functions(driver, device->load))
-        return false;
+    *driver = (struct gf_perfmon_driver){gl, gf_perfmon_habits_of(gl->renderer)};
 
     GLint count = 0;
-    driver->GetPerfMonitorGroupsAMD(&count, 0, NULL);
+    gl->GetPerfMonitorGroupsAMD(&count, 0, NULL);
     GLuint *groups = calloc(count + 1, sizeof(*groups));
     if (!groups)
         return false;
-    driver->GetPerfMonitorGroupsAMD(&(GLint){0}, count, groups);
+    gl->GetPerfMonitorGroupsAMD(&(GLint){0}, count, groups);
     bool has_room = true;
     for (GLint i = 0; has_room && i < count; i++)
         has_room = add_group(driver, groups[i]);
@@ -113,15 +101,15 @@ GLuint gf_perfmon_driver_start(const struct gf_perfmon_driver *driver,
                                const struct gf_perfmon_set *set)
 {
     GLuint monitor = 0;
-    driver->GenPerfMonitorsAMD(1, &monitor);
+    driver->gl->GenPerfMonitorsAMD(1, &monitor);
     for (size_t i = 0; i < set->count; i++) {
         struct gf_perfmon_counter *counter = &driver->counters[set->members[i]];
-        driver->SelectPerfMonitorCountersAMD(monitor, GL_TRUE, counter->group, 1, &counter->id);
+        driver->gl->SelectPerfMonitorCountersAMD(monitor, GL_TRUE, counter->group, 1, &counter->id);
     }
-    driver->BeginPerfMonitorAMD(monitor);
+    driver->gl->BeginPerfMonitorAMD(monitor);
     if (!gf_gl_failed(driver->gl))
         return monitor;
-    driver->DeletePerfMonitorsAMD(1, &monitor);
+    driver->gl->DeletePerfMonitorsAMD(1, &monitor);
     return 0;
 }
 
@@ -158,7 +146,7 @@ static size_t read_record(const struct gf_perfmon_driver *driver, const struct g
 static GLuint ask(const struct gf_perfmon_driver *driver, GLuint monitor, GLenum question)
 {
     GLuint answer = 0;
-    driver->GetPerfMonitorCounterDataAMD(monitor, question, sizeof(answer), &answer, NULL);
+    driver->gl->GetPerfMonitorCounterDataAMD(monitor, question, sizeof(answer), &answer, NULL);
     return answer;
 }
 
@@ -172,8 +160,8 @@ bool gf_perfmon_driver_read(const struct gf_perfmon_driver *driver, GLuint monit
     if (ask(driver, monitor, GL_PERFMON_RESULT_SIZE_AMD) > sizeof(result))
         return true;
     GLint bytes = 0;
-    driver->GetPerfMonitorCounterDataAMD(monitor, GL_PERFMON_RESULT_AMD, sizeof(result), result,
-                                         &bytes);
+    driver->gl->GetPerfMonitorCounterDataAMD(monitor, GL_PERFMON_RESULT_AMD, sizeof(result), result,
+                                             &bytes);
     size_t words = GF_MIN((size_t)bytes, sizeof(result)) / sizeof(*result);
     for (size_t at = 0, length = 1; length; at += length)
         length = read_record(driver, set, &result[at], words - at, counts);

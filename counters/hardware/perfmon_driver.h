@@ -1,4 +1,4 @@
-/* GL_AMD_performance_monitor as one context's driver has it: its calls, counters and habits. */
+/* GL_AMD_performance_monitor as one context's driver has it: its counters and habits. */
 #pragma once
 
 #include "counters/hardware/offer.h"
@@ -20,20 +20,6 @@ struct gf_perfmon_counter {
     GLint group_capacity; /* how many of the group can count at once */
 };
 
-// clang-format off
-#define GF_PERFMON_FUNCTIONS(X) \
-    X(GetPerfMonitorGroupsAMD) \
-    X(GetPerfMonitorCountersAMD) \
-    X(GetPerfMonitorCounterStringAMD) \
-    X(GetPerfMonitorCounterInfoAMD) \
-    X(GenPerfMonitorsAMD) \
-    X(DeletePerfMonitorsAMD) \
-    X(SelectPerfMonitorCountersAMD) \
-    X(BeginPerfMonitorAMD) \
-    X(EndPerfMonitorAMD) \
-    X(GetPerfMonitorCounterDataAMD)
-// clang-format on
-
 struct gf_perfmon_driver {
     struct gf_gl *gl;
     const struct gf_perfmon_habits *habits;
@@ -41,9 +27,6 @@ struct gf_perfmon_driver {
     struct gf_offer *offers;
     struct gf_perfmon_counter *counters;
     size_t count;
-#define GF_PERFMON_MEMBER(name) __typeof__(epoxy_gl##name)(name);
-    GF_PERFMON_FUNCTIONS(GF_PERFMON_MEMBER)
-#undef GF_PERFMON_MEMBER
 };
 
 /* Counters that are recorded together, by their place in the driver's arrays. */
@@ -56,8 +39,8 @@ const struct gf_perfmon_habits *gf_perfmon_habits_of(const char *renderer);
 
 /* All that follows makes GL calls that may fail, so it needs a guard around it. */
 
-/* False if a function is missing or memory runs out. Finish it either way. */
-bool gf_perfmon_driver_init(struct gf_perfmon_driver *driver, const struct gf_device *device);
+/* False when out of memory. Finish it either way. */
+bool gf_perfmon_driver_init(struct gf_perfmon_driver *driver, struct gf_gl *gl);
 
 /* Makes no GL call. */
 void gf_perfmon_driver_finish(struct gf_perfmon_driver *driver);

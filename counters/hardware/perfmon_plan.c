@@ -55,8 +55,8 @@ static bool try_to_add(const struct gf_perfmon_driver *driver, struct gf_perfmon
         set->count--;
         return false;
     }
-    driver->EndPerfMonitorAMD(monitor);
-    driver->DeletePerfMonitorsAMD(1, &monitor);
+    driver->gl->EndPerfMonitorAMD(monitor);
+    driver->gl->DeletePerfMonitorsAMD(1, &monitor);
     return true;
 }
 

@@ -122,7 +122,6 @@ struct gf_probe *gf_probe_create(struct gf_probe_options options)
                 "libegl-mesa0 and libgl1-mesa-dri) and that you may open /dev/dri/renderD*");
     probe->device = (struct gf_device){
         .gl = &probe->gl,
-        .load = load,
         .render_node = render_node(probe->display),
         .quirks = gf_quirks_for(probe->gl.renderer),
         .host = &probe->host,
