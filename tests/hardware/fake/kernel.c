@@ -1,0 +1,111 @@
+/* The kernel's side of any DRM device. A plain file stands for each device node. */
+#include <drm.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "tests/hardware/fake/fake.h"
+
+#define FDINFO_FOLDER "/proc/self/fdinfo/"
+/* The library's own descriptors are numbered far above the GL driver's. */
+#define FIRST_HIGH_FD 100
+
+/* The fact that gives the descriptor's node and driver, if it is a device's. */
+static const struct fake_fact *find_device(int fd)
+{
+    struct stat file;
+    struct stat node;
+    if (fstat(fd, &file) != 0)
+        return NULL;
+    FAKE_FOR_EACH(fact, "device")
+    {
+        if (stat(fake_path(fact->fields[0]), &node) == 0 && node.st_ino == file.st_ino &&
+            node.st_dev == file.st_dev)
+            return fact;
+    }
+    return NULL;
+}
+
+static void copy_field(char *buffer, __kernel_size_t *length, const char *text)
+{
+    for (size_t i = 0; buffer && i < *length && text[i]; i++)
+        buffer[i] = text[i];
+    *length = strlen(text);
+}
+
+FAKE_EXPORT int ioctl(int fd, unsigned long request, ...)
+{
+    va_list arguments;
+    va_start(arguments, request);
+    void *argument = va_arg(arguments, void *);
+    va_end(arguments);
+
+    const struct fake_fact *device = _IOC_TYPE(request) == DRM_IOCTL_BASE ? find_device(fd) : NULL;
+    if (!device)
+        return ((int (*)(int, unsigned long, ...))fake_real("ioctl"))(fd, request, argument);
+    if ((uint32_t)request == DRM_IOCTL_VERSION) {
+        struct drm_version *version = argument;
+        copy_field(version->name, &version->name_len, device->fields[1]);
+        copy_field(version->date, &version->date_len, "20180908");
+        copy_field(version->desc, &version->desc_len, "fake");
+        return 0;
+    }
+    bool is_panfrost = strcmp(device->fields[1], "panfrost") == 0;
+    if (!is_panfrost)
+        fake_event("foreign ioctl");
+    int error = is_panfrost ? fake_panfrost_ioctl(fd, request, argument) : EINVAL;
+    if (error)
+        errno = error;
+    return error ? -1 : 0;
+}
+
+/* A fact is a key, a unit, a start value and weights. Descriptors of the driver share a client. */
+static int open_fdinfo(int fd)
+{
+    int text = memfd_create("fdinfo", MFD_CLOEXEC);
+    dprintf(text, "pos:\t0\nflags:\t02100002\n");
+    if (fake_next("fdinfo", NULL))
+        dprintf(text, "drm-driver:\t%s\ndrm-client-id:\t%d\n", find_device(fd)->fields[1],
+                fd < FIRST_HIGH_FD ? 7 : fd);
+    FAKE_FOR_EACH(fact, "fdinfo")
+    {
+        uint64_t work = fake_weigh(fact, 3, (struct fake_work){0}, fake_finished());
+        dprintf(text, "%s: \t%" PRIu64 "%s%s\n", fact->fields[0], fake_field(fact, 2) + work,
+                *fact->fields[1] ? " " : "", fact->fields[1]);
+    }
+    lseek(text, 0, SEEK_SET);
+    return text;
+}
+
+/* With 64-bit file offsets, this and the next are the C library's open64() and glob64(). */
+FAKE_EXPORT int open(const char *file, int oflag, ...)
+{
+    va_list arguments;
+    va_start(arguments, oflag);
+    mode_t mode = va_arg(arguments, mode_t);
+    va_end(arguments);
+
+    if (strncmp(file, FDINFO_FOLDER, strlen(FDINFO_FOLDER)) == 0) {
+        int fd = (int)strtol(file + strlen(FDINFO_FOLDER), NULL, 10);
+        if (find_device(fd))
+            return open_fdinfo(fd);
+    }
+    return ((int (*)(const char *, int, ...))fake_real("open64"))(file, oflag, mode);
+}
+
+FAKE_EXPORT int glob(const char *pattern, int flags, int (*errfunc)(const char *, int),
+                     glob_t *pglob)
+{
+    bool is_sysfs = strncmp(pattern, "/sys/class/drm/", strlen("/sys/class/drm/")) == 0;
+    return ((__typeof__(&glob))fake_real("glob64"))(is_sysfs ? fake_path(pattern) : pattern, flags,
+                                                    errfunc, pglob);
+}
