@@ -42,6 +42,7 @@ tools_sources = files(
   'text.c',
 )
 tools_sources += table_header.process('metrics/metrics.tsv')
+subdir('html')
 tools_dependencies = [
   counters,
   epoxy,

@@ -10,6 +10,7 @@ static const struct gf_report_format *const formats[] = {
     &gf_text_format,
     &gf_json_format,
     &gf_csv_format,
+    &gf_html_format,
 };
 
 struct gf_report_options gf_report_defaults(void)

@@ -36,7 +36,7 @@ struct gf_report_format {
     void (*destroy_observer)(void *observer);
 };
 
-extern const struct gf_report_format gf_text_format, gf_json_format, gf_csv_format;
+extern const struct gf_report_format gf_text_format, gf_json_format, gf_csv_format, gf_html_format;
 
 /* The options that `report` and `run` share. They open both tables, in this order. */
 enum gf_report_option {
@@ -55,7 +55,7 @@ enum gf_report_option {
     [GF_REPORT_SORT] = {"sort", "KEY", "Rank by time (default), stall or a counter's name"},       \
     [GF_REPORT_TOP] = {"top", "N", "Rows for each context (default: 10 as text, else all)"},       \
     [GF_REPORT_PER] = GF_OPTION_PER, [GF_REPORT_BANDWIDTH] = GF_OPTION_BANDWIDTH,                  \
-    [GF_REPORT_FORMAT] = {"format", "NAME", "text (default), json or csv"},                        \
+    [GF_REPORT_FORMAT] = {"format", "NAME", "text (default), json, csv or html"},                  \
     [GF_REPORT_OUTPUT] = {"output", "FILE", "Write the report here, not to standard output", 'o'}
 
 struct gf_report_options gf_report_defaults(void);

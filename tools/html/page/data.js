@@ -1,0 +1,128 @@
+// The report as tools/html/ wrote it. A frame's `place` is its index among those that were kept.
+"use strict";
+
+const readData = (id) => JSON.parse(byId(id)?.textContent ?? "null");
+const report = readData("report");
+
+const GROUPINGS = ["draw", "program", "pass", "label", "site"];
+/** A group has a stall to show if it was measured on this much of its time. */
+const LEAST_STALL_COVERAGE = 0.5;
+
+/** The first index from 0 to `count` for which `isPast` holds. */
+function bisect(count, isPast) {
+  let low = 0;
+  for (let high = count; low < high;) {
+    const middle = (low + high) >> 1;
+    if (isPast(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+function percentile(sorted, ratio) {
+  return sorted[Math.max(Math.ceil(ratio * sorted.length) - 1, 0)];
+}
+
+function stallOf(row) {
+  const stall = row?.memory_stall;
+  return isMeasured(stall?.ratio) && !(stall.coverage < LEAST_STALL_COVERAGE) ? stall : null;
+}
+
+const workKey = ({ kind, id }) => `${kind} ${id ?? "00000000"}`;
+
+class Section {
+  constructor(index) {
+    Object.assign(this, readData(`section-${index}`));
+    this.summary = report.sections[index];
+    this.count = this.frames.number.length;
+    this.work = new Map(this.tables.draw.rows.map((row) => [workKey(row), row]));
+    this.passes = new Map(this.tables.pass.rows.map((row) => [row.pass, row]));
+    const rows = GROUPINGS.flatMap((by) => this.tables[by].rows);
+    this.stacks = new Map(rows.filter((row) => row.stack).map((row) => [row.site, row.stack]));
+  }
+
+  detailAt(place) {
+    return { n: "none", p: "pass", d: "draw" }[this.frames.detail[place]];
+  }
+
+  /** Whether a frame counts towards frame times: where there are undisturbed ones, only they do. */
+  isCounted(place) {
+    return this.frames.detail[place] === "n" || this.summary.disturbed === true;
+  }
+
+  /** The place of a frame's number, or else of the next that was kept. */
+  placeOf(number) {
+    return Math.min(bisect(this.count, (i) => this.frames.number[i] >= number), this.count - 1);
+  }
+
+  sortedTimes(first, last) {
+    const times = this.frames.time_ms.slice(first, last + 1);
+    return Float64Array.from(times.filter((ms, i) => ms !== null && this.isCounted(first + i))).sort();
+  }
+
+  /** The options that make `gpuframe report` look at these frames only. */
+  optionsFor(first, last) {
+    const { number } = this.frames;
+    const range = first === last ? number[first] : `${number[first]}-${number[last]}`;
+    return `--context ${this.summary.context} --frames ${range}`;
+  }
+
+  timelineAfter(place) {
+    return this.timelines.find((timeline) => timeline.place > place);
+  }
+
+  timelineBefore(place) {
+    return this.timelines.findLast((timeline) => timeline.place < place);
+  }
+
+  /** The timelines with draws, if there are any. */
+  get richestTimelines() {
+    const withDraws = this.timelines.filter(({ place }) => this.detailAt(place) === "draw");
+    return withDraws.length ? withDraws : [...this.timelines];
+  }
+
+  /** A frame's own timeline, or else the nearest one. */
+  timelineFor(place) {
+    const distance = (timeline) => Math.abs(timeline.place - place);
+    return this.timelines.find((timeline) => timeline.place === place) ??
+      this.richestTimelines.sort((a, b) => distance(a) - distance(b))[0];
+  }
+
+  /** Where to start: of the frames with nearly the most spans, the one of median GPU time. */
+  typicalPlace() {
+    const settled = this.richestTimelines.filter(({ place }) => this.frames.number[place] > 0);
+    const most = Math.max(...settled.map(({ spans }) => spans.length));
+    const places = settled.filter(({ spans }) => spans.length >= 0.8 * most).map(({ place }) => place);
+    places.sort((a, b) => this.frames.gpu_ms[a] - this.frames.gpu_ms[b]);
+    return percentile(places, 0.5) ?? this.timelines[0]?.place ?? this.count >> 1;
+  }
+
+  /** The row that sums up a span over the run. A run of draws has none. */
+  rowOf(span) {
+    if (span.kind === "pass") return this.passes.get(span.pass);
+    return span.draws ? undefined : this.work.get(workKey(span));
+  }
+
+  /** The experiment's trials add up over the run; a counter's stall is the frame's own. */
+  stallOfSpan(span) {
+    const usual = stallOf(this.rowOf(span));
+    if (usual && (usual.source === "experiment" || !isMeasured(span.stall))) return { ...usual, isUsual: true };
+    return isMeasured(span.stall) ? { ratio: span.stall, kind: span.stall_kind } : null;
+  }
+
+  /** By row: its median time in those timelines of a range that measured it alone. */
+  mediansWithin(first, last) {
+    const samples = new Map();
+    for (const { place, spans } of this.timelines) {
+      if (place < first || place > last) continue;
+      const isWhole = this.detailAt(place) === "pass";
+      for (const span of spans) {
+        const row = this.rowOf(span);
+        if (!row || !isMeasured(span.gpu_ns) || span.shared || (span.kind === "pass") !== isWhole) continue;
+        if (!samples.has(row)) samples.set(row, []);
+        samples.get(row).push(span.gpu_ns);
+      }
+    }
+    return new Map([...samples].map(([row, ns]) => [row, percentile(Float64Array.from(ns).sort(), 0.5)]));
+  }
+}

@@ -1,0 +1,106 @@
+// What is known of the chosen row: figures, stalls, textures, source lines and counters.
+"use strict";
+
+const factList = (pairs) => element("dl", { className: "facts" }, terms(pairs));
+const withoutPrefix = (name) => name?.replace(/^GL_/, "");
+const fileName = (path) => path.slice(path.lastIndexOf("/") + 1);
+
+/** Kinds of stall overlap, so each has a line and none are added. */
+function stallFacts({ stalls, memory_stall }) {
+  return (stalls ?? [memory_stall]).filter((stall) => isMeasured(stall?.ratio)).map((stall) => [
+    `${stall.kind} stalls`,
+    words.list([
+      words.list([words.percent(stall.ratio), stall.error >= 0.005 && `± ${words.percent(stall.error)}`], " "),
+      `from ${stall.source}`,
+      stall.samples > 0 && words.plural(stall.samples, "sample"),
+      stall.coverage < 0.995 && `measured on ${words.percent(stall.coverage)} of its time`,
+    ]),
+  ]);
+}
+
+function counterFacts({ metrics = {}, converted_counters = {}, counters = {}, overflow }, units) {
+  const figure = ([name, { value, unit, basis, estimate }]) => {
+    const rate = ["GiB/s", "per cycle"].includes(unit) ? ` ${unit}` : "";
+    return [name, `${estimate ? "~" : ""}${words.amount(value, unit)}${rate} (${basis})`];
+  };
+  const counter = ([name, value]) =>
+    Object.hasOwn(converted_counters, name) ? figure([name, converted_counters[name]]) : [name, words.amount(value, units[name])];
+  return [
+    ...(overflow ? [["overflow", "a counter reached its limit, so values are too low"]] : []),
+    ...Object.entries(metrics).map(figure),
+    ...Object.entries(counters).map(counter),
+  ];
+}
+
+function rowFacts(row) {
+  const stalls = stallFacts(row);
+  const skipped = row.memory_stall?.skipped;
+  const time = words.ns(row.gpu_ns);
+  const optional = [
+    ["measured alone", row.measured_ns >= 0 && `${words.ns(row.measured_ns)}, ${words.plural(row.samples, "sample")}`],
+    ["with no fragments", words.percent(row.geometry_ratio)],
+    [row.id ? "times per frame" : "draws per frame", (row.per_frame !== 1 || !row.id) && words.count(row.per_frame)],
+    ["target", row.target && words.target(row.target)],
+    ["id", row.id && words.list([row.id, isMeasured(row.pass) && `in pass ${row.pass}`])],
+  ];
+  return [
+    ["GPU time per frame", time && words.list([time, words.percent(row.share), row.in_floor && "too cheap to rank"])],
+    ...(stalls.length ? stalls : [["memory stalls", skipped && `not measured: ${skipped}`]]),
+    ...optional.filter(([, text]) => text),
+  ];
+}
+
+function textureItem({ target, width, height, depth, levels, format, min_filter, mag_filter, bytes }) {
+  const size = words.list([width, height, depth > 1 && depth], "×");
+  return element("li", {},
+    words.list([words.list([size, withoutPrefix(format)], " "), words.bytes(bytes)]), " ",
+    element("small", {}, words.list([
+      withoutPrefix(target),
+      levels === 1 ? "no mipmaps" : levels && `${levels} levels`,
+      min_filter && `min ${withoutPrefix(min_filter)}`,
+      mag_filter && `mag ${withoutPrefix(mag_filter)}`,
+    ])));
+}
+
+function callItem(call) {
+  const hasLine = call.file && call.line;
+  const path = (hasLine ? call.file : call.module) ?? "?";
+  const place = fileName(path) + (hasLine ? `:${call.line}` : `+0x${(call.offset ?? 0).toString(16)}`);
+  return element("li", { className: "clip", title: words.list([call.function, path], "\n") },
+    element("code", {}, call.function && `${call.function} `, element("span", { className: call.function ? "faint" : "" }, place)));
+}
+
+function stackList(calls) {
+  const main = calls.findIndex((call) => call.function === "main");
+  return element("ol", {}, calls.slice(0, main < 0 ? undefined : main + 1).map(callItem));
+}
+
+function memberList(section, members, chooseRow) {
+  const rows = members.map((member) => section.work.get(workKey(member))).filter(Boolean);
+  return rows.length > 0 && [
+    heading("h3", "Heaviest draws"),
+    element("ol", {}, rows.map((row) => element("li", { className: "clip" }, `${words.percent(row.share) ?? "–"} `,
+      element("button", { className: "link", onclick: () => chooseRow(row, "draw") }, row.name)))),
+  ];
+}
+
+function showDetails(section, row, chooseRow) {
+  if (!row) {
+    fill(byId("details"), element("p", { className: "faint" }, "No row is chosen."));
+    return;
+  }
+  const calls = section.stacks.get(row.site);
+  const counters = counterFacts(row, section.summary.units);
+  const lack = (text) => row.kind === "draw" && text;
+  const part = (title, remark, content, absence) =>
+    (content ? [heading("h3", title, remark), content] : absence && heading("h3", title, absence));
+  fill(byId("details"),
+    heading("h2", row.name),
+    row.bound && element("p", {}, element("b", {}, `Bound by ${row.bound}`), row.evidence && `: ${row.evidence}`),
+    !row.bound && row.evidence && !row.memory_stall?.skipped && element("p", {}, row.evidence),
+    factList(rowFacts(row)),
+    memberList(section, row.members ?? [], chooseRow),
+    part("Textures", "", row.textures && element("ul", {}, row.textures.map(textureItem)), lack("none recorded")),
+    part("Counters", "per frame", counters.length > 0 && factList(counters), lack("not measured")),
+    part("Called from", "", calls && stackList(calls), lack("not recorded")));
+}
