@@ -42,6 +42,7 @@ subdir('hooks')
 if get_option('tools')
   subdir('tools')
 endif
+subdir('packaging')
 if get_option('tests')
   subdir('tests')
 endif
