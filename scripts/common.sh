@@ -25,10 +25,12 @@ is_installed() {
     [[ $(dpkg-query --show --showformat='${db:Status-Abbrev}' "${names[@]}" 2>/dev/null) == *ii* ]]
 }
 
+as_root() {
+    if [[ $EUID -eq 0 ]]; then "$@"; else sudo "$@"; fi
+}
+
 apt_as_root() {
-    local sudo=()
-    [[ $EUID -eq 0 ]] || sudo=(sudo)
-    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+    as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get --quiet --yes -o DPkg::Lock::Timeout=300 "$@" >&2
 }
 
@@ -56,7 +58,7 @@ need() {
 }
 
 need_for_tests() {
-    need library command gl x-server tests "$@"
+    need toolchain library command gl x-server test-programs tests "$@"
 }
 
 # quietly COMMAND... shows the command's output only if it fails.
@@ -77,7 +79,7 @@ configure() {
 
 # build FOLDER [MESON-OPTION...]
 build() {
-    say "building in $1/"
+    say "building in ${1#"$PWD"/}/"
     configure "$@"
     quietly ninja -C "$1"
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
 
-need library command gl x-server conformance
+need toolchain library command gl x-server conformance
 build build
 python3 tests/conformance.py "$@"

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 
-need library command gl
+need toolchain library command gl
 screen=()
 if [[ -z ${DISPLAY:-} ]]; then
     need x-server
