@@ -13,6 +13,8 @@ SOURCE = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("GPUFRAME_TEST_BUILD", SOURCE / "build")).resolve()
 LIBRARY = BUILD / "hooks" / "libgpuframe.so"
 COMMAND = BUILD / "tools" / "gpuframe"
+# The qemu that runs a build made for another architecture.
+EMULATOR = os.environ.get("GPUFRAME_TEST_EMULATOR")
 TIMEOUT_S = 120
 # Validation is slow, and a long log repeats itself.
 VALIDATED_LINES_PER_TYPE = 50
@@ -54,6 +56,15 @@ def program_path(program):
     return str(BUILD / "tests" / program) if "/" in str(program) else program
 
 
+def execute(command, env, **options):
+    if EMULATOR:
+        # Left in the environment, the libraries would be offered to qemu itself.
+        command = [EMULATOR, "-E", "LD_PRELOAD=" + env.pop("LD_PRELOAD", ""), *command]
+    return subprocess.run(
+        command, env=env, capture_output=True, timeout=TIMEOUT_S, check=False, **options
+    )
+
+
 @pytest.fixture
 def bare(tmp_path):
     """bare(program, *arguments, preload=[...], **environment) runs without the library."""
@@ -62,16 +73,13 @@ def bare(tmp_path):
         # A sanitizer's runtime has to be the first library in the process.
         runtime = os.environ.get("GPUFRAME_TEST_SANITIZER_RUNTIME", "")
         libraries = " ".join([runtime, *map(str, preload)]).strip()
-        return subprocess.run(
+        return execute(
             [program_path(program), *map(str, arguments)],
             env={**clean_environment(), "LD_PRELOAD": libraries, **environment},
             cwd=tmp_path,
             stdin=subprocess.DEVNULL,
-            capture_output=True,
             text=True,
             errors="replace",
-            timeout=TIMEOUT_S,
-            check=False,
         )
 
     return run
@@ -97,14 +105,11 @@ def gpuframe(tmp_path):
     """gpuframe(*arguments, status=0, stdin=b"", **environment) runs the command."""
 
     def run(*arguments, status=0, stdin=b"", **environment):
-        done = subprocess.run(
+        done = execute(
             [COMMAND, *map(str, arguments)],
             env={**clean_environment(), **environment},
             cwd=tmp_path,
             input=stdin,
-            capture_output=True,
-            timeout=TIMEOUT_S,
-            check=False,
         )
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode(errors="replace")
         assert done.returncode == status, done.stderr
