@@ -1,5 +1,7 @@
 #include "hooks/state.h"
 
+#include "counters/hardware/claim.h"
+
 void gf_state_claim_queries(struct gf_context *context, GLsizei count, const GLuint *names)
 {
     for (GLsizei i = 0; names && i < count; i++)
@@ -29,6 +31,7 @@ void gf_state_begin_query(struct gf_context *context, GLenum target, GLuint stre
 void gf_state_claim_performance_counters(struct gf_context *context)
 {
     context->host.performance_counters = true;
+    gf_claim_counters_for_host();
     gf_recorder_yield(context->recorder, (struct gf_claim){.what = GF_CLAIM_PERFORMANCE_COUNTERS});
 }
 

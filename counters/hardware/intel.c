@@ -7,9 +7,9 @@
 #include <stdlib.h>
 
 #include "counters/backends.h"
+#include "counters/hardware/claim.h"
 #include "counters/hardware/offer.h"
 #include "preload/intern.h"
-#include "preload/message.h"
 
 #define MAX_NAME_BYTES 128
 #define MAX_QUERY_TYPES 1024
@@ -125,7 +125,7 @@ static struct gf_source *create(const struct gf_device *device, struct gf_setup 
 {
     if (!device->gl->has[GF_GL_INTEL_PERFORMANCE_QUERY])
         return gf_setup_refuse(setup, NULL, "the driver has no GL_INTEL_performance_query");
-    if (device->host->performance_counters)
+    if (gf_host_has_claimed_counters())
         return gf_setup_refuse(setup, NULL, "the program uses the counters itself");
     struct intel *intel = calloc(1, sizeof(*intel));
     if (!intel)
@@ -141,9 +141,37 @@ static struct gf_source *create(const struct gf_device *device, struct gf_setup 
     return NULL;
 }
 
+static void stop_counting(struct intel *intel)
+{
+    if (!intel->counting)
+        return;
+    struct gf_gl_guard guard = gf_gl_guard_begin(intel->gl);
+    intel->gl->EndPerfQueryINTEL(intel->counting);
+    gf_gl_guard_end(intel->gl, guard);
+    intel->counting = 0;
+}
+
+/* The hardware runs one set at a time, so the host's choice stands. */
+static void let_go_if_claimed(struct intel *intel)
+{
+    if (intel->has_yielded || !gf_host_has_claimed_counters())
+        return;
+    struct gf_gl_guard guard = gf_gl_guard_begin(intel->gl);
+    stop_counting(intel);
+    for (size_t slot = 0; slot < GF_MAX_PENDING_SPANS; slot++) {
+        if (intel->queries[slot])
+            intel->gl->DeletePerfQueryINTEL(intel->queries[slot]);
+        intel->is_pending[slot] = false;
+    }
+    gf_gl_guard_end(intel->gl, guard);
+    intel->has_yielded = true;
+    gf_claim_announce(gf_intel_backend.name);
+}
+
 static void begin(struct gf_source *source, struct gf_span *span)
 {
     struct intel *intel = (struct intel *)source;
+    let_go_if_claimed(intel);
     if (intel->has_yielded)
         return;
     struct gf_gl_guard guard = gf_gl_guard_begin(intel->gl);
@@ -154,16 +182,6 @@ static void begin(struct gf_source *source, struct gf_span *span)
     intel->counting = gf_gl_failed(intel->gl) ? 0 : *query;
     intel->is_pending[span->slot] = intel->counting != 0;
     gf_gl_guard_end(intel->gl, guard);
-}
-
-static void stop_counting(struct intel *intel)
-{
-    if (!intel->counting)
-        return;
-    struct gf_gl_guard guard = gf_gl_guard_begin(intel->gl);
-    intel->gl->EndPerfQueryINTEL(intel->counting);
-    gf_gl_guard_end(intel->gl, guard);
-    intel->counting = 0;
 }
 
 static void end(struct gf_source *source, struct gf_span *span)
@@ -234,22 +252,10 @@ static bool collect(struct gf_source *source, struct gf_span *span, bool wait)
     return !intel->is_pending[span->slot];
 }
 
-/* The hardware runs one set at a time, so the host's choice stands. */
 static void yield(struct gf_source *source, struct gf_claim claim)
 {
-    struct intel *intel = (struct intel *)source;
-    if (claim.what != GF_CLAIM_PERFORMANCE_COUNTERS || intel->has_yielded)
-        return;
-    struct gf_gl_guard guard = gf_gl_guard_begin(intel->gl);
-    stop_counting(intel);
-    for (size_t slot = 0; slot < GF_MAX_PENDING_SPANS; slot++) {
-        if (intel->queries[slot])
-            intel->gl->DeletePerfQueryINTEL(intel->queries[slot]);
-        intel->is_pending[slot] = false;
-    }
-    gf_gl_guard_end(intel->gl, guard);
-    intel->has_yielded = true;
-    gf_notice("intel: no more counters, as the program uses them itself");
+    if (claim.what == GF_CLAIM_PERFORMANCE_COUNTERS)
+        let_go_if_claimed((struct intel *)source);
 }
 
 const struct gf_backend gf_intel_backend = {

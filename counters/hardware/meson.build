@@ -5,6 +5,7 @@ table_header = generator(
 )
 
 counters_sources += files(
+  'claim.c',
   'drm.c',
   'fdinfo.c',
   'fdinfo_text.c',

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "counters/backends.h"
+#include "counters/hardware/claim.h"
 #include "counters/hardware/perfmon_plan.h"
 #include "counters/hardware/stall.h"
-#include "preload/message.h"
 
 struct perfmon {
     struct gf_source source;
@@ -41,23 +41,26 @@ static void destroy(struct gf_source *source)
     free(perfmon);
 }
 
-/* Returns why it cannot be done, or NULL. */
-static const char *plan_counters(struct perfmon *perfmon, const struct gf_device *device,
-                                 struct gf_setup *setup)
+static struct gf_source *plan_counters(struct perfmon *perfmon, const struct gf_device *device,
+                                       struct gf_setup *setup)
 {
     struct gf_perfmon_driver *driver = &perfmon->driver;
     if (!gf_perfmon_driver_init(driver, device->gl))
-        return "out of memory";
+        return gf_setup_refuse(setup, NULL, "out of memory");
     if (!driver->count)
-        return "the driver lists no counters";
+        return gf_setup_refuse(setup, driver->habits->fix, "the driver lists no counters");
     perfmon->source.stall_kind =
         gf_stall_gauge_init(&perfmon->gauge, driver->offers, driver->count, &setup->gpu);
     if (!gf_offers_declare(driver->offers, driver->count, device, setup))
-        return "this GPU has no default memory set: name counters from `gpuframe counters --list` "
-               "in GPUFRAME_COUNTERS";
+        return gf_setup_refuse(setup,
+                               "name counters from `gpuframe counters --list` in GPUFRAME_COUNTERS",
+                               "this GPU has no default memory set");
     if (!gf_perfmon_plan_init(&perfmon->plan, driver))
-        return "out of memory";
-    return perfmon->plan.set_count ? NULL : "the driver refuses to start a monitor";
+        return gf_setup_refuse(setup, NULL, "out of memory");
+    if (!perfmon->plan.set_count)
+        return gf_setup_refuse(setup, "stop any other profiler",
+                               "the driver refuses to start a monitor");
+    return &perfmon->source;
 }
 
 static struct gf_source *create(const struct gf_device *device, struct gf_setup *setup)
@@ -68,18 +71,18 @@ static struct gf_source *create(const struct gf_device *device, struct gf_setup 
                                "the driver has no GL_AMD_performance_monitor");
     if (gl->has[GF_GL_INTEL_PERFORMANCE_QUERY])
         return gf_setup_refuse(setup, NULL, "the intel backend reads the same counters");
-    if (device->host->performance_counters)
+    if (gf_host_has_claimed_counters())
         return gf_setup_refuse(setup, NULL, "the program uses the counters itself");
     struct perfmon *perfmon = calloc(1, sizeof(*perfmon));
     if (!perfmon)
         return gf_setup_refuse(setup, NULL, "out of memory");
 
     struct gf_gl_guard guard = gf_gl_guard_begin(gl);
-    const char *obstacle = plan_counters(perfmon, device, setup);
+    bool is_ready = plan_counters(perfmon, device, setup) != NULL;
     gf_gl_guard_end(gl, guard);
-    if (obstacle) {
+    if (!is_ready) {
         destroy(&perfmon->source);
-        return gf_setup_refuse(setup, NULL, "%s", obstacle);
+        return NULL;
     }
     if (perfmon->plan.set_count > 1)
         gf_setup_caveat(setup, "the counters take turns in %zu sets", perfmon->plan.set_count);
@@ -112,10 +115,25 @@ static void stop_counting(struct perfmon *perfmon)
     release_slots(perfmon);
 }
 
+/* Monitors cannot nest and slots are few, so the host gets them all, and its names from 1. */
+static void let_go_if_claimed(struct perfmon *perfmon)
+{
+    if (perfmon->has_yielded || !gf_host_has_claimed_counters())
+        return;
+    struct gf_gl_guard guard = gf_gl_guard_begin(perfmon->driver.gl);
+    stop_counting(perfmon);
+    for (size_t slot = 0; slot < GF_MAX_PENDING_SPANS; slot++)
+        delete_monitor(perfmon, slot);
+    gf_gl_guard_end(perfmon->driver.gl, guard);
+    perfmon->has_yielded = true;
+    gf_claim_announce(gf_perfmon_backend.name);
+}
+
 /* Even a span that wants only time is counted, or its pass would have no sum. */
 static void begin(struct gf_source *source, struct gf_span *span)
 {
     struct perfmon *perfmon = (struct perfmon *)source;
+    let_go_if_claimed(perfmon);
     if (perfmon->has_yielded || !take_slots(perfmon))
         return;
     struct gf_gl_guard guard = gf_gl_guard_begin(perfmon->driver.gl);
@@ -156,20 +174,10 @@ static bool read_stall(const struct gf_source *source, const struct gf_sample *s
     return gf_stall_gauge_read(&((const struct perfmon *)source)->gauge, sample, stall);
 }
 
-/* Monitors cannot nest and slots are few, so the host gets them all, and its names from 1. */
 static void yield(struct gf_source *source, struct gf_claim claim)
 {
-    struct perfmon *perfmon = (struct perfmon *)source;
-    if (claim.what != GF_CLAIM_PERFORMANCE_COUNTERS || perfmon->has_yielded)
-        return;
-    struct gf_gl_guard guard = gf_gl_guard_begin(perfmon->driver.gl);
-    stop_counting(perfmon);
-    for (size_t slot = 0; slot < GF_MAX_PENDING_SPANS; slot++)
-        delete_monitor(perfmon, slot);
-    gf_gl_guard_end(perfmon->driver.gl, guard);
-    perfmon->has_yielded = true;
-    source->stall_kind = NULL;
-    gf_notice("perfmon: no more counters, as the program uses them itself");
+    if (claim.what == GF_CLAIM_PERFORMANCE_COUNTERS)
+        let_go_if_claimed((struct perfmon *)source);
 }
 
 const struct gf_backend gf_perfmon_backend = {

@@ -4,6 +4,7 @@ Nothing here reads the product's tables. Places of counters and sizes of dumps a
 the kernel's and Arm's sources.
 """
 
+import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,6 +15,7 @@ FAKE = BUILD / "tests" / "hardware" / "libfake_gpu.so"
 NODE = "/dev/dri/renderD128"
 LIGHT, HEAVY, BATCH = range(3)
 HARDWARE_BACKENDS = "timer,panfrost,perfmon,intel,fdinfo"
+ALL_BACKENDS = HARDWARE_BACKENDS + ",pipeline,experiment"
 # These cut llvmpipe down to what Panfrost has in Mesa 22.3.
 PANFROST_GL = [
     ("environment", "MESA_GL_VERSION_OVERRIDE", "3.1"),
@@ -69,6 +71,13 @@ class System:
             **options,
         )
 
+    def report(self, run, *arguments):
+        return json.loads(self._gpuframe("report", "--format=json", *arguments, run.path).stdout)
+
+    def report_text(self, run, *arguments):
+        """With each stretch of spaces and line ends as one space."""
+        return " ".join(self._gpuframe("report", *arguments, run.path).stdout.split())
+
 
 def backend(run, name, context=0):
     return next(b for b in run.of("context")[context]["backends"] if b["name"] == name)
@@ -78,6 +87,11 @@ def draws(run, index):
     lines = [line for line in run.of("draw") if line["index"] == index]
     assert lines
     return lines
+
+
+def row(report, index):
+    (found,) = (r for r in report["rows"] if r["kind"] == "draw" and r["index"] == index)
+    return found
 
 
 def strings(vendor, renderer, driver):

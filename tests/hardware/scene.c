@@ -144,15 +144,35 @@ static struct test_context *start_late(void)
     return context;
 }
 
+/* With a third argument, another context draws before the counting starts and while it runs. */
+static struct test_context *start_bystander(void)
+{
+    struct test_context *bystander = test_number(2, 0) ? start() : NULL;
+    if (bystander)
+        draw_frames(bystander, 1);
+    return bystander;
+}
+
+static void draw_counted_frames(struct test_context *context, struct test_context *bystander)
+{
+    if (bystander) {
+        test_make_current(bystander);
+        draw_frames(bystander, 1);
+        test_make_current(context);
+    }
+    draw_frames(context, frame_count());
+}
+
 static void own_monitor(void)
 {
+    struct test_context *bystander = start_bystander();
     struct test_context *context = start_late();
     GLuint monitor = 0;
     GLuint result[4] = {0};
     EXTENSION(glGenPerfMonitorsAMD)(1, &monitor);
     EXTENSION(glSelectPerfMonitorCountersAMD)(monitor, GL_TRUE, 0, 1, &(GLuint){0});
     EXTENSION(glBeginPerfMonitorAMD)(monitor);
-    draw_frames(context, frame_count());
+    draw_counted_frames(context, bystander);
     EXTENSION(glEndPerfMonitorAMD)(monitor);
     glFinish();
     EXTENSION(glGetPerfMonitorCounterDataAMD)
@@ -164,12 +184,13 @@ static void own_monitor(void)
 
 static void own_query(void)
 {
+    struct test_context *bystander = start_bystander();
     struct test_context *context = start_late();
     GLuint query = 0;
     GLuint result[2] = {0};
     EXTENSION(glCreatePerfQueryINTEL)(1, &query);
     EXTENSION(glBeginPerfQueryINTEL)(query);
-    draw_frames(context, frame_count());
+    draw_counted_frames(context, bystander);
     EXTENSION(glEndPerfQueryINTEL)(query);
     EXTENSION(glGetPerfQueryDataINTEL)
     (query, GL_PERFQUERY_WAIT_INTEL, sizeof(result), result, &(GLuint){0});

@@ -2,6 +2,7 @@
 
 import pytest
 from fakes import backend, draws, intel_facts, monitor_facts, monitor_groups, monitor_weights
+from fakes import row
 from fakes import system_fixture  # noqa: F401
 
 NOUVEAU = {
@@ -39,6 +40,8 @@ def test_all_of_nouveaus_counters_take_turns(system, renderer):
     run = system.record("frames", 16, GPUFRAME_COUNTERS="all", TEST_CONTEXT="gles")
     _, listed = next(monitor_groups(renderer))
     assert checked_names(draws(run, 1), 1) == {counter.split("/")[0] for counter in listed}
+    expected = {name: monitor_weights(name)[1] for name in run.of("context")[0]["counters"]}
+    assert row(system.report(run), 1)["counters"] == expected
     assert "take turns" in backend(run, "perfmon")["reason"]
     assert system.events("GL error") == 0
 
@@ -88,6 +91,7 @@ def test_a_stall_lands_on_its_draw_exactly(system, renderer, kind, work):
         assert (stall["kind"], stall["ratio"], stall["source"]) == (kind, 5 / 8, "perfmon")
         assert all(line["counters"][name] == weights[1] for name, weights in work.items())
     assert {line["memory_stall"]["ratio"] for line in draws(run, 0)} == {0}
+    assert row(system.report(run), 1)["memory_stall"]["ratio"] == 5 / 8
 
 
 def test_every_turn_has_the_stall(system):
@@ -159,6 +163,24 @@ def test_a_host_that_counts_wins(system, facts, _, per_frame, scenario, frames_b
     assert run.stdout == f"1 {4 * per_frame}\n"
     assert system.events("GL error") == 0
     assert not any("counters" in line for line in run.of("frame")[frames_before:])
+
+
+@pytest.mark.parametrize("facts, _, per_frame, scenario", BOTH)
+def test_a_host_that_counts_wins_in_its_other_contexts(system, facts, _, per_frame, scenario):
+    system.describe(*facts)
+    run = system.record(scenario, 4, 0, 1)
+    assert run.stdout.split()[1] == str(4 * per_frame)
+    assert system.events("GL error") == 0
+    assert run.stderr.count("the program uses them itself") == 1
+
+
+@pytest.mark.parametrize("facts, name, per_frame, _", BOTH)
+def test_contexts_take_turns(system, facts, name, per_frame, _):
+    system.describe(*facts)
+    frames = system.record("two_contexts", 4).of("frame")
+    counted = {(line["context"], line["counters"][name]) for line in frames if line["frame"] < 2}
+    assert counted == {(1, per_frame), (2, per_frame)}
+    assert system.events("GL error") == 0
 
 
 @pytest.mark.parametrize("facts, name, _, __", BOTH)

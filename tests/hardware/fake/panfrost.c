@@ -67,7 +67,7 @@ static void write_dump(uint32_t *words, struct fake_work from, struct fake_work 
 }
 
 /* A `fault` fact is the first and last dump that it strikes, and an errno value. */
-static int dump(int fd, uint32_t *const *buffer)
+static int dump(int fd, const uint64_t *address)
 {
     if (!is_owner(fd))
         return EINVAL;
@@ -84,7 +84,7 @@ static int dump(int fd, uint32_t *const *buffer)
     }
     if (was_reset)
         return ETIMEDOUT;
-    write_dump(*buffer, from, counted);
+    write_dump((uint32_t *)(uintptr_t)*address, from, counted); // NOLINT(performance-no-int-to-ptr)
     return 0;
 }
 
