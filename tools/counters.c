@@ -50,16 +50,21 @@ static void note_counter(const struct gf_counter_info *counter, bool in_memory_s
     *GF_APPEND(listed, listed_count) = (struct listed){*counter, in_memory_set};
 }
 
-static noreturn void fail_for_lack_of_counters(const struct gf_probe *probe, const char *what)
+/* Says what would turn counters on, where anything would. */
+static noreturn void fail_for_lack_of_counters(const struct gf_probe *probe, const char *advice)
 {
-    gf_warn("%s %s", probe->gl.renderer, what);
+    bool has_fix = false;
     for (size_t i = 0; i < probe->sources.status_count; i++) {
         const struct gf_backend_status *status = &probe->sources.statuses[i];
-        if (strcmp(status->name, gf_panfrost_backend.name) != 0 && !status->fix)
+        if (status->active || (!status->fix && strcmp(status->name, gf_panfrost_backend.name) != 0))
             continue;
-        gf_warn("%s: %s%s%s", status->name, status->reason, status->fix ? "; fix: " : "",
-                status->fix ? status->fix : "");
+        gf_warn("%s is off: %s", status->name, status->reason);
+        if (status->fix)
+            gf_warn("fix: %s", status->fix);
+        has_fix |= status->fix && strcmp(status->name, gf_panfrost_backend.name) == 0;
     }
+    if (!has_fix)
+        gf_warn("%s: %s", probe->gl.renderer, advice);
     exit(GF_EXIT_BAD_INPUT);
 }
 
@@ -92,7 +97,8 @@ static void note_counters_of_this_gpu(void)
     struct gf_probe *probe =
         gf_probe_create((struct gf_probe_options){.list_counter = note_counter});
     if (!listed_count)
-        fail_for_lack_of_counters(probe, "offers no hardware counters; --gpu lists a Mali's");
+        fail_for_lack_of_counters(
+            probe, "no hardware counters to choose from; --gpu MODEL lists another GPU's");
     gf_probe_destroy(probe);
 }
 
@@ -185,8 +191,9 @@ static void count_interval(const struct request *request)
 {
     struct gf_probe *probe = gf_probe_create((struct gf_probe_options){0});
     if (!gf_sources_find(&probe->sources, &gf_panfrost_backend))
-        fail_for_lack_of_counters(probe, "has no counters on that see other programs' work; "
-                                         "'gpuframe run' measures one program");
+        fail_for_lack_of_counters(
+            probe,
+            "only Panfrost counts other programs' work; 'gpuframe run' measures one program");
     struct interval interval = {0};
     int64_t wanted_ns = (int64_t)(request->seconds * (double)GF_NS_PER_S);
     for (int64_t step = 0; interval.ns < wanted_ns; step++)

@@ -129,6 +129,8 @@ static int doctor_main(int argc, char **argv)
     print_stalls(&probe->sources);
     if (is_given[OPTION_BANDWIDTH])
         print_bandwidth(probe);
+    else
+        print_fact("Bandwidth", "not measured: add --bandwidth");
     gf_probe_destroy(probe);
     gf_output_close(stdout, NULL);
     return EXIT_SUCCESS;

@@ -28,9 +28,10 @@ static const struct kernel_driver {
     const char *name;
     const char *profiling_value; /* what turns its engine figures on */
     const char *late_key;        /* listed only once the engine has been used */
+    const char *caveat;
 } kernel_drivers[] = {
     {"panfrost", .profiling_value = "1"},
-    {"panthor", .profiling_value = "3"},
+    {"panthor", .profiling_value = "3", .caveat = "Panthor has no counters of stalls or traffic"},
     {"amdgpu", .late_key = "drm-engine-gfx"},
 };
 
@@ -199,6 +200,8 @@ static struct kernel_driver find_kernel_driver(const char *name)
 static void explain_what_is_missing(const struct fdinfo *fdinfo, struct kernel_driver driver,
                                     struct gf_setup *setup)
 {
+    if (driver.caveat)
+        gf_setup_caveat(setup, "%s", driver.caveat);
     for (size_t i = 0; i < fdinfo->figure_count; i++) {
         if (fdinfo->figures[i].kind != GF_FDINFO_MEMORY_BYTES)
             return;

@@ -48,7 +48,8 @@ static struct gf_source *refuse_for_error(struct gf_setup *setup, int error)
             return gf_setup_refuse(setup, refusals[i].fix, "%s", refusals[i].reason);
     }
     errno = error;
-    return gf_setup_refuse(setup, NULL, "the kernel refused the counters: %m");
+    return gf_setup_refuse(setup, "look in dmesg for the cause",
+                           "the kernel refused the counters: %m");
 }
 
 static struct gf_source *refuse_other_driver(const struct gf_gl *gl, const char *kernel_driver,
@@ -64,6 +65,9 @@ static struct gf_source *refuse_other_driver(const struct gf_gl *gl, const char 
         return gf_setup_refuse(setup, "use Arm Streamline, or Panfrost if it drives this GPU",
                                "this Mali runs under Arm's own kernel driver (kbase), whose "
                                "counters gpuframe cannot read yet");
+    if (strstr(gl->renderer, "(Panfrost)"))
+        return gf_setup_refuse(setup, "check that /proc is mounted; with several Malis, use EGL",
+                               "it cannot be told which device renders this context");
     return gf_setup_refuse(setup, NULL, "the context does not render with Panfrost");
 }
 

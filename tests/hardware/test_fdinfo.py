@@ -38,6 +38,14 @@ def test_draws_get_nothing_but_their_frames_get_the_clock(system):
     assert {line["gpu_hz"] for line in run.of("frame")} == {300_000_000}
 
 
+def test_the_report_says_what_panthor_lacks_and_that_the_clock_moved(system):
+    rising_clock = ("fdinfo", "drm-curfreq-panthor", "MHz", 300, 0, 100)
+    system.describe(*PANTHOR, *PROFILING[:2], rising_clock)
+    text = system.report_text(system.record(detail="off"))
+    assert "drm-engine-panthor 8.00 us" in text and "Panthor has no counters of stalls" in text
+    assert "clock moved between 300 and 700 MHz" in text
+
+
 def test_keys_whose_prefixes_clash(system):
     system.describe(
         *strings("Mesa", "Unheard of", "i915"),

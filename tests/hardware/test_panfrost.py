@@ -4,10 +4,16 @@ import errno
 import fcntl
 
 import pytest
-from fakes import G52, G57, MALI_WORK, NODE, T720, T860, Mali, backend, draws, strings
+from fakes import ALL_BACKENDS, G52, G57, MALI_WORK, NODE, T720, T860, Mali
+from fakes import backend, draws, row, strings
 from fakes import system_fixture  # noqa: F401
 
 FRAME_CYCLES = 1000 + 8000 + 1000
+SECOND_MALI = ("device", "/dev/dri/renderD129", "panfrost")
+
+
+def without_egl_node(facts):
+    return [fact for fact in facts if fact[0] != "egl_node"]
 
 
 def cycles(lines):
@@ -41,6 +47,30 @@ def test_a_stall_lands_on_its_draw_exactly(system, mali, kind, ratio, gpu):
         assert line["counters"]["GPU_ACTIVE"] == 1000
     assert cycles(run.of("frame")) == [FRAME_CYCLES] * 6
     assert "no timestamp queries" in backend(run, "timer")["reason"]
+
+
+@pytest.mark.parametrize(
+    "mali, kind, ratio",
+    [(T720, "bus", 0.25), (T860, "bus", 0.25), (G52, "shader", 0.75), (G57, "texture", 0.625)],
+)
+def test_the_report_has_that_stall_on_that_draw(system, mali, kind, ratio):
+    system.describe(*mali.facts())
+    run = system.record(GPUFRAME_BACKENDS=ALL_BACKENDS)
+    report = system.report(run)
+    for index, expected in enumerate([0, ratio, 0]):
+        found = row(report, index)
+        assert found["metrics"][f"{kind}_stall"]["value"] == expected
+        # On Midgard the experiment's answer comes first, and is not exact.
+        if kind != "bus":
+            stall = found["memory_stall"]
+            assert (stall["kind"], stall["ratio"]) == (kind, expected)
+    metrics = row(report, 1)["metrics"]
+    assert metrics["bus_stall"]["value"] == 0.25
+    assert metrics["external_read_bytes"]["value"] == 5100 * 16 * mali.slices
+
+    text = system.report_text(run)
+    assert f" {ratio:.0%} " in text and "25% #1 glDrawArrays" in text
+    assert "for the whole GPU and every program on it" in text
 
 
 @pytest.mark.parametrize(
@@ -136,6 +166,9 @@ def test_the_default_applies_when_no_name_matches(system):
     [
         ([("unstable_ioctls", 0), *G52.facts()], "unstable_ioctls", "echo Y | sudo tee /sys/"),
         ([("fault", 1, 1, errno.ETIMEDOUT), *G52.facts()], "timed out", "dmesg"),
+        ([("fault", 1, 1, errno.EACCES), *G52.facts()], "may not open", "usermod"),
+        ([("fault", 1, 1, errno.EIO), *G52.facts()], "Input/output error", "dmesg"),
+        ([SECOND_MALI, *without_egl_node(G52.facts())], "which device", "EGL"),
         (Mali(0x900F).facts(), "0x900f", "mali_models.tsv"),
         (strings("Panfrost", "Mali-G610 (Panfrost)", "panthor"), "Panthor", ""),
         (strings("ARM", "Mali-G78", "mediatek"), "Arm's own kernel driver", "Streamline"),
@@ -144,23 +177,28 @@ def test_the_default_applies_when_no_name_matches(system):
 )
 def test_each_refusal_has_its_own_message(system, facts, reason, fix):
     system.describe(*facts)
-    run = system.record("frames", 2)
+    run = system.record("frames", 2, GPUFRAME_BACKENDS=ALL_BACKENDS)
     status = backend(run, "panfrost")
     assert not status["active"] and reason in status["reason"] and fix in status.get("fix", "")
     assert cycles(run.of("frame")) == [None, None]
     assert system.events("foreign ioctl") == 0
+    text = system.report_text(run)
+    assert "Hardware counters" not in text
+    assert not fix or (status["reason"] in text and status["fix"] in text)
 
 
-def test_counters_held_by_another_program(system):
-    system.describe(*G52.facts())
+@pytest.mark.parametrize("rendering_node, is_busy", [(NODE, True), (SECOND_MALI[1], False)])
+def test_counters_held_by_another_program_on_one_of_two_gpus(system, rendering_node, is_busy):
+    system.describe(("egl_node", rendering_node), SECOND_MALI, *G52.facts())
     with open(system.root / NODE.lstrip("/"), encoding="ascii") as node:
         fcntl.flock(node, fcntl.LOCK_EX)
-        assert "another program" in backend(system.record("frames", 1), "panfrost")["reason"]
+        status = backend(system.record("frames", 1), "panfrost")
+    assert (status["active"], "another program" in status["reason"]) == (not is_busy, is_busy)
 
 
 @pytest.mark.parametrize("egl_node", [[], [("egl_node", "/dev/dri/card0")]])
 def test_the_gpu_is_found_behind_a_display_controller(system, egl_node):
-    facts = [fact for fact in G52.facts() if fact[0] != "egl_node"]
+    facts = without_egl_node(G52.facts())
     system.describe(("device", "/dev/dri/card0", "rockchip"), *egl_node, *facts)
     assert cycles(draws(system.record("frames", 1), 1)) == [8000]
     assert system.events("foreign ioctl") == 0
