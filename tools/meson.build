@@ -11,6 +11,7 @@ tools_sources = files(
   'metrics/json.c',
   'metrics/metrics.c',
   'metrics/print.c',
+  'metrics/remarks.c',
   'metrics/summary.c',
   'metrics/text.c',
   'probe/bandwidth.c',

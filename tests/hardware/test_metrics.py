@@ -12,6 +12,8 @@ G77_MP7 = {"model": "Mali-G77", "cores": 7, "units_per_core": 2, "l2_slices": 2,
 G78_MP14 = {**G77_MP7, "model": "Mali-G78", "cores": 14}
 COUNTS = {
     "GPU_ACTIVE": 1000,
+    "JS0_ACTIVE": 900,
+    "JS1_ACTIVE": 300,
     "L2_EXT_READ_BEATS": GIB // 32,
     "L2_EXT_WRITE_BEATS": GIB // 64,
     "L2_EXT_AR_STALL": 400,
@@ -46,6 +48,13 @@ EXPECTED = {
     "external_write_gib_s": 1,
     "external_gib_s": 3,
     "bandwidth_share": 0.25,
+    "gpu_cycles": 1000,
+    "bus_read_stall_cycles": 400,
+    "bus_write_stall_cycles": 600,
+    "l2_read_stall_cycles": 1600,
+    "l2_write_stall_cycles": 1200,
+    "core_cycles": 1400,
+    "texture_stall_cycles": 700,
     "texture_l2_bytes": 4480,
     "texture_memory_bytes": 1120,
     "texture_cycles": 560,
@@ -67,6 +76,8 @@ EXPECTED = {
     "l2_write_stall": 0.6,
     "texture_stall": 0.1,
     "arithmetic_starvation": 1.5,
+    "fragment_queue_use": 0.9,
+    "vertex_queue_use": 0.3,
     "core_use": 0.2,
     "arithmetic_use": 0.5,
     "load_store_use": 0.2,
@@ -149,10 +160,11 @@ def test_csv_headings_say_what_a_figure_is_of(gpuframe, tmp_path):
 
 
 def test_what_is_not_known_is_left_out(gpuframe, tmp_path):
-    counts = {"GPU_ACTIVE": 0, "L2_EXT_AR_STALL": 0, "L2_EXT_READ_BEATS": 5, "EXEC_INSTR_FMA": 3}
+    counts = {"GPU_ACTIVE": 0, "JS0_ACTIVE": 0, "L2_EXT_READ_BEATS": 5, "EXEC_INSTR_FMA": 3}
     row = report(gpuframe, one_draw(tmp_path, {"l2_slices": 1}, counts), "--per=core")["rows"][0]
     assert row["metrics"] == {
-        "fma_instructions": {"value": 3, "unit": "instructions", "basis": "one unit a core"}
+        "gpu_cycles": {"value": 0, "unit": "cycles", "basis": "GPU total"},
+        "fma_instructions": {"value": 3, "unit": "instructions", "basis": "one unit a core"},
     }
 
 
@@ -183,12 +195,44 @@ def test_how_far_the_draws_depart_from_their_pass(gpuframe, tmp_path, draws_in_p
     assert "Trust the whole passes" in text
 
 
+@pytest.mark.parametrize(
+    "options, verdict",
+    [
+        ([], "give --bandwidth the figure from 'gpuframe doctor --bandwidth'."),
+        (["--bandwidth=2.5"], "Bandwidth is probably the limit: traffic is 80% of the ceiling."),
+        (["--bandwidth=5"], "Bandwidth probably limits pass 1, at 80% of the ceiling."),
+        (["--bandwidth=10"], "Bandwidth is not the frame's limit: traffic is 20% of the ceiling."),
+    ],
+)
+def test_whether_bandwidth_is_the_limit(gpuframe, tmp_path, options, verdict):
+    log, context = start(G77_MP7, traffic(0))
+    two_gib = traffic(GIB // 32)
+    passes = [
+        whole_pass(number, gpu_ns=500 * MS, counters=counters)
+        for number, counters in enumerate([traffic(0), two_gib])
+    ]
+    context.frame(passes, "pass", gpu_ns=1000 * MS, counters=two_gib)
+    text = " ".join(gpuframe("report", *options, log.write(tmp_path / "log.jsonl")).stdout.split())
+    assert verdict in text and text.count("Bandwidth ") == len(options)
+
+
+def test_counters_that_no_detail_frame_had_come_from_the_others(gpuframe, tmp_path):
+    log, context = start({}, ["first_turn", "second_turn"], "perfmon")
+    context.frame([whole_pass(0, gpu_ns=MS)], "pass", counters={"first_turn": 3})
+    context.frame(counters={"second_turn": 5})
+    text = gpuframe("report", log.write(tmp_path / "log.jsonl")).stdout
+    assert re.search(r"first_turn +3 +events\n +second_turn +5 +events", text)
+
+
 def test_unaligned_traffic_is_over_the_frames_time(gpuframe, tmp_path):
     log, context = start(G77_MP7, traffic(0))
     for _ in range(3):
         context.frame(wall_ns=250 * MS, gpu_ns=MS, counters=traffic(GIB // 32), aligned=False)
-    metrics = report(gpuframe, log.write(tmp_path / "log.jsonl"))["contexts"][0]["metrics"]
+    path = log.write(tmp_path / "log.jsonl")
+    metrics = report(gpuframe, path)["contexts"][0]["metrics"]
     assert metrics["external_gib_s"]["value"] == pytest.approx(8, rel=0.02)
+    text = gpuframe("report", "--bandwidth=100", path).stdout
+    assert "idle GPU included" in text and "Bandwidth " not in text
 
 
 @pytest.mark.parametrize("megahertz, warns", [((800, 800, 801), False), ((800, 200, 800), True)])

@@ -36,6 +36,8 @@ static const struct {
     {"bus", "bus_stall", "The worse of the two bus stalls"},
 };
 
+_Static_assert(GF_COUNT(rows) + GF_COUNT(stalls) <= GF_MAX_METRICS, "raise GF_MAX_METRICS");
+
 struct derivation {
     const struct gf_counted *counted;
     const struct gf_metric_options *options;

@@ -3,7 +3,7 @@
 
 #include "output/record.h"
 
-#define GF_MAX_METRICS 48
+#define GF_MAX_METRICS 80
 
 enum gf_per {
     GF_PER_GPU,

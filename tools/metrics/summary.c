@@ -10,10 +10,11 @@ bool gf_counter_is_from(const struct gf_counter_info *counter, const char *backe
 bool gf_has_hardware_counters(const struct gf_context *context)
 {
     for (size_t i = 0; i < context->counter_count; i++) {
-        if (context->counters[i].backend && !gf_counter_is_from(&context->counters[i], "pipeline"))
+        const struct gf_counter_info *counter = &context->counters[i];
+        if ((counter->backend || context->gpu.model) && !gf_counter_is_from(counter, "pipeline"))
             return true;
     }
-    return context->gpu.model && context->counter_count;
+    return false;
 }
 
 static void summarize(struct gf_summary *summary, const struct gf_context *context,
@@ -27,6 +28,14 @@ static void summarize(struct gf_summary *summary, const struct gf_context *conte
         summary->counters[i] = gf_counted_figure(&counted, i, options->per);
 }
 
+static enum gf_frame_basis basis_of(const struct gf_section *section, const struct gf_tally *tally)
+{
+    if (tally == &section->by_detail[GF_DETAIL_NONE] && tally->counters.unaligned)
+        return GF_STRETCHES_OF_TIME;
+    bool is_isolated = tally == &section->by_detail[GF_DETAIL_DRAW] && section->is_isolated;
+    return is_isolated ? GF_FRAMES_OF_ISOLATED_DRAWS : GF_WHOLE_FRAMES;
+}
+
 void gf_summarize_frame(struct gf_summary *summary, const struct gf_section *section,
                         const struct gf_metric_options *options)
 {
@@ -35,14 +44,16 @@ void gf_summarize_frame(struct gf_summary *summary, const struct gf_section *sec
     const struct gf_tally *undetailed = &section->by_detail[GF_DETAIL_NONE];
     double values[GF_LINE_MAX_COUNTERS];
     for (size_t i = 0; i < context->counter_count; i++) {
-        bool is_rough = gf_counter_is_from(&context->counters[i], "fdinfo");
-        values[i] = gf_counters_mean_at(&(is_rough ? undetailed : truest)->counters, i);
+        /* Detail frames have nothing from fdinfo, and may be too few for every counter's turn. */
+        values[i] = gf_counters_mean_at(&truest->counters, i);
+        if (isnan(values[i]))
+            values[i] = gf_counters_mean_at(&undetailed->counters, i);
     }
     summary->overflow = truest->counters.overflow;
-    summary->is_over_frame_time = truest == undetailed && truest->counters.unaligned;
+    summary->basis = basis_of(section, truest);
     double idle_ns = fmax(gf_series_mean(&section->frames.parts[GF_PART_IDLE_NS]), 0);
-    double ns = summary->is_over_frame_time ? section->frames.median_ns + idle_ns
-                                            : gf_series_mean(&truest->gpu_ns);
+    double ns = summary->basis == GF_STRETCHES_OF_TIME ? section->frames.median_ns + idle_ns
+                                                       : gf_series_mean(&truest->gpu_ns);
     summarize(summary, context, values, ns, options);
 }
 
@@ -58,7 +69,6 @@ void gf_summarize_group(struct gf_summary *summary, const struct gf_group *group
     const struct gf_pass *whole = gf_group_is_whole_pass(group) ? group->pass : NULL;
     double ns = whole ? group->frame_ns : 0;
     summary->overflow = whole && whole->tally.counters.overflow;
-    summary->is_over_frame_time = false;
     for (size_t i = 0; !whole && i < group->row_count; i++) {
         const struct gf_row *row = group->rows[i];
         if (row->tally.counters.count)

@@ -4,12 +4,22 @@
 #include "tools/metrics/metrics.h"
 #include "tools/report/report.h"
 
+/* How many passes a report names. */
+#define GF_LISTED_PASSES 4
+
+/* What a frame's figures were counted over. */
+enum gf_frame_basis {
+    GF_WHOLE_FRAMES,
+    GF_STRETCHES_OF_TIME, /* So its rates are over the frame's time, not the GPU's */
+    GF_FRAMES_OF_ISOLATED_DRAWS,
+};
+
 struct gf_summary {
     struct gf_metrics metrics;
     struct gf_figure counters[GF_LINE_MAX_COUNTERS]; /* In the order of the context's */
     size_t counter_count;
     bool overflow;
-    bool is_over_frame_time; /* Its rates are over the frame's time, not the GPU's */
+    enum gf_frame_basis basis; /* Only of a frame */
 };
 
 /* The rest of this is for contexts of which it is true. */
@@ -26,6 +36,11 @@ void gf_summarize_group(struct gf_summary *summary, const struct gf_group *group
  * unless the pass was measured whole, and each of its draws apart.
  */
 double gf_pass_departure(const struct gf_group *pass);
+
+/* remarks.c */
+void gf_metrics_print_remarks(FILE *out, const struct gf_section *section,
+                              const struct gf_summary *frame, const struct gf_groups *passes,
+                              const struct gf_metric_options *options);
 
 /* text.c */
 void gf_metrics_print_section(FILE *out, const struct gf_report *report, size_t index, size_t top);

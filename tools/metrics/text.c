@@ -10,7 +10,6 @@
 
 #define CELL_COLUMNS 9
 #define NAME_COLUMNS 30
-#define MAX_PASSES 4
 /* The frame, and the groups that rank first. */
 #define FULL_COLUMNS 3
 
@@ -90,23 +89,6 @@ static void print_group_headline(const struct table *table, const struct gf_grou
     print_headline(table, &summary, name.text);
 }
 
-static void add_tiler_caveat(struct gf_phrase *text, const struct gf_groups *passes)
-{
-    gf_phrase_add(text, " ", "Isolating a draw adds a reload of the tiles to its traffic.");
-    if (!passes->count || !gf_group_is_whole_pass(&passes->of[0])) {
-        gf_phrase_add(text, " ", "GPUFRAME_DETAIL=pass measures whole passes, which are true.");
-        return;
-    }
-    gf_phrase_add(text, " ", "Trust the whole passes.");
-    for (size_t i = 0; i < GF_MIN(passes->count, MAX_PASSES); i++) {
-        double departure = gf_pass_departure(&passes->of[i]);
-        if (!isnan(departure))
-            gf_phrase_add(text, " ", "The draws of pass %" PRId64 " sum to %.0f%% %s.",
-                          passes->of[i].pass->number, 100 * fabs(departure),
-                          departure < 0 ? "less" : "more");
-    }
-}
-
 static void print_headlines(const struct table *table, const struct gf_section *section, size_t top)
 {
     if (!has_value(table, "external_read_bytes"))
@@ -119,20 +101,15 @@ static void print_headlines(const struct table *table, const struct gf_section *
     print_headline(table, &table->columns[0], "frame");
     struct gf_groups passes;
     gf_groups_init(&passes, section, GF_BY_PASS, "time");
-    for (size_t i = 0; i < GF_MIN(passes.count, MAX_PASSES); i++) {
+    for (size_t i = 0; i < GF_MIN(passes.count, GF_LISTED_PASSES); i++) {
         if (table->report->options->by != GF_BY_PASS && gf_group_is_whole_pass(&passes.of[i]))
             print_group_headline(table, &passes.of[i]);
     }
     for (size_t i = 0; i < GF_MIN(table->groups->count, top); i++)
         print_group_headline(table, &table->groups->of[i]);
 
-    struct gf_phrase caveat = {0};
-    if (table->columns[0].is_over_frame_time)
-        gf_phrase_add(&caveat, " ", "The frame's GiB/s is over its whole time, idle GPU included.");
-    if (gf_json_is_true(section->context->json, "tiler") && section->row_count)
-        add_tiler_caveat(&caveat, &passes);
-    if (*caveat.text)
-        gf_text_print_wrapped(table->out, "  ", caveat.text);
+    gf_metrics_print_remarks(table->out, section, &table->columns[0], &passes,
+                             &table->report->options->metrics);
     gf_groups_finish(&passes);
     fputc('\n', table->out);
 }
@@ -241,6 +218,16 @@ static void print_title(FILE *out, const struct gf_context *context)
         gf_text_print_wrapped(out, "  ", gf_gpu_text(&context->gpu).text);
 }
 
+static bool is_blank(const struct gf_summary *summary, const struct gf_context *context)
+{
+    for (size_t i = 0; i < summary->counter_count; i++) {
+        if (!isnan(summary->counters[i].value) &&
+            !gf_counter_is_from(&context->counters[i], "pipeline"))
+            return false;
+    }
+    return true;
+}
+
 void gf_metrics_print_section(FILE *out, const struct gf_report *report, size_t index, size_t top)
 {
     const struct gf_section *section = report->profile->sections[index];
@@ -255,9 +242,14 @@ void gf_metrics_print_section(FILE *out, const struct gf_report *report, size_t 
     for (size_t i = 1; i < table->column_count; i++)
         gf_summarize_group(&table->columns[i], &table->groups->of[i - 1],
                            &report->options->metrics);
+    while (table->column_count &&
+           is_blank(&table->columns[table->column_count - 1], section->context))
+        table->column_count--;
 
-    print_title(out, section->context);
-    print_headlines(table, section, top);
-    print_all_figures(table, section->context);
+    if (table->column_count) {
+        print_title(out, section->context);
+        print_headlines(table, section, top);
+        print_all_figures(table, section->context);
+    }
     free(table);
 }
