@@ -130,7 +130,9 @@ static void measure_alone(struct gf_detail_frame *frame, const struct subject *s
     struct gf_ledger_entry *entry = subject->entry;
     struct gf_stall stall = {0};
     struct gf_trial *trial = NULL;
-    if (gf_selection_wants_trial(frame->selection, entry))
+    /* A trial is muted, so it must not be the first to make the compiler report on a draw. */
+    bool may_mute_compiler = frame->spans->device->host->collector && !entry->samples;
+    if (!may_mute_compiler && gf_selection_wants_trial(frame->selection, entry))
         trial = run_trial(frame, subject, &stall);
     else if (frame->with_trials && samples_nothing(subject))
         stall = gf_estimate_no_stall();

@@ -77,7 +77,10 @@
     X(ScissorIndexed, VIEWPORT_ARRAY) \
     X(GetProgramInterfaceiv, STORAGE_BUFFERS) \
     X(GetProgramPipelineiv, PROGRAM_PIPELINES) \
+    X(DebugMessageCallback, DEBUG) \
+    X(DebugMessageControl, DEBUG) \
     X(GetObjectLabel, DEBUG) \
+    X(GetPointerv, DEBUG) \
     X(BeginPerfMonitorAMD, AMD_PERFORMANCE_MONITOR) \
     X(DeletePerfMonitorsAMD, AMD_PERFORMANCE_MONITOR) \
     X(EndPerfMonitorAMD, AMD_PERFORMANCE_MONITOR) \

@@ -25,6 +25,7 @@ struct gf_host {
     char label[GF_LABEL_SIZE]; /* the open debug groups */
     uint64_t label_hash;
     struct gf_objects *objects;
+    struct gf_collector *collector; /* NULL without GPUFRAME_SHADERS */
 };
 
 enum gf_call_kind {

@@ -10,6 +10,7 @@ struct gf_program {
     int64_t compile_ns; /* of a shader, until a link claims it */
     struct gf_shader_traits traits;
     bool lacks_fragment_stage;
+    unsigned absent_stages; /* a bit for each enum gf_stage that it is known to lack */
     /* The rest is filled in when the program is first measured. */
     bool inspected;
     bool linked;

@@ -1,5 +1,6 @@
 #include "counters/programs.h"
 
+#include "counters/shaders/collector.h"
 #include "output/log.h"
 
 static const struct {
@@ -40,7 +41,7 @@ static bool is_writable(GLenum uniform_type)
             uniform_type <= GL_UNSIGNED_INT_IMAGE_2D_MULTISAMPLE_ARRAY);
 }
 
-static GLint program_integer(const struct gf_gl *gl, GLuint program, GLenum name)
+GLint gf_program_integer(const struct gf_gl *gl, GLuint program, GLenum name)
 {
     GLint value = 0;
     gl->GetProgramiv(program, name, &value);
@@ -50,7 +51,7 @@ static GLint program_integer(const struct gf_gl *gl, GLuint program, GLenum name
 bool gf_program_uniform(const struct gf_gl *gl, GLuint program, GLint index,
                         struct gf_uniform *uniform)
 {
-    if (index >= program_integer(gl, program, GL_ACTIVE_UNIFORMS))
+    if (index >= gf_program_integer(gl, program, GL_ACTIVE_UNIFORMS))
         return false;
     *uniform = (struct gf_uniform){0};
     gl->GetActiveUniform(program, index, sizeof(uniform->name), NULL, &uniform->size,
@@ -88,7 +89,7 @@ static void inspect(struct gf_gl *gl, GLuint name, struct gf_program *program)
         gl->GetProgramInterfaceiv(name, GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES,
                                   &storage_blocks);
     program->writes_memory |= storage_blocks > 0;
-    program->linked = program_integer(gl, name, GL_LINK_STATUS) && !gf_gl_failed(gl);
+    program->linked = gf_program_integer(gl, name, GL_LINK_STATUS) && !gf_gl_failed(gl);
     program->inspected = true;
     log_label(gl, name, program->hash);
     gf_gl_guard_end(gl, guard);
@@ -126,36 +127,67 @@ static void add(const struct gf_device *device, struct gf_programs *programs, GL
     programs->names[programs->count++] = name;
 }
 
+static GLuint current_program(const struct gf_gl *gl)
+{
+    return gl->has[GF_GL_SHADERS] ? gf_gl_integer(gl, GL_CURRENT_PROGRAM) : 0;
+}
+
+static GLuint current_pipeline(const struct gf_gl *gl)
+{
+    return gl->has[GF_GL_PROGRAM_PIPELINES] ? gf_gl_integer(gl, GL_PROGRAM_PIPELINE_BINDING) : 0;
+}
+
+/* A stage that the context lacks is an error, and reads as empty, so this needs a guard. */
+static GLuint pipeline_part(const struct gf_gl *gl, GLuint pipeline, enum gf_stage stage)
+{
+    GLint name = 0;
+    gl->GetProgramPipelineiv(pipeline, gf_stages[stage].type, &name);
+    return name;
+}
+
+static void log_parts(const struct gf_host *host, const struct gf_programs *programs)
+{
+    uint64_t parts[GF_MAX_STAGES];
+    for (size_t i = 0; i < programs->count; i++)
+        parts[i] = gf_objects_program(host->objects, programs->names[i]).hash;
+    gf_collector_add_pipeline(host->collector, programs->whole.hash, parts, programs->count);
+}
+
 static void add_pipeline(const struct gf_device *device, struct gf_programs *programs,
                          GLuint pipeline, bool for_dispatch)
 {
-    static const GLenum stages[] = {GL_VERTEX_SHADER,          GL_TESS_CONTROL_SHADER,
-                                    GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER,
-                                    GL_FRAGMENT_SHADER,        GL_COMPUTE_SHADER};
-    /* A stage that the context lacks is an error, and reads as empty. */
     struct gf_gl_guard guard = gf_gl_guard_begin(device->gl);
-    for (size_t i = 0; i < GF_COUNT(stages); i++) {
-        GLint name = 0;
-        if ((stages[i] == GL_COMPUTE_SHADER) == for_dispatch)
-            device->gl->GetProgramPipelineiv(pipeline, stages[i], &name);
+    for (enum gf_stage stage = 0; stage < GF_STAGE_COUNT; stage++) {
+        bool is_run = (stage == GF_STAGE_COMPUTE) == for_dispatch;
+        GLuint name = is_run ? pipeline_part(device->gl, pipeline, stage) : 0;
         if (name)
             add(device, programs, name);
     }
     gf_gl_guard_end(device->gl, guard);
+    if (device->host->collector && programs->count > 1 && programs->whole.hash)
+        log_parts(device->host, programs);
 }
 
 void gf_programs_in_use(const struct gf_device *device, bool for_dispatch,
                         struct gf_programs *programs)
 {
-    const struct gf_gl *gl = device->gl;
     *programs = (struct gf_programs){.whole = {.linked = true, .lacks_fragment_stage = true}};
-
-    GLuint program = gl->has[GF_GL_SHADERS] ? gf_gl_integer(gl, GL_CURRENT_PROGRAM) : 0;
-    if (program) {
+    GLuint program = current_program(device->gl);
+    GLuint pipeline = program ? 0 : current_pipeline(device->gl);
+    if (program)
         add(device, programs, program);
-    } else if (gl->has[GF_GL_PROGRAM_PIPELINES]) {
-        GLuint pipeline = gf_gl_integer(gl, GL_PROGRAM_PIPELINE_BINDING);
-        if (pipeline)
-            add_pipeline(device, programs, pipeline, for_dispatch);
+    else if (pipeline)
+        add_pipeline(device, programs, pipeline, for_dispatch);
+}
+
+GLuint gf_program_for_stage(struct gf_gl *gl, enum gf_stage stage)
+{
+    GLuint program = current_program(gl);
+    GLuint pipeline = program ? 0 : current_pipeline(gl);
+    if (pipeline) {
+        struct gf_gl_guard guard = gf_gl_guard_begin(gl);
+        program = pipeline_part(gl, pipeline, stage);
+        gf_gl_guard_end(gl, guard);
     }
+    return program;
 }

@@ -3,6 +3,7 @@
 
 #include "counters/backend.h"
 #include "counters/objects.h"
+#include "counters/shaders/stages.h"
 
 #define GF_MAX_STAGES 5
 
@@ -17,6 +18,11 @@ struct gf_programs {
 
 void gf_programs_in_use(const struct gf_device *device, bool for_dispatch,
                         struct gf_programs *programs);
+
+/* The one that would run this stage now, or 0. */
+GLuint gf_program_for_stage(struct gf_gl *gl, enum gf_stage stage);
+
+GLint gf_program_integer(const struct gf_gl *gl, GLuint program, GLenum name);
 
 /* The texture target that a uniform of this type samples, or 0 if it is no sampler. */
 GLenum gf_sampler_target(GLenum uniform_type);

@@ -23,6 +23,7 @@ struct gf_context {
     struct gf_gl gl;
     struct gf_host host;
     struct gf_device device;
+    struct gf_debug *debug; /* NULL unless the library listens to debug output */
 
     GLenum list_mode;     /* of the display list being compiled, or 0 */
     bool list_has_begin;  /* that list has a glBegin without its glEnd so far */

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 #include "counters/quirks.h"
+#include "counters/shaders/collector.h"
 #include "counters/sites.h"
+#include "hooks/debug/debug.h"
 #include "output/log.h"
 
 /* Never held across a call to GL or to the dynamic loader. */
@@ -48,6 +50,8 @@ static void free_the_doomed(void)
         }
         *link = context->next;
         gf_recorder_destroy(context->recorder);
+        gf_debug_stop(context);
+        gf_collector_destroy(context->host.collector);
         gf_objects_unref(context->host.objects);
         free((char *)context->device.render_node);
         free(context);
@@ -140,6 +144,9 @@ static void set_up(struct gf_context *context, const struct gf_winsys *winsys)
         .host = &context->host,
     };
     context->recorder = gf_recorder_create(&context->device, winsys->name);
+    if (context->recorder && gf_settings()->shaders && context->gl.has[GF_GL_SHADERS])
+        context->host.collector = gf_collector_create(&context->device);
+    gf_debug_start(context);
 }
 
 static struct gf_context *bind(void *display, void *handle)

@@ -15,6 +15,10 @@ libgpuframe = shared_library(
   files(
     'context.c',
     'contexts.c',
+    'debug/debug.c',
+    'debug/driver_options.c',
+    'debug/filter.c',
+    'debug/messages.c',
     'dlsym.c',
     'dlsym_entry.S',
     'labels.c',

@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+#include "counters/programs.h"
+#include "counters/shaders/collector.h"
+#include "counters/shaders/stages.h"
 #include "output/log.h"
 
 #define MAX_SHADERS 64
@@ -17,6 +20,23 @@ static bool is_program(const struct gf_context *context, GLuint name)
     return context->gl.has[GF_GL_SHADERS] && context->gl.IsProgram(name);
 }
 
+static bool is_linked(const struct gf_context *context, GLuint name)
+{
+    return is_program(context, name) && gf_program_integer(&context->gl, name, GL_LINK_STATUS);
+}
+
+void gf_programs_before_link(struct gf_context *context)
+{
+    struct gf_collector *collector = context->host.collector;
+    if (collector) {
+        /* A driver holds back what follows glBegin, and might compile for that during the link. */
+        if (context->begin.name && !context->host.gl_forbidden)
+            context->gl.Flush();
+        gf_collector_listen(collector);
+    }
+    gf_recorder_before_activity(context->recorder);
+}
+
 void gf_programs_after_compile(struct gf_context *context, GLuint shader)
 {
     struct gf_program entry = {.compile_ns = end_activity(context)};
@@ -24,30 +44,44 @@ void gf_programs_after_compile(struct gf_context *context, GLuint shader)
         gf_objects_put_program(context->host.objects, &context->gl, shader, &entry);
 }
 
+struct source {
+    GLenum stage;
+    char *text; /* NULL when out of memory */
+};
+
 /* Hashes are added up, so that the order in which shaders were attached does not matter. */
-static void add_source(struct gf_program *program, GLenum stage, const char *source)
+static struct gf_program describe(const struct source *sources, size_t count)
 {
-    program->hash += gf_hash_text(gf_hash_number(GF_HASH_SEED, stage), source);
-    program->lacks_fragment_stage &= stage != GL_FRAGMENT_SHADER && stage != GL_COMPUTE_SHADER;
-    gf_shader_scan(source, stage == GL_FRAGMENT_SHADER, &program->traits);
+    struct gf_program program = {.lacks_fragment_stage = true, .absent_stages = ~0U};
+    for (size_t i = 0; i < count; i++) {
+        GLenum stage = sources[i].stage;
+        if (!sources[i].text)
+            continue;
+        program.hash += gf_hash_text(gf_hash_number(GF_HASH_SEED, stage), sources[i].text);
+        program.lacks_fragment_stage &= stage != GL_FRAGMENT_SHADER && stage != GL_COMPUTE_SHADER;
+        program.absent_stages &= ~(1U << gf_stage_of_type(stage));
+        gf_shader_scan(sources[i].text, stage == GL_FRAGMENT_SHADER, &program.traits);
+    }
+    return program;
 }
 
-static void add_shader(struct gf_context *context, struct gf_program *program, GLuint shader)
+static struct source read_source(const struct gf_gl *gl, GLuint shader)
 {
-    const struct gf_gl *gl = &context->gl;
     GLint stage = 0, length = 0;
     gl->GetShaderiv(shader, GL_SHADER_TYPE, &stage);
     gl->GetShaderiv(shader, GL_SHADER_SOURCE_LENGTH, &length);
-    char *source = calloc(1, (size_t)length + 1);
-    if (source) {
-        gl->GetShaderSource(shader, length + 1, NULL, source);
-        add_source(program, stage, source);
-    }
-    free(source);
+    char *text = calloc(1, (size_t)length + 1);
+    if (text)
+        gl->GetShaderSource(shader, length + 1, NULL, text);
+    return (struct source){stage, text};
+}
 
-    /* A shader that several programs use was compiled once, so the first of them pays. */
-    program->compile_ns += gf_objects_program(context->host.objects, shader).compile_ns;
-    gf_objects_put_program(context->host.objects, gl, shader, &(struct gf_program){0});
+/* A shader that several programs use was compiled once, so the first of them pays. */
+static int64_t claim_compile_ns(struct gf_context *context, GLuint shader)
+{
+    int64_t compile_ns = gf_objects_program(context->host.objects, shader).compile_ns;
+    gf_objects_put_program(context->host.objects, &context->gl, shader, &(struct gf_program){0});
+    return compile_ns;
 }
 
 static void announce(struct gf_context *context, GLuint name, const struct gf_program *program,
@@ -66,19 +100,46 @@ static void announce(struct gf_context *context, GLuint name, const struct gf_pr
     });
 }
 
+/* Ends what gf_programs_before_link() began. `program` has no hash if there is none to name. */
+static void collect(struct gf_context *context, GLuint name, const struct gf_program *program,
+                    const struct source *sources, size_t count)
+{
+    const struct gf_gl *gl = &context->gl;
+    struct gf_collector *collector = context->host.collector;
+    if (!collector)
+        return;
+    bool linked = program->hash && is_linked(context, name);
+    bool separable = linked && gl->has[GF_GL_PROGRAM_PIPELINES] &&
+                     gf_program_integer(gl, name, GL_PROGRAM_SEPARABLE);
+    for (size_t i = 0; linked && i < count; i++) {
+        if (sources[i].text)
+            gf_collector_add_source(collector, program->hash, sources[i].stage, sources[i].text,
+                                    separable);
+    }
+    gf_collector_credit_link(collector, linked ? program : NULL);
+}
+
 void gf_programs_after_link(struct gf_context *context, GLuint name)
 {
-    int64_t link_ns = end_activity(context);
-    if (!is_program(context, name))
-        return;
+    int64_t link_ns = end_activity(context), compile_ns = 0;
+    bool exists = is_program(context, name);
     GLuint shaders[MAX_SHADERS];
     GLsizei count = 0;
-    context->gl.GetAttachedShaders(name, MAX_SHADERS, &count, shaders);
+    if (exists)
+        context->gl.GetAttachedShaders(name, MAX_SHADERS, &count, shaders);
 
-    struct gf_program program = {.lacks_fragment_stage = true};
+    struct source sources[MAX_SHADERS] = {0};
+    for (GLsizei i = 0; i < count; i++) {
+        sources[i] = read_source(&context->gl, shaders[i]);
+        compile_ns += claim_compile_ns(context, shaders[i]);
+    }
+    struct gf_program program = describe(sources, count);
+    program.compile_ns = compile_ns;
+    if (exists)
+        announce(context, name, &program, link_ns);
+    collect(context, name, &program, sources, count);
     for (GLsizei i = 0; i < count; i++)
-        add_shader(context, &program, shaders[i]);
-    announce(context, name, &program, link_ns);
+        free(sources[i].text);
 }
 
 /* The caller frees it. */
@@ -97,25 +158,48 @@ void gf_programs_after_create(struct gf_context *context, GLuint name, GLenum st
                               const GLchar *const *strings)
 {
     int64_t link_ns = end_activity(context);
-    char *source = strings && is_program(context, name) ? join(count, strings) : NULL;
-    if (!source)
-        return;
-    struct gf_program program = {.lacks_fragment_stage = true};
-    add_source(&program, stage, source);
-    announce(context, name, &program, link_ns);
-    free(source);
+    struct source source = {stage,
+                            strings && is_program(context, name) ? join(count, strings) : NULL};
+    struct gf_program program = describe(&source, 1);
+    if (source.text)
+        announce(context, name, &program, link_ns);
+    collect(context, name, &program, &source, 1);
+    free(source.text);
 }
 
 void gf_programs_after_binary(struct gf_context *context, GLuint name, const void *binary,
                               GLsizei length)
 {
     int64_t link_ns = end_activity(context);
-    GLint linked = GL_FALSE;
-    if (is_program(context, name))
-        context->gl.GetProgramiv(name, GL_LINK_STATUS, &linked);
+    struct gf_program program = {0};
     /* Until the driver has accepted it, nothing says that `binary` is as long as `length`. */
-    if (linked && binary && length > 0)
-        announce(context, name,
-                 &(struct gf_program){.hash = gf_hash_bytes(GF_HASH_SEED, binary, length)},
-                 link_ns);
+    if (is_linked(context, name) && binary && length > 0) {
+        program.hash = gf_hash_bytes(GF_HASH_SEED, binary, length);
+        announce(context, name, &program, link_ns);
+    }
+    collect(context, name, &program, NULL, 0);
+}
+
+/* A display list may change programs, and the other calls run shaders of the driver's own. */
+static bool runs_current_program(const struct gf_context *context, const struct gf_call *call)
+{
+    return (call->kind == GF_CALL_DRAW || call->kind == GF_CALL_DISPATCH) &&
+           !context->host.gl_forbidden;
+}
+
+void gf_programs_before_call(struct gf_context *context, const struct gf_call *call)
+{
+    if (context->host.collector && runs_current_program(context, call))
+        gf_collector_listen(context->host.collector);
+}
+
+/* A draw call only records commands, so one that compiles spends nearly all its time on that. */
+void gf_programs_after_call(struct gf_context *context, const struct gf_call *call)
+{
+    struct gf_collector *collector = context->host.collector;
+    struct gf_quirks quirks = context->device.quirks;
+    bool renders_in_call = quirks.software && !quirks.tiler;
+    if (collector && runs_current_program(context, call) && gf_collector_credit_draw(collector) &&
+        !renders_in_call)
+        end_activity(context);
 }

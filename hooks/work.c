@@ -2,6 +2,8 @@
 
 #include <errno.h>
 
+#include "hooks/programs.h"
+
 static bool is_only_compiled(const struct gf_context *context, const struct gf_call *call)
 {
     return context->list_mode == GL_COMPILE && call->kind != GF_CALL_READBACK;
@@ -9,14 +11,18 @@ static bool is_only_compiled(const struct gf_context *context, const struct gf_c
 
 void gf_work_before(struct gf_context *context, const struct gf_call *call)
 {
-    if (!is_only_compiled(context, call))
-        gf_recorder_before_call(context->recorder, call);
+    if (is_only_compiled(context, call))
+        return;
+    gf_recorder_before_call(context->recorder, call);
+    gf_programs_before_call(context, call);
 }
 
 void gf_work_after(struct gf_context *context, const struct gf_call *call)
 {
-    if (!is_only_compiled(context, call))
-        gf_recorder_after_call(context->recorder, call);
+    if (is_only_compiled(context, call))
+        return;
+    gf_programs_after_call(context, call);
+    gf_recorder_after_call(context->recorder, call);
 }
 
 /* Until glEnd, any GL call of ours would be an error, so every hook stands aside. */

@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "hooks/contexts.h"
+#include "hooks/debug/debug.h"
 #include "hooks/labels.h"
 #include "hooks/lookup.h"
 #include "hooks/programs.h"

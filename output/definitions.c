@@ -19,12 +19,15 @@ static uint64_t key_for(enum gf_line_type type, uint64_t subject)
     return gf_hash_number(gf_hash_number(GF_HASH_SEED, type), subject);
 }
 
-static uint64_t shader_key(const struct gf_shader_record *shader)
+uint64_t gf_shader_record_hash(const struct gf_shader_record *shader)
 {
     uint64_t key = key_for(GF_LINE_SHADER, shader->program);
     key = gf_hash_text(key, shader->stage ? shader->stage : "");
     key = gf_hash_text(key, shader->variant ? shader->variant : "");
-    return gf_hash_number(key, (shader->source ? 2 : 0) + shader->at_draw);
+    key = gf_hash_text(key, shader->source ? shader->source : "");
+    for (size_t i = 0; i < shader->stat_count; i++)
+        key = gf_hash_bytes(key, &shader->stats[i].value, sizeof(shader->stats[i].value));
+    return gf_hash_number(key, shader->at_draw);
 }
 
 static uint64_t key_of(enum gf_line_type type, const void *record)
@@ -36,7 +39,7 @@ static uint64_t key_of(enum gf_line_type type, const void *record)
     case GF_LINE_PROGRAM:
         return gf_hash_number(key_for(type, program->program), program->label != NULL);
     case GF_LINE_SHADER:
-        return shader_key(record);
+        return gf_shader_record_hash(record);
     case GF_LINE_SITE:
         return key_for(type, ((const struct gf_site_record *)record)->site);
     default:

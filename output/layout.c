@@ -67,10 +67,13 @@ LAYOUT(context,
     ITEMS(counters, DICTIONARY, counter_info, counter_count), NESTED(gpu, OBJECT, gpu));
 #undef RECORD
 
+static const struct gf_field part_field = {.kind = GF_FIELD_HASH};
+static const struct gf_layout part = {sizeof(uint64_t), &part_field, 1};
+
 #define RECORD struct gf_program_record
 LAYOUT(program,
     FIELD(program, HASH), FIELD(label, TEXT), FIELD(context, SERIAL), FIELD(frame, NUMBER),
-    FIELD(compile_ns, NUMBER), FIELD(link_ns, NUMBER));
+    FIELD(compile_ns, NUMBER), FIELD(link_ns, NUMBER), ITEMS(parts, LIST, part, part_count));
 #undef RECORD
 
 #define RECORD struct gf_shader_stat
@@ -80,7 +83,8 @@ LAYOUT(shader_stat, FIELD(name, TEXT), KEYED(NULL, value, REAL));
 #define RECORD struct gf_shader_record
 LAYOUT(shader,
     FIELD(program, HASH), FIELD(stage, TEXT), FIELD(source, TEXT), FIELD(separable, FLAG),
-    FIELD(variant, TEXT), FIELD(at_draw, FLAG), ITEMS(stats, DICTIONARY, shader_stat, stat_count));
+    FIELD(gles, FLAG), FIELD(variant, TEXT), FIELD(at_draw, FLAG),
+    ITEMS(stats, DICTIONARY, shader_stat, stat_count));
 #undef RECORD
 
 #define RECORD struct gf_stack_entry

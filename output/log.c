@@ -294,7 +294,9 @@ static void submit(enum gf_line_type type, const void *record)
     int host_errno = errno;
     size_t size = gf_entry_size(type, record);
     lock();
-    if (shared.stage == STAGE_NO_CONTEXT_YET && type == GF_LINE_CONTEXT)
+    /* A host may link more shaders before its first draw than the queue can hold. */
+    bool cannot_wait = type == GF_LINE_SHADER && shared.queue.used > QUEUE_BYTES / 4;
+    if (shared.stage == STAGE_NO_CONTEXT_YET && (type == GF_LINE_CONTEXT || cannot_wait))
         start_recording();
     if (shared.stage == STAGE_RECORDING ||
         (shared.stage == STAGE_NO_CONTEXT_YET && type < GF_DEFINITION_TYPES))

@@ -95,6 +95,8 @@ struct gf_program_record {
     int64_t frame;
     int64_t compile_ns;
     int64_t link_ns;
+    const uint64_t *parts;
+    size_t part_count;
 };
 
 struct gf_shader_stat {
@@ -107,11 +109,15 @@ struct gf_shader_record {
     const char *stage;
     const char *source;
     bool separable;
+    bool gles;
     const char *variant;
     bool at_draw;
     const struct gf_shader_stat *stats;
     size_t stat_count;
 };
+
+/* The same for two records only if they say the same thing. */
+uint64_t gf_shader_record_hash(const struct gf_shader_record *shader);
 
 struct gf_stack_entry {
     const char *module;

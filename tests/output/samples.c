@@ -73,11 +73,12 @@ static void submit_full_definitions(void)
                                                ITEMS(backends),
                                                ITEMS(counters),
                                                {"G52", 2, 3, 1, 16, 8}});
-    gf_log_program(&(struct gf_program_record){PROGRAM, "sky", 1, 2, 3, 4});
+    const uint64_t parts[] = {PROGRAM, PROGRAM};
+    gf_log_program(&(struct gf_program_record){PROGRAM, "sky", 1, 2, 3, 4, ITEMS(parts)});
     const struct gf_shader_stat stats[] = {
         {"instructions", 1234567}, {"cycles", 2.25}, {"odd", INFINITY}};
-    gf_log_shader(&(struct gf_shader_record){PROGRAM, "fragment", "void main()\n{}", true, "SIMD8",
-                                             true, ITEMS(stats)});
+    gf_log_shader(&(struct gf_shader_record){PROGRAM, "fragment", "void main()\n{}", true, true,
+                                             "SIMD8", true, ITEMS(stats)});
     const struct gf_stack_entry stack[] = {{"/bin/game", "ab12", 4096}, {.offset = UINT64_MAX}};
     gf_log_site(&(struct gf_site_record){3, ITEMS(stack)});
 }
