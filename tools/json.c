@@ -96,3 +96,9 @@ void gf_json_print(FILE *out, struct json_object *object)
     fputs(json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE), out);
     json_object_put(object);
 }
+
+void gf_json_print_item(FILE *out, size_t index, struct json_object *item)
+{
+    fputs(index ? ",\n" : "\n", out);
+    gf_json_print(out, item);
+}

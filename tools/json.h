@@ -34,3 +34,5 @@ void gf_json_add_hex(struct json_object *object, const char *key, uint64_t value
 
 /* Writes `object` with no line breaks, and frees it. */
 void gf_json_print(FILE *out, struct json_object *object);
+/* The same for item `index` of an array that is open, on a line of its own. */
+void gf_json_print_item(FILE *out, size_t index, struct json_object *item);

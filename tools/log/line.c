@@ -286,3 +286,11 @@ const char *gf_line_decode(struct gf_line *line)
         types[line->type].decode(from, line);
     return bad_key;
 }
+
+int64_t gf_run_origin_ns(const struct json_object *run)
+{
+    const struct json_object *origin = gf_json_get(run, "origin", json_type_object);
+    int64_t s = gf_json_integer(origin, "s"), ns = gf_json_integer(origin, "ns");
+    bool is_sound = s >= 0 && s < MAX_INTEGER / GF_NS_PER_S && ns >= 0 && ns < GF_NS_PER_S;
+    return is_sound ? s * GF_NS_PER_S + ns : GF_ABSENT;
+}

@@ -32,3 +32,6 @@ struct gf_line {
 
 /* Sets the type and the record from `line->json`. Returns NULL, or a key that is bad or missing. */
 const char *gf_line_decode(struct gf_line *line);
+
+/* When a run line's times count from, on CLOCK_BOOTTIME. GF_ABSENT if it does not say. */
+int64_t gf_run_origin_ns(const struct json_object *run);

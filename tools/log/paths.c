@@ -4,8 +4,15 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "tools/cli.h"
+
+static bool is_stdin(const char *path)
+{
+    return strcmp(path, "-") == 0;
+}
 
 static int is_log(const struct dirent *entry)
 {
@@ -17,8 +24,8 @@ void gf_log_paths_init(struct gf_log_paths *paths, const char *operand)
 {
     *paths = (struct gf_log_paths){0};
     struct dirent **entries;
-    int count = scandir(operand, &entries, is_log, versionsort);
-    if (strcmp(operand, "-") == 0 || (count < 0 && errno == ENOTDIR)) {
+    int count = is_stdin(operand) ? -1 : scandir(operand, &entries, is_log, versionsort);
+    if (is_stdin(operand) || (count < 0 && errno == ENOTDIR)) {
         *GF_APPEND(paths->of, paths->count) = gf_copy(operand);
         return;
     }
@@ -40,4 +47,19 @@ void gf_log_paths_finish(struct gf_log_paths *paths)
     for (size_t i = 0; i < paths->count; i++)
         free((char *)paths->of[i]);
     free(paths->of);
+}
+
+bool gf_output_spares_logs(const char *output, const char *const *paths, size_t path_count)
+{
+    struct stat target, log;
+    if (!output || stat(output, &target) != 0 || !S_ISREG(target.st_mode))
+        return true;
+    for (size_t i = 0; i < path_count; i++) {
+        int error = is_stdin(paths[i]) ? fstat(STDIN_FILENO, &log) : stat(paths[i], &log);
+        if (!error && log.st_dev == target.st_dev && log.st_ino == target.st_ino) {
+            gf_warn("-o %s would overwrite the log", output);
+            return false;
+        }
+    }
+    return true;
 }

@@ -1,6 +1,7 @@
 /* The logs that an operand names: itself, or those in it if it is a directory. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct gf_log_paths {
@@ -14,3 +15,6 @@ struct gf_log_paths {
  */
 void gf_log_paths_init(struct gf_log_paths *paths, const char *operand);
 void gf_log_paths_finish(struct gf_log_paths *paths);
+
+/* Returns false, having said so, if `output` is one of the logs. Takes NULL. */
+bool gf_output_spares_logs(const char *output, const char *const *paths, size_t path_count);

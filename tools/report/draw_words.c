@@ -42,10 +42,10 @@ struct gf_phrase gf_words_site(const struct gf_report *report, const struct gf_r
     return phrase;
 }
 
-static void add_program(struct gf_phrase *phrase, const struct gf_report *report, uint64_t program,
-                        bool is_brief)
+static void add_program(struct gf_phrase *phrase, const struct gf_profile *profile,
+                        uint64_t program, bool is_brief)
 {
-    const char *label = gf_profile_program_label(report->profile, program);
+    const char *label = gf_profile_program_label(profile, program);
     if (!is_brief)
         gf_phrase_add(phrase, ", ", "%016" PRIx64 "%s%s", program, label ? " " : "",
                       label ? label : "");
@@ -55,8 +55,8 @@ static void add_program(struct gf_phrase *phrase, const struct gf_report *report
         gf_phrase_add(phrase, ", ", "program %08" PRIx64, program >> 32);
 }
 
-static void name_draw(struct gf_phrase *phrase, const struct gf_report *report,
-                      const struct gf_row *row)
+void gf_words_add_draw(struct gf_phrase *phrase, const struct gf_profile *profile,
+                       const struct gf_row *row)
 {
     if (row->kind == GF_ROW_DRAW && row->index.value >= 0)
         gf_phrase_add(phrase, "", "#%" PRId64, row->index.value);
@@ -68,12 +68,12 @@ static void name_draw(struct gf_phrase *phrase, const struct gf_report *report,
     if (row->instances > 1)
         gf_phrase_add(phrase, " ", "x %" PRId64, row->instances);
     if (row->program)
-        add_program(phrase, report, row->program, true);
+        add_program(phrase, profile, row->program, true);
     else if (row->kind == GF_ROW_OP && row->pass.value >= 0)
         gf_phrase_add(phrase, " ", "in pass %" PRId64, row->pass.value);
 }
 
-static void name_pass(struct gf_phrase *phrase, const struct gf_pass *pass)
+void gf_words_add_pass(struct gf_phrase *phrase, const struct gf_pass *pass)
 {
     const struct gf_target_info *target = &pass->target;
     gf_phrase_add(phrase, "", "pass %" PRId64, pass->number);
@@ -94,7 +94,7 @@ struct gf_phrase gf_words_name(const struct gf_report *report, const struct gf_g
     struct gf_phrase phrase = {0};
     enum gf_grouping by = report->options->by;
     if (group->pass) {
-        name_pass(&phrase, group->pass);
+        gf_words_add_pass(&phrase, group->pass);
         return phrase;
     }
     const struct gf_row *row = group->rows[0];
@@ -105,11 +105,11 @@ struct gf_phrase gf_words_name(const struct gf_report *report, const struct gf_g
     else if (by == GF_BY_PASS && row->pass.value >= 0)
         gf_phrase_add(&phrase, "", "pass %" PRId64, row->pass.value);
     else if (by == GF_BY_DRAW)
-        name_draw(&phrase, report, row);
+        gf_words_add_draw(&phrase, report->profile, row);
     else if (by == GF_BY_PROGRAM && row->kind == GF_ROW_OP && row->call)
         gf_phrase_add(&phrase, "", "%s", row->call);
     else if (by == GF_BY_PROGRAM && row->program)
-        add_program(&phrase, report, row->program, false);
+        add_program(&phrase, report->profile, row->program, false);
     else if (by == GF_BY_LABEL && row->label)
         gf_phrase_add(&phrase, "", "%s", row->label);
     else if (by == GF_BY_SITE)

@@ -121,3 +121,14 @@ struct gf_phrase gf_words_slow_frame(const struct gf_report *report,
     add_differences(&phrase, section, slow);
     return phrase;
 }
+
+struct gf_phrase gf_words_command(const struct gf_run *run)
+{
+    struct gf_phrase phrase = {0};
+    const struct json_object *words = gf_json_get(run->json, "command", json_type_array);
+    for (size_t i = 0; i < gf_json_length(words); i++) {
+        const char *word = json_object_get_string(json_object_array_get_idx(words, i));
+        gf_phrase_add(&phrase, " ", "%s", word ? word : "");
+    }
+    return phrase;
+}

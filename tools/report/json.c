@@ -260,12 +260,6 @@ static struct json_object *run_json(const struct gf_run *run)
     return object;
 }
 
-static void print_item(FILE *out, size_t index, struct json_object *item)
-{
-    fputs(index ? ",\n" : "\n", out);
-    gf_json_print(out, item);
-}
-
 static void print(FILE *out, const struct gf_report *report)
 {
     const struct gf_profile *profile = report->profile;
@@ -273,17 +267,17 @@ static void print(FILE *out, const struct gf_report *report)
             gf_grouping_names[report->options->by], (long long)profile->dropped,
             (long long)profile->damage.lines);
     for (size_t i = 0; i < report->note_count; i++)
-        print_item(out, i, gf_need(json_object_new_string(report->notes[i])));
+        gf_json_print_item(out, i, gf_need(json_object_new_string(report->notes[i])));
     fputs("],\n\"runs\":[", out);
     for (const struct gf_run *run = profile->runs; run; run = run->next)
-        print_item(out, run->serial - 1, run_json(run));
+        gf_json_print_item(out, run->serial - 1, run_json(run));
     fputs("],\n\"contexts\":[", out);
     for (size_t i = 0; i < profile->section_count; i++)
-        print_item(out, i, gf_report_section_json(report, profile->sections[i]));
+        gf_json_print_item(out, i, gf_report_section_json(report, profile->sections[i]));
     fputs("],\n\"rows\":[", out);
     const struct gf_group **ranking = gf_report_ranking(report);
     for (size_t i = 0; ranking[i]; i++)
-        print_item(out, i, gf_report_group_json(report, ranking[i]));
+        gf_json_print_item(out, i, gf_report_group_json(report, ranking[i]));
     free(ranking);
     fputs("]}\n", out);
 }

@@ -2,8 +2,8 @@
 
 #include <getopt.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
+#include "tools/log/paths.h"
 #include "tools/text.h"
 
 static const struct gf_report_format *const formats[] = {
@@ -74,21 +74,6 @@ static bool passes_filter(const struct gf_profile *profile, const struct gf_prof
     return profile->section_count || !is_filtered;
 }
 
-static bool spares_logs(const char *output, const char *const *paths, size_t path_count)
-{
-    struct stat target, log;
-    if (!output || stat(output, &target) != 0 || !S_ISREG(target.st_mode))
-        return true;
-    for (size_t i = 0; i < path_count; i++) {
-        if (stat(paths[i], &log) == 0 && log.st_dev == target.st_dev &&
-            log.st_ino == target.st_ino) {
-            gf_warn("-o %s would overwrite the log", output);
-            return false;
-        }
-    }
-    return true;
-}
-
 static void print(struct gf_report *report)
 {
     const struct gf_report_options *options = report->options;
@@ -116,7 +101,7 @@ static void print(struct gf_report *report)
 bool gf_report_write(const struct gf_report_options *options, const char *const *paths,
                      size_t path_count)
 {
-    if (!spares_logs(options->output, paths, path_count))
+    if (!gf_output_spares_logs(options->output, paths, path_count))
         return false;
     const struct gf_report_format *format = options->format;
     struct gf_profile_options filter = options->filter;

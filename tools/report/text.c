@@ -26,17 +26,6 @@ static void print_line(FILE *out, int indent, const char *text)
     fputc('\n', out);
 }
 
-static struct gf_phrase command_of(const struct gf_run *run)
-{
-    struct gf_phrase phrase = {0};
-    const struct json_object *words = gf_json_get(run->json, "command", json_type_array);
-    for (size_t i = 0; i < gf_json_length(words); i++) {
-        const char *word = json_object_get_string(json_object_array_get_idx(words, i));
-        gf_phrase_add(&phrase, " ", "%s", word ? word : "");
-    }
-    return phrase;
-}
-
 static struct gf_phrase driver_of(const struct gf_context *context)
 {
     static const char *const keys[] = {"renderer", "gl_version", "winsys"};
@@ -60,7 +49,7 @@ static void print_heading(FILE *out, const struct gf_profile *profile)
         struct gf_phrase line = {0};
         if (has_many_runs(profile))
             gf_phrase_add(&line, "", "Run %" PRIu32 ":", run->serial);
-        gf_phrase_add(&line, " ", "%s", command_of(run).text);
+        gf_phrase_add(&line, " ", "%s", gf_words_command(run).text);
         print_line(out, 0, line.text);
     }
     struct gf_map seen = GF_MAP_OF(bool);

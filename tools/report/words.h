@@ -7,6 +7,14 @@
 /* What a group is: "#8 terrain/far, glDrawArrays, 4 vertices". */
 struct gf_phrase gf_words_name(const struct gf_report *report, const struct gf_group *group);
 
+/* The same for one draw or pass, outside a report. `phrase` starts empty. */
+void gf_words_add_draw(struct gf_phrase *phrase, const struct gf_profile *profile,
+                       const struct gf_row *row);
+void gf_words_add_pass(struct gf_phrase *phrase, const struct gf_pass *pass);
+
+/* The command line of a run. */
+struct gf_phrase gf_words_command(const struct gf_run *run);
+
 /* What bounds a draw, with the evidence; or why that is not known. */
 struct gf_phrase gf_words_evidence(const struct gf_row *row);
 
