@@ -59,8 +59,6 @@ static void start(struct gf_recorder *recorder)
     };
     gf_planner_init(&recorder->planner, recorder->detail.with_trials,
                     gf_spans_need_isolation(&recorder->spans));
-    if (recorder->device->host->performance_counters)
-        gf_sources_yield(sources, (struct gf_claim){.what = GF_CLAIM_PERFORMANCE_COUNTERS});
     log_context(recorder);
 }
 
