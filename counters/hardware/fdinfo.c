@@ -213,6 +213,8 @@ static void explain_what_is_missing(const struct fdinfo *fdinfo, struct kernel_d
                  driver.profiling_value, driver.name);
     } else {
         gf_setup_caveat(setup, "this kernel's %s driver reports no engine time", driver.name);
+        if (driver.profiling_value)
+            snprintf(setup->fix, sizeof(setup->fix), "use a newer kernel");
     }
 }
 

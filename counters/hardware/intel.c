@@ -8,6 +8,7 @@
 
 #include "counters/backends.h"
 #include "counters/hardware/claim.h"
+#include "counters/hardware/drm.h"
 #include "counters/hardware/offer.h"
 #include "preload/intern.h"
 
@@ -102,14 +103,20 @@ static void destroy(struct gf_source *source)
     free(source);
 }
 
+static const char *unlocking_command(const struct gf_device *device)
+{
+    struct gf_drm_node node;
+    return gf_drm_find_node(device, &node) && strcmp(node.driver, "xe") == 0
+               ? "sudo sysctl dev.xe.observation_paranoid=0"
+               : "sudo sysctl dev.i915.perf_stream_paranoid=0";
+}
+
 static struct gf_source *prepare(struct intel *intel, const struct gf_device *device,
                                  struct gf_setup *setup)
 {
     GLuint counter_count = find_basic_set(intel);
     if (!counter_count)
-        return gf_setup_refuse(setup,
-                               "sudo sysctl dev.i915.perf_stream_paranoid=0 (with the xe driver: "
-                               "dev.xe.observation_paranoid=0)",
+        return gf_setup_refuse(setup, unlocking_command(device),
                                "the kernel hides the GPU's metric sets from this user");
     for (GLuint id = 1; id <= GF_MIN(counter_count, GF_MAX_COUNTERS); id++)
         add_counter(intel, id);

@@ -140,6 +140,7 @@ class Mali:
     slices: int = 1
     l2_mask: int = 1
     params: dict = field(default_factory=dict)
+    name: str = "G52"
 
     @property
     def is_v4(self):
@@ -174,7 +175,7 @@ class Mali:
         used = {b for kind in ("jm", "tiler", "l2", "shader") for b in self.blocks(kind)}
         unused = set(range(self.dump_blocks)) - used
         return [
-            *strings("Panfrost", "Mali-G52 (Panfrost)", "panfrost"),
+            *strings("Panfrost", f"Mali-{self.name} (Panfrost)", "panfrost"),
             *PANFROST_GL,
             ("egl_node", NODE),
             ("unstable_ioctls", 1),
@@ -185,10 +186,10 @@ class Mali:
         ]
 
 
-T720 = Mali(0x720)
-T860 = Mali(0x860, core_mask=0b1111)
+T720 = Mali(0x720, name="T720")
+T860 = Mali(0x860, core_mask=0b1111, name="T860")
 G52 = Mali(0x7212)
-G57 = Mali(0x9093, core_mask=0b1101, slices=2)
+G57 = Mali(0x9093, core_mask=0b1101, slices=2, name="G57")
 
 UINT64, PERCENTAGE = 0x8BC2, 0x8BC3
 

@@ -2,7 +2,7 @@
 
 import pytest
 from fakes import backend, draws, intel_facts, monitor_facts, monitor_groups, monitor_weights
-from fakes import row
+from fakes import NODE, row
 from fakes import system_fixture  # noqa: F401
 
 NOUVEAU = {
@@ -133,10 +133,13 @@ def test_intel_counters_by_name(system, name):
     assert draws(run, 1)[0]["counters"] == {"Rasterized Pixels": 4096, "EU Stall": 6000}
 
 
-def test_intel_without_permission(system):
-    system.describe(*intel_facts())
+@pytest.mark.parametrize(
+    "driver, switch", [("i915", "perf_stream_paranoid"), ("xe", "observation_paranoid")]
+)
+def test_intel_without_permission(system, driver, switch):
+    system.describe(("device", NODE, driver), *intel_facts())
     status = backend(system.record("frames", 1), "intel")
-    assert not status["active"] and "dev.i915.perf_stream_paranoid=0" in status["fix"]
+    assert not status["active"] and status["fix"] == f"sudo sysctl dev.{driver}.{switch}=0"
 
 
 VC4 = list(monitor_facts("VC4 V3D 2.1", VC4_WORK))

@@ -42,7 +42,8 @@ def test_the_report_says_what_panthor_lacks_and_that_the_clock_moved(system):
     rising_clock = ("fdinfo", "drm-curfreq-panthor", "MHz", 300, 0, 100)
     system.describe(*PANTHOR, *PROFILING[:2], rising_clock)
     text = system.report_text(system.record(detail="off"))
-    assert "drm-engine-panthor 8.00 us" in text and "Panthor has no counters of stalls" in text
+    assert "drm-engine-panthor 8.00 us drm-cycles-panthor 800 cycles" in text
+    assert "Panthor has no counters of stalls" in text
     assert "clock moved between 300 and 700 MHz" in text
 
 
@@ -101,6 +102,7 @@ def test_the_panfrost_backends_own_file_is_left_out(system):
 )
 def test_a_kernel_without_fdinfo_still_gives_the_clock(system, path, text):
     system.describe(*G52.facts())
-    assert not backend(system.record("frames", 1), "fdinfo")["active"]
+    status = backend(system.record("frames", 1), "fdinfo")
+    assert (status["active"], status["fix"]) == (False, "use a newer kernel")
     system.write(SYSFS + path, text + "\n")
     assert {line["gpu_hz"] for line in system.record(detail="off").of("frame")} == {800_000_000}

@@ -95,9 +95,9 @@ def start(gpu, names, backend="panfrost"):
     return log, log.context(gpu=gpu, counters=counters, tiler=True)
 
 
-def one_draw(tmp_path, gpu=G77_MP7, counts=COUNTS, backend="panfrost"):
+def one_draw(tmp_path, gpu=G77_MP7, counts=COUNTS, backend="panfrost", **keys):
     log, context = start(gpu, counts, backend)
-    measures = {"gpu_ns": 500 * MS, "counters": counts}
+    measures = {"gpu_ns": 500 * MS, "counters": counts, **keys}
     context.frame([draw(1, **measures)], "draw", **measures)
     context.frame([whole_pass(0, **measures)], "pass", **measures)
     return log.write(tmp_path / "log.jsonl")
@@ -190,7 +190,8 @@ def test_how_far_the_draws_depart_from_their_pass(gpuframe, tmp_path, draws_in_p
     row = report(gpuframe, path, "--by=pass")["rows"][0]
     assert row["metrics"]["external_read_bytes"]["value"] == 3200
     assert row.get("draws_traffic_excess") == excess
-    text = " ".join(gpuframe("report", path).stdout.split())
+    text = " ".join(gpuframe("report", "--by=pass", path).stdout.split())
+    assert "GPU total frame pass 0 external_read_bytes" in text
     assert ("The draws of pass 0 sum to 50% more." in text) == bool(excess)
     assert "Trust the whole passes" in text
 
@@ -198,7 +199,7 @@ def test_how_far_the_draws_depart_from_their_pass(gpuframe, tmp_path, draws_in_p
 @pytest.mark.parametrize(
     "options, verdict",
     [
-        ([], "give --bandwidth the figure from 'gpuframe doctor --bandwidth'."),
+        ([], "Give --bandwidth the figure from 'gpuframe doctor --bandwidth'."),
         (["--bandwidth=2.5"], "Bandwidth is probably the limit: traffic is 80% of the ceiling."),
         (["--bandwidth=5"], "Bandwidth probably limits pass 1, at 80% of the ceiling."),
         (["--bandwidth=10"], "Bandwidth is not the frame's limit: traffic is 20% of the ceiling."),
@@ -214,6 +215,34 @@ def test_whether_bandwidth_is_the_limit(gpuframe, tmp_path, options, verdict):
     context.frame(passes, "pass", gpu_ns=1000 * MS, counters=two_gib)
     text = " ".join(gpuframe("report", *options, log.write(tmp_path / "log.jsonl")).stdout.split())
     assert verdict in text and text.count("Bandwidth ") == len(options)
+
+
+@pytest.mark.parametrize(
+    "texture, bus, blamed", [(3500, 0, True), (700, 0, False), (3500, 600, False)]
+)
+def test_stalls_with_bandwidth_to_spare_are_latency(gpuframe, tmp_path, texture, bus, blamed):
+    stalls = {"L2_EXT_AR_STALL": bus, "L2_EXT_W_STALL": 0}
+    counts = {**COUNTS, **stalls, "TEX_TFCH_STARVED_PENDING_DATA_FETCH": texture}
+    text = gpuframe("report", "--bandwidth=12", one_draw(tmp_path, counts=counts)).stdout
+    assert "Bandwidth is not the frame's limit" in text
+    assert ("probably latency" in " ".join(text.split())) == blamed
+
+
+@pytest.mark.parametrize("core_cycles, is_explained", [(1190, True), (6000, False)])
+def test_idle_cores_are_explained(gpuframe, tmp_path, core_cycles, is_explained):
+    path = one_draw(tmp_path, counts={**COUNTS, "EXEC_CORE_ACTIVE": core_cycles})
+    text = " ".join(gpuframe("report", path).stdout.split())
+    assert ("have threads only" in text, "only 17% of the time" in text) == (is_explained,) * 2
+    assert ("jobs run 90% of the time, and vertex or compute jobs 30%." in text) == is_explained
+
+
+def test_an_overflow_is_marked_and_supports_no_verdict(gpuframe, tmp_path):
+    path = one_draw(tmp_path, overflow=True)
+    text = gpuframe("report", "--bandwidth=12", path).stdout
+    assert all(f"(overflow) {name}" in text for name in ("frame", "pass 0", "#0"))
+    assert "Bandwidth " not in text and "have threads only" not in text
+    (row,) = csv.DictReader(gpuframe("report", "--format=csv", path).stdout.splitlines())
+    assert row["overflow"] == "true"
 
 
 def test_counters_that_no_detail_frame_had_come_from_the_others(gpuframe, tmp_path):
@@ -233,6 +262,7 @@ def test_unaligned_traffic_is_over_the_frames_time(gpuframe, tmp_path):
     assert metrics["external_gib_s"]["value"] == pytest.approx(8, rel=0.02)
     text = gpuframe("report", "--bandwidth=100", path).stdout
     assert "idle GPU included" in text and "Bandwidth " not in text
+    assert "Is bandwidth the limit? Record with GPUFRAME_DETAIL=pass." in text
 
 
 @pytest.mark.parametrize("megahertz, warns", [((800, 800, 801), False), ((800, 200, 800), True)])

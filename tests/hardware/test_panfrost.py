@@ -2,6 +2,8 @@
 
 import errno
 import fcntl
+import json
+import re
 
 import pytest
 from fakes import ALL_BACKENDS, G52, G57, MALI_WORK, NODE, T720, T860, Mali
@@ -9,7 +11,15 @@ from fakes import backend, draws, row, strings
 from fakes import system_fixture  # noqa: F401
 
 FRAME_CYCLES = 1000 + 8000 + 1000
+SOFTWARE = [("vendor", "Mesa"), ("renderer", "llvmpipe (LLVM 15)")]
 SECOND_MALI = ("device", "/dev/dri/renderD129", "panfrost")
+# The heavy draw's stall, and the GPU's model, cores, units in each core, and L2 slices.
+KNOWN_STALLS = [
+    (T720, "bus", 2000 / 8000, ("Mali-T720", 2, 1, 1)),
+    (T860, "bus", 2000 / 8000, ("Mali-T860", 4, 2, 1)),
+    (G52, "shader", 6000 / 8000, ("Mali-G52", 2, 2, 1)),
+    (G57, "texture", 5000 / 8000, ("Mali-G57", 3, 2, 2)),
+]
 
 
 def without_egl_node(facts):
@@ -20,15 +30,7 @@ def cycles(lines):
     return [line.get("counters", {}).get("GPU_ACTIVE") for line in lines]
 
 
-@pytest.mark.parametrize(
-    "mali, kind, ratio, gpu",
-    [
-        (T720, "bus", 2000 / 8000, ("Mali-T720", 2, 1, 1)),
-        (T860, "bus", 2000 / 8000, ("Mali-T860", 4, 2, 1)),
-        (G52, "shader", 6000 / 8000, ("Mali-G52", 2, 2, 1)),
-        (G57, "texture", 5000 / 8000, ("Mali-G57", 3, 2, 2)),
-    ],
-)
+@pytest.mark.parametrize("mali, kind, ratio, gpu", KNOWN_STALLS)
 def test_a_stall_lands_on_its_draw_exactly(system, mali, kind, ratio, gpu):
     system.describe(*mali.facts())
     run = system.record(TEST_CONTEXT="gles")
@@ -49,28 +51,40 @@ def test_a_stall_lands_on_its_draw_exactly(system, mali, kind, ratio, gpu):
     assert "no timestamp queries" in backend(run, "timer")["reason"]
 
 
-@pytest.mark.parametrize(
-    "mali, kind, ratio",
-    [(T720, "bus", 0.25), (T860, "bus", 0.25), (G52, "shader", 0.75), (G57, "texture", 0.625)],
-)
+@pytest.mark.parametrize("mali, kind, ratio", [stall[:3] for stall in KNOWN_STALLS])
 def test_the_report_has_that_stall_on_that_draw(system, mali, kind, ratio):
     system.describe(*mali.facts())
-    run = system.record(GPUFRAME_BACKENDS=ALL_BACKENDS)
+    run = system.record()
     report = system.report(run)
     for index, expected in enumerate([0, ratio, 0]):
         found = row(report, index)
         assert found["metrics"][f"{kind}_stall"]["value"] == expected
-        # On Midgard the experiment's answer comes first, and is not exact.
-        if kind != "bus":
-            stall = found["memory_stall"]
-            assert (stall["kind"], stall["ratio"]) == (kind, expected)
-    metrics = row(report, 1)["metrics"]
-    assert metrics["bus_stall"]["value"] == 0.25
-    assert metrics["external_read_bytes"]["value"] == 5100 * 16 * mali.slices
+        assert (found["memory_stall"]["kind"], found["memory_stall"]["ratio"]) == (kind, expected)
+    heavy = row(report, 1)
+    assert heavy["metrics"]["external_read_bytes"]["value"] == 5100 * 16 * mali.slices
+    assert system.report(run, "--sort=stall")["rows"][0]["id"] == heavy["id"]
 
     text = system.report_text(run)
-    assert f" {ratio:.0%} " in text and "25% #1 glDrawArrays" in text
+    assert re.search(rf" {ratio:.0%} \S+ {heavy['id']} #1 ", text)
     assert "for the whole GPU and every program on it" in text
+
+
+@pytest.mark.parametrize("mali", [T720, T860, G52, G57])
+def test_the_bus_stall_is_reported_beside_any_other(system, mali):
+    system.describe(*mali.facts())
+    run = system.record(GPUFRAME_BACKENDS=ALL_BACKENDS)
+    report = system.report(run)
+    assert [row(report, i)["metrics"]["bus_stall"]["value"] for i in range(3)] == [0, 0.25, 0]
+    assert "25% #1 glDrawArrays" in system.report_text(run)
+
+
+@pytest.mark.parametrize(
+    "per, busy, fma", [("gpu", 21000, 4200), ("core", 7000, 1400), ("unit", 3500, 700)]
+)
+def test_per_counts_no_hole_as_a_core(system, per, busy, fma):
+    system.describe(*G57.facts())
+    metrics = row(system.report(system.record("frames", 2), "--per", per), 1)["metrics"]
+    assert (metrics["core_cycles"]["value"], metrics["fma_instructions"]["value"]) == (busy, fma)
 
 
 @pytest.mark.parametrize(
@@ -96,6 +110,21 @@ def test_a_whole_pass_loads_its_tiles_once(system):
     system.describe(*G52.facts())
     passes = system.record(detail="pass").of("pass")
     assert [line["counters"]["L2_EXT_WRITE_BEATS"] for line in passes] == [100] * 6
+
+
+def test_the_draws_depart_from_their_pass_by_the_extra_tile_loads(system):
+    system.describe(*G57.facts())
+    run = system.record()
+    # `auto` mixes both kinds of frame too, but as its budget allows.
+    whole = system.record(detail="pass").lines
+    later = [{**line, "frame": line["frame"] + 6} for line in whole if "frame" in line]
+    lines = run.lines[:-1] + later + run.lines[-1:]
+    run.path.write_text("".join(json.dumps(line) + "\n" for line in lines))
+
+    (found,) = system.report(run)["contexts"][0]["whole_passes"]
+    beats = 10 + 5000 + 10 + 200
+    assert found["draws_traffic_excess"] == pytest.approx(2 * 200 / beats, rel=1e-4)
+    assert "The draws of pass 0 sum to 8% more." in system.report_text(run)
 
 
 def test_repeated_draws_are_credited_to_nothing(system):
@@ -172,7 +201,9 @@ def test_the_default_applies_when_no_name_matches(system):
         (Mali(0x900F).facts(), "0x900f", "mali_models.tsv"),
         (strings("Panfrost", "Mali-G610 (Panfrost)", "panthor"), "Panthor", ""),
         (strings("ARM", "Mali-G78", "mediatek"), "Arm's own kernel driver", "Streamline"),
-        ([("renderer", "llvmpipe (LLVM 15)"), *G52.facts()], "does not render with", ""),
+        ([("device", "/dev/mali0", "kbase"), *SOFTWARE], "Arm's own kernel driver", "Streamline"),
+        (strings("lima", "Mali400", "lima"), "Lima", ""),
+        ([*SOFTWARE, *G52.facts()], "does not render with", ""),
     ],
 )
 def test_each_refusal_has_its_own_message(system, facts, reason, fix):
@@ -185,6 +216,12 @@ def test_each_refusal_has_its_own_message(system, facts, reason, fix):
     text = system.report_text(run)
     assert "Hardware counters" not in text
     assert not fix or (status["reason"] in text and status["fix"] in text)
+
+
+def test_the_report_keeps_the_unlocking_command_on_one_line(system, gpuframe):
+    system.describe(("unstable_ioctls", 0), *G52.facts())
+    text = gpuframe("report", system.record("frames", 2).path).stdout
+    assert ": echo Y | sudo tee /sys/module/panfrost/parameters/unstable_ioctls\n" in text
 
 
 @pytest.mark.parametrize("rendering_node, is_busy", [(NODE, True), (SECOND_MALI[1], False)])

@@ -74,5 +74,6 @@ void gf_metrics_add_cells(struct json_object *cells, const struct gf_report *rep
     drop_plain_counters(&summary);
     add_cells(cells, summary.metrics.of, summary.metrics.count);
     add_cells(cells, summary.counters, summary.counter_count);
+    gf_json_add_flag(cells, "overflow", summary.overflow);
     gf_json_add_number(cells, "draws_traffic_excess", gf_pass_departure(group));
 }

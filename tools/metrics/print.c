@@ -28,6 +28,13 @@ struct gf_brief gf_figure_text(const struct gf_figure *figure)
     return brief;
 }
 
+const char *gf_figure_legend(const struct gf_figure *figure)
+{
+    if (figure->meaning)
+        return figure->meaning;
+    return strcmp(figure->unit, "ns") == 0 ? "" : figure->unit;
+}
+
 struct gf_phrase gf_gpu_text(const struct gf_gpu_info *gpu)
 {
     struct gf_phrase phrase = {0};
@@ -57,7 +64,7 @@ void gf_figures_print(FILE *out, const struct gf_figure *figures, size_t count)
         int used = fprintf(out, "  ") + gf_text_print(out, figure->name, GF_COLUMNS / 2);
         fprintf(out, " %*s  %-13s ", GF_MAX(NAME_COLUMNS + 9 - used, 0),
                 gf_figure_text(figure).text, gf_basis_names[figure->basis]);
-        gf_text_print(out, figure->meaning ? figure->meaning : figure->unit, GF_COLUMNS / 2);
+        gf_text_print(out, gf_figure_legend(figure), GF_COLUMNS / 2);
         fputc('\n', out);
     }
     if (has_estimate)

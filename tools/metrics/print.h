@@ -10,6 +10,9 @@
 /* With "~" before an estimate. */
 struct gf_brief gf_figure_text(const struct gf_figure *figure);
 
+/* What to print beside the value: the meaning, else the unit, unless the value shows it. */
+const char *gf_figure_legend(const struct gf_figure *figure);
+
 /* "Mali-G57: 3 cores, 6 units, 2 L2 slices, 16-byte bus". Empty if the model is unknown. */
 struct gf_phrase gf_gpu_text(const struct gf_gpu_info *gpu);
 

@@ -7,10 +7,13 @@
 
 /* Real work stops short of the ceiling, which is that of a plain copy. */
 #define LIMITING_SHARE 0.7
+#define NOTABLE_STALL 0.2
+#define LOW_CORE_USE 0.5
 
-static double bandwidth_share(const struct gf_summary *summary)
+/* NAN if it is unknown, or too low because a counter overflowed. */
+static double trusted(const struct gf_summary *summary, const char *metric)
 {
-    return summary->overflow ? NAN : gf_metrics_find(&summary->metrics, "bandwidth_share")->value;
+    return summary->overflow ? NAN : gf_metrics_find(&summary->metrics, metric)->value;
 }
 
 static bool add_limited_passes(struct gf_phrase *text, const struct gf_groups *passes,
@@ -20,35 +23,67 @@ static bool add_limited_passes(struct gf_phrase *text, const struct gf_groups *p
     for (size_t i = 0; i < passes->count && found < GF_LISTED_PASSES; i++) {
         struct gf_summary summary;
         gf_summarize_group(&summary, &passes->of[i], options);
-        if (!gf_group_is_whole_pass(&passes->of[i]) ||
-            !(bandwidth_share(&summary) >= LIMITING_SHARE))
+        double share = trusted(&summary, "bandwidth_share");
+        if (!gf_group_is_whole_pass(&passes->of[i]) || !(share >= LIMITING_SHARE))
             continue;
         gf_phrase_add(text, " ",
                       "Bandwidth probably limits pass %" PRId64 ", at %s of the ceiling.",
-                      passes->of[i].pass->number, gf_text_percent(bandwidth_share(&summary)).text);
+                      passes->of[i].pass->number, gf_text_percent(share).text);
         found++;
     }
     return found > 0;
 }
 
+static void add_spare_bandwidth(struct gf_phrase *text, const struct gf_summary *frame)
+{
+    gf_phrase_add(text, "", "Bandwidth is not the frame's limit: traffic is %s of the ceiling.",
+                  gf_text_percent(trusted(frame, "bandwidth_share")).text);
+    double waiting = fmax(trusted(frame, "shader_stall"), trusted(frame, "texture_stall"));
+    if (waiting >= NOTABLE_STALL && trusted(frame, "bus_stall") < NOTABLE_STALL)
+        gf_phrase_add(text, " ", "The stalls are probably latency, so aim for fewer cache misses.");
+}
+
 /* Idle time can hide a limit, and isolated draws can both hide and feign one. */
-static struct gf_phrase verdict(const struct gf_summary *frame, const struct gf_groups *passes,
-                                const struct gf_metric_options *options)
+static struct gf_phrase bandwidth_verdict(const struct gf_summary *frame,
+                                          const struct gf_groups *passes,
+                                          const struct gf_metric_options *options)
 {
     struct gf_phrase text = {0};
-    double share = frame->basis == GF_FRAMES_OF_ISOLATED_DRAWS ? NAN : bandwidth_share(frame);
-    if (!(options->bandwidth_gib_s > 0))
+    double share = trusted(frame, "bandwidth_share");
+    if (!(options->bandwidth_gib_s > 0)) {
         gf_phrase_add(&text, "",
-                      "To see whether bandwidth is the limit, give --bandwidth the "
-                      "figure from 'gpuframe doctor --bandwidth'.");
-    else if (share >= LIMITING_SHARE)
+                      "Is bandwidth the limit? Give --bandwidth the figure from "
+                      "'gpuframe doctor --bandwidth'.");
+    } else if (share >= LIMITING_SHARE && frame->basis != GF_FRAMES_OF_ISOLATED_DRAWS) {
         gf_phrase_add(&text, "", "Bandwidth is probably the limit: traffic is %s of the ceiling.",
                       gf_text_percent(share).text);
-    else if (!add_limited_passes(&text, passes, options) && share >= 0 &&
-             frame->basis == GF_WHOLE_FRAMES)
-        gf_phrase_add(&text, "",
-                      "Bandwidth is not the frame's limit: traffic is %s of the ceiling.",
-                      gf_text_percent(share).text);
+    } else if (!add_limited_passes(&text, passes, options) && !isnan(share)) {
+        if (frame->basis == GF_WHOLE_FRAMES)
+            add_spare_bandwidth(&text, frame);
+        else
+            gf_phrase_add(&text, "", "Is bandwidth the limit? Record with GPUFRAME_DETAIL=pass.");
+    }
+    return text;
+}
+
+/* Isolation idles the cores between draws, so it would feign this too. */
+static struct gf_phrase idle_cores(const struct gf_summary *frame)
+{
+    struct gf_phrase text = {0};
+    double use = trusted(frame, "core_use");
+    if (!(use < LOW_CORE_USE) || frame->basis == GF_FRAMES_OF_ISOLATED_DRAWS)
+        return text;
+    gf_phrase_add(&text, "",
+                  "The shader cores have threads only %s of the time, stalled ones included. The "
+                  "rest goes on work outside shaders, such as tiling, writing tiles and starting "
+                  "jobs.",
+                  gf_text_percent(use).text);
+    double fragment = trusted(frame, "fragment_queue_use");
+    double vertex = trusted(frame, "vertex_queue_use");
+    if (fragment + vertex > 0)
+        gf_phrase_add(&text, " ",
+                      "Fragment jobs run %s of the time, and vertex or compute jobs %s.",
+                      gf_text_percent(fragment).text, gf_text_percent(vertex).text);
     return text;
 }
 
@@ -88,5 +123,6 @@ void gf_metrics_print_remarks(FILE *out, const struct gf_section *section,
         print_remark(out, "The frame's GiB/s is over its whole time, idle GPU included.");
     if (gf_json_is_true(section->context->json, "tiler") && section->row_count)
         print_remark(out, tiler_caveat(frame, passes).text);
-    print_remark(out, verdict(frame, passes, options).text);
+    print_remark(out, bandwidth_verdict(frame, passes, options).text);
+    print_remark(out, idle_cores(frame).text);
 }

@@ -154,6 +154,8 @@ static void print_basis_heading(const struct table *table, const char *basis, in
         struct gf_phrase name = {0};
         if (table->report->options->by == GF_BY_DRAW && group->rows[0]->kind == GF_ROW_DRAW)
             gf_phrase_add(&name, "", "#%" PRId64, group->rows[0]->index.value);
+        else if (gf_group_is_whole_pass(group))
+            gf_phrase_add(&name, "", "pass %" PRId64, group->pass->number);
         else
             gf_phrase_add(&name, "", "row %zu", i);
         print_cell(table->out, name.text);
@@ -172,8 +174,9 @@ static bool print_line(const struct table *table, const struct line *line, int n
         print_cell(table->out, gf_figure_text(line->cells[i]).text);
         has_estimate |= line->cells[i]->is_estimate;
     }
-    fputs("  ", table->out);
-    gf_text_print(table->out, first->meaning ? first->meaning : first->unit,
+    const char *legend = gf_figure_legend(first);
+    fputs(*legend ? "  " : "", table->out);
+    gf_text_print(table->out, legend,
                   GF_COLUMNS - 5 - name_columns - (int)table->column_count * CELL_COLUMNS);
     fputc('\n', table->out);
     return has_estimate;

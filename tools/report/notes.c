@@ -68,8 +68,10 @@ static void note_backends(struct gf_report *report, const struct gf_context *con
         if (!name || !reason)
             continue;
         if (is_active || fix || strcmp(name, "timer") == 0 || strcmp(name, "experiment") == 0)
-            note(report, "%s%s: %s%s%s", name, is_active ? "" : " is off", reason,
-                 fix ? ". Fix: " : ".", fix ? fix : "");
+            note(report, "%s%s: %s.", name, is_active ? "" : " is off", reason);
+        /* Apart from the reason, a command fits on one line and can be pasted. */
+        if (fix)
+            note(report, "Fix for %s: %s", name, fix);
     }
 }
 

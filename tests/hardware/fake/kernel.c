@@ -86,6 +86,12 @@ static int open_fdinfo(int fd)
     return text;
 }
 
+FAKE_EXPORT int access(const char *name, int type)
+{
+    bool is_kbase = strcmp(name, "/dev/mali0") == 0;
+    return ((__typeof__(&access))fake_real("access"))(is_kbase ? fake_path(name) : name, type);
+}
+
 /* With 64-bit file offsets, this and the next are the C library's open64() and glob64(). */
 FAKE_EXPORT int open(const char *file, int oflag, ...)
 {
