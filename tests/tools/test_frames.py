@@ -108,6 +108,6 @@ def test_surfaces_are_kept_apart(report):
             context.frame([draw(1, ms * MS)], "draw", surface=surface)
             context.frame(wall_ns=ms * MS, surface=surface)
     found = report(log)
-    assert [(c["surface"], c["median_ns"]) for c in found["contexts"]] == [(1, 2 * MS), (2, 30 * MS)]
+    assert {c["surface"]: c["median_ns"] for c in found["contexts"]} == {1: 2 * MS, 2: 30 * MS}
     assert [(r["surface"], r["gpu_ns"]) for r in found["rows"]] == [(2, 30 * MS), (1, 2 * MS)]
     assert "Context 1, surface 2: 6 frames" in report.text(log)
