@@ -18,16 +18,18 @@ function columnsOf(section, first, last, pixels) {
     let sum = 0, counted = 0, gpuSum = 0, gpuCounted = 0, peak = NaN, measured = NaN;
     for (let place = start; place < end; place++) {
       const ms = time_ms[place];
-      if (!isMeasured(ms)) continue;
-      if (!section.isCounted(place)) {
-        measured = measured > ms ? measured : ms;
-        continue;
+      if (isMeasured(gpu_ms[place])) {
+        gpuSum += gpu_ms[place];
+        gpuCounted++;
       }
-      peak = peak > ms ? peak : ms;
-      sum += ms;
-      counted++;
-      gpuSum += gpu_ms[place] ?? 0;
-      gpuCounted += isMeasured(gpu_ms[place]);
+      if (!isMeasured(ms)) continue;
+      if (section.isCounted(place)) {
+        peak = peak > ms ? peak : ms;
+        sum += ms;
+        counted++;
+      } else {
+        measured = measured > ms ? measured : ms;
+      }
     }
     return { start, end, peak, measured, mean: sum / counted, gpu: gpuSum / gpuCounted };
   });
@@ -204,8 +206,9 @@ class FrameChart {
     const { plot, bars } = this;
     const bottom = plot.height - CHART_BOTTOM_PX;
     bars.paint(pen, plot, CHART_TOP_PX, bottom);
-    bars.paintEach(pen, plot, "gpu", ({ gpu }) => [bars.yOf(gpu) - 1, 2]);
+    bars.paintEach(pen, plot, "gpu", ({ gpu }) => [gpu <= bars.topMs ? bars.yOf(gpu) - 1 : NaN, 2]);
     bars.paintEach(pen, plot, "slow", ({ peak }) => [peak > bars.topMs ? CHART_TOP_PX - 5 : NaN, 4]);
+    byId("clipped-key").hidden = !bars.columns.some(({ peak }) => peak > bars.topMs);
     byId("peak-key").hidden = bars.columns.length > this.last - this.first;
     this.paintAxes(pen, bottom);
     this.paintMarks(pen, bottom);

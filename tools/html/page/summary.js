@@ -29,7 +29,7 @@ class ContextList {
       { role: "option", title: summary.top ?? "", onclick: () => choose(index) },
       element("div", {},
         element("span", { className: "clip" }, titleOf(summary)),
-        element("small", { className: "clip" }, `×${words.count(summary.frames)}`),
+        element("small", { className: "clip" }, words.plural(summary.frames, "frame")),
         words.ns(summary.median_ns) ?? element("span", { className: "faint" }, "not measured"),
         summary.disturbed && "*"),
       meter(1 + Math.log10(summary.median_ns / longest) / METER_DECADES))));
