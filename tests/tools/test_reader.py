@@ -137,7 +137,9 @@ def test_paths_that_hold_no_log(gpuframe, path, cause):
 
 def test_the_format_1_fixture_always_opens(read):
     found, errors = read(FIXTURE.read_bytes())
-    assert not errors and found["runs"][0]["command"][0] == "glmark2-es2"
+    assert not errors and found["contexts"][0]["frames"] == 10
+    top = found["rows"][0]
+    assert (top["id"], top["label"], top["textures"][0]["width"]) == ("1db485a6", "terrain", 1024)
     assert sum(row["share"] for row in found["rows"]) == pytest.approx(1)
 
 

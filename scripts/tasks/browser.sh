@@ -1,0 +1,5 @@
+# shellcheck shell=bash
+
+need_for_tests browser
+build build -Dtests=true
+run_pytest build tests/tools/test_html.py
