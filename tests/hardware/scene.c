@@ -158,6 +158,7 @@ static void draw_counted_frames(struct test_context *context, struct test_contex
     if (bystander) {
         test_make_current(bystander);
         draw_frames(bystander, 1);
+        test_context_destroy(bystander);
         test_make_current(context);
     }
     draw_frames(context, frame_count());

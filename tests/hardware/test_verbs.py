@@ -8,7 +8,8 @@ import pytest
 from fakes import G52, G57, Mali, monitor_facts
 from fakes import system_fixture  # noqa: F401
 
-SOFTWARE = {"LIBGL_ALWAYS_SOFTWARE": "1"}
+# Mesa leaks when eglTerminate unloads its driver.
+SOFTWARE = {"LIBGL_ALWAYS_SOFTWARE": "1", "ASAN_OPTIONS": "detect_leaks=0"}
 BLOCKS = ["jm", "tiler", "l2", "shader"]
 # Product id, model, and from Arm's tables the number of counters and the CRC-32 of their sorted
 # "NAME block word" lines.
