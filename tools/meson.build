@@ -26,6 +26,7 @@ tools_sources = files(
   'profile/series.c',
   'profile/shares.c',
   'profile/store.c',
+  'profile/stretches.c',
   'profile/tally.c',
   'report.c',
   'report/csv.c',
@@ -44,11 +45,14 @@ tools_sources = files(
 )
 tools_sources += table_header.process('metrics/metrics.tsv')
 subdir('html')
+# By its soname, so that no C++ compiler is needed.
+demangler = declare_dependency(link_args: '-l:libstdc++.so.6')
 tools_dependencies = [
   counters,
   epoxy,
   dependency('libdw'),
   dependency('zlib'),
+  demangler,
   json_c,
   math,
   output,

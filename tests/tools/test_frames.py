@@ -29,6 +29,60 @@ def test_percentiles_leave_out_disturbed_frames_and_the_exit(report):
     assert "disturbed" not in found
 
 
+@pytest.mark.parametrize("detail", ["none", "draw"])
+def test_start_up_is_named_and_kept_out_of_the_percentiles(report, detail):
+    log = Log()
+    context = log.context(first_frame=0)
+    log.add(type="program", program=program(7), label="water", context=1, frame=0)
+    context.frame(**{**USUAL, "wall_ns": 500 * MS, "cpu_ns": 404 * MS, "compile_ns": 9 * MS,
+                     "upload_bytes": 1 << 20})
+    for _ in range(3):
+        context.frame(detail=detail, **USUAL)
+    [found] = report(log)["contexts"]
+    assert (found["p99_ns"], found["cpu_ns"], found["slow_frames"]) == (10 * MS, 4 * MS, 1)
+    assert found["slowest"][0]["evidence"] == (
+        "start-up: 400 ms more on the CPU, probably compiling program water; 1.00 MiB uploaded")
+
+
+def test_a_lone_first_frame_has_a_time_and_no_bound(report):
+    log = Log()
+    log.context(first_frame=0).frame(**{**USUAL, "cpu_ns": 10 * MS})
+    [found] = report(log)["contexts"]
+    assert (found["median_ns"], found["slow_frames"], "bound" in found) == (10 * MS, 0, False)
+
+
+@pytest.mark.parametrize("draws, advice", [
+    ([5] * 20 + [80] * 100, "--context 1 --frames 21-120"),
+    ([5] * 20 + [80] * 50 + [900] * 2 + [80] * 48 + [5] * 9, "--context 1 --frames 21-120"),
+    ([*range(60, 120)] * 2, None),
+    ([5, 80] * 60, None),
+])
+def test_a_loading_screen_is_told_from_the_scene(report, draws, advice):
+    log = Log()
+    context = log.context()
+    for number, count in enumerate(draws):
+        is_measured = number % (4 if number < 20 else 25) == 0
+        context.frame(detail="pass" if is_measured else "none", draws=count, **USUAL)
+    evidence = report(log)["contexts"][0]["evidence"]
+    assert evidence.endswith(advice) if advice else "--frames" not in evidence
+
+
+def test_an_uneven_rate_near_a_refresh_rate_is_not_vsync(report):
+    log = Log()
+    context = log.context()
+    for wall_ns in [9 * MS, 16_667_000, 24 * MS] * 7:
+        context.frame(**{**USUAL, "wall_ns": wall_ns, "swap_ns": wall_ns - 4 * MS})
+    [found] = report(log)["contexts"]
+    assert found["bound"] == "swap" and "may be waiting for the GPU" in found["evidence"]
+
+
+def test_more_gpu_time_than_frame_time_is_pointed_out(report):
+    for gpu_ms, is_noted in (10, False), (20, True):
+        log, context = steady()
+        context.frame(detail="pass", gpu_ns=gpu_ms * MS)
+        assert ("GPU time exceeds" in report.text(log)) == is_noted
+
+
 def test_percentiles_of_disturbed_frames_alone_say_so(report):
     log, _ = steady(detail="draw", work=[draw(1, 9 * MS)])
     [found] = report(log)["contexts"]

@@ -198,3 +198,18 @@ def test_whatever_was_dropped_is_shown(report, gpuframe, tmp_path):
     assert report(log)["dropped"] == 42
     text = gpuframe("report", log.write(tmp_path / "cut.jsonl", ended=False)).stdout
     assert "Records dropped while recording: 42" in text and "no end line" in text
+
+
+def test_a_stall_from_one_trial_or_noisy_ones_is_marked_as_rough(report):
+    assert " ~80%  memory" in report.text(one_draw(tried(10, 2, 1)))
+    assert "  80%  memory" in report.text(one_draw(*[tried(10, 2, 1)] * 3))
+    assert " ~" in report.text(one_draw(*[tried(ms, 6, 1) for ms in (4, 10, 16)]))
+
+
+def test_a_heavy_draw_without_a_bound_says_why(report):
+    untried = report(one_draw({"counters": {"fragments": 5000}}))
+    assert untried["rows"][0]["evidence"] == "bound unknown (no trial): 5.00 k fragments"
+    assert any("--budget" in note for note in untried["notes"])
+    contradicted = report(one_draw(tried(10, 2, 9)))
+    assert contradicted["rows"][0]["evidence"] == "bound unknown (its trials do not settle it)"
+    assert not any("--budget" in note for note in contradicted["notes"])

@@ -43,6 +43,26 @@ def test_a_stripped_module_gives_what_it_has(report, call, tmp_path, option, wor
     assert words.format(call[2]) in report.text(log_with(tmp_path / "copy", BUILD_ID, call[2]))
 
 
+def test_cxx_names_are_demangled(report, call, tmp_path):
+    subprocess.run(["objcopy", "--strip-debug", "--redefine-sym", "main=_ZNK5Scene4drawEPFviE",
+                    PROGRAM, tmp_path / "copy"], check=True)
+    [row] = report(log_with(tmp_path / "copy", BUILD_ID, call[2]))["rows"]
+    assert row["stack"][0]["function"] == "Scene::draw"
+
+
+def test_a_stack_without_symbols_is_kept_short(report):
+    log = Log()
+    modules = ["/opt/engine.so"] * 2 + ["/opt/game"] * 2 + ["/lib/libc.so.6", "/opt/game"]
+    log.add(type="site", site=1, stack=[{"module": module, "offset": 16 + depth}
+                                        for depth, module in enumerate(modules)])
+    log.context().frame([draw(1, MS, site=1)], "draw")
+    assert " at engine.so+0x10 < +0x11 < game+0x12\n" in report.text(log)
+    assert " < +0x11 < game+0x12 < +0x13\n" in report.text(log, "--by", "site")
+    for _ in range(3):
+        log.context().frame([draw(1, MS, site=1)], "draw")
+    assert "0x" not in report.text(log)
+
+
 def test_another_build_or_no_module_gives_no_wrong_line(report, call, tmp_path):
     os.mkfifo(tmp_path / "fifo")
     (tmp_path / "text").write_text("not ELF")

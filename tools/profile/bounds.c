@@ -5,6 +5,8 @@
 
 /* A cause bounds a draw if it is the largest and takes this much of its time. */
 #define BOUNDING_RATIO 0.33
+/* Trials that explain more than this much of a draw's time contradict each other. */
+#define CREDIBLE_RATIO 1.25
 
 static void pool_trials(struct gf_stall_mean *stall, const struct gf_trials *trials)
 {
@@ -39,6 +41,8 @@ static const char *bound_of(const struct gf_row *row)
     double memory = stall ? stall->ratio : NAN, geometry = row->geometry_ratio;
     double shading = 1 - memory - geometry;
     bool is_clear = stall && !(memory < 2 * stall->error);
+    if (stall && memory + geometry > CREDIBLE_RATIO && strcmp(stall->source, "experiment") == 0)
+        return NULL;
     if (is_clear && memory >= BOUNDING_RATIO && !(geometry > memory) && !(shading > memory))
         return "memory";
     if (geometry >= (isnan(memory) ? 0.5 : fmax(memory, shading)))

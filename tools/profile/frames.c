@@ -10,6 +10,8 @@
 #define DOMINANT 0.7
 #define MAJOR 0.4
 #define REFRESH_TOLERANCE 0.03
+/* Held to a refresh, three frames in four take at least this part of the median. */
+#define STEADY 0.85
 
 static double measured(int64_t value)
 {
@@ -68,6 +70,13 @@ static void offer_disturbed_frame(struct gf_frames *frames, struct gf_slow_frame
         offer_slow_frame(frames, &frame);
 }
 
+static enum gf_standing standing_of(const struct gf_slow_frame *frame, bool is_disturbed)
+{
+    if (frame->frame == 0)
+        return GF_STANDING_START_UP;
+    return is_disturbed ? GF_STANDING_DISTURBED : GF_STANDING_UNDISTURBED;
+}
+
 static void add_time(struct gf_frames *frames, const struct gf_frame_record *record,
                      struct gf_store *store)
 {
@@ -78,12 +87,14 @@ static void add_time(struct gf_frames *frames, const struct gf_frame_record *rec
     else
         offer_slow_frame(frames, &frame);
 
-    if (!frames->times.count || (frames->is_disturbed && !is_disturbed)) {
+    enum gf_standing standing = standing_of(&frame, is_disturbed);
+    if (!frames->times.count || standing > frames->standing) {
         gf_histogram_finish(&frames->times);
         memset(frames->parts, 0, sizeof(frames->parts));
+        frames->standing = standing;
         frames->is_disturbed = is_disturbed;
     }
-    if (is_disturbed != frames->is_disturbed)
+    if (standing != frames->standing)
         return;
     gf_histogram_add(&frames->times, store, frame.time_ns);
     for (size_t part = 0; part < GF_PART_COUNT; part++)
@@ -97,6 +108,7 @@ void gf_frames_add(struct gf_frames *frames, const struct gf_frame_record *frame
         frames->first = frame->frame;
     frames->last = frame->frame;
     frames->by_detail[frame->detail]++;
+    gf_stretches_add(&frames->stretches, frame);
     if (frame->gpu_hz > 0 && (!frames->lowest_hz || frame->gpu_hz < frames->lowest_hz))
         frames->lowest_hz = frame->gpu_hz;
     frames->highest_hz = GF_MAX(frames->highest_hz, frame->gpu_hz);
@@ -135,7 +147,8 @@ static const char *bound_of(const struct gf_frames *frames, double gpu_ns)
     if (gpu >= DOMINANT)
         return "gpu";
     /* A swap waits for the GPU too, so only the rest of it counts. */
-    if (swap - or_zero(gpu) >= 1 - DOMINANT && cpu < DOMINANT &&
+    bool is_steady = gf_histogram_percentile(&frames->times, 0.25) >= STEADY * frame_ns;
+    if (swap - or_zero(gpu) >= 1 - DOMINANT && cpu < DOMINANT && is_steady &&
         is_refresh_period(frame_ns + idle_ns))
         return "vsync";
     if (swap - or_zero(gpu) >= MAJOR)
@@ -183,18 +196,18 @@ void gf_frames_conclude(struct gf_frames *frames, double gpu_ns)
     frames->p95_ns = gf_histogram_percentile(&frames->times, 0.95);
     frames->p99_ns = gf_histogram_percentile(&frames->times, 0.99);
     /* Measuring makes the CPU wait for the GPU, which would always look bound by it. */
-    frames->bound = frames->is_disturbed ? NULL : bound_of(frames, gpu_ns);
+    bool is_usual = frames->standing == GF_STANDING_UNDISTURBED;
+    frames->bound = is_usual ? bound_of(frames, gpu_ns) : NULL;
 
     double slow_ns = fmax(SLOW_FACTOR * frames->median_ns, frames->median_ns + SLOW_MARGIN_NS);
-    frames->slow_count =
-        frames->is_disturbed ? 0 : gf_histogram_count_above(&frames->times, slow_ns);
+    frames->slow_count = !is_usual ? 0 : gf_histogram_count_above(&frames->times, slow_ns);
     size_t kept = 0;
     for (size_t i = 0; i < frames->slowest_count; i++) {
         struct gf_slow_frame slow = frames->slowest[i];
         find_cause(frames, &slow, gpu_ns);
         if (slow.time_ns > slow_ns && (slow.cause || !slow.is_disturbed)) {
             frames->slowest[kept++] = slow;
-            frames->slow_count += slow.is_disturbed;
+            frames->slow_count += standing_of(&slow, slow.is_disturbed) != GF_STANDING_UNDISTURBED;
         }
     }
     frames->slowest_count = kept;

@@ -163,6 +163,28 @@ struct gf_slow_frame {
     double cause_ns; /* How much longer than usual that took */
 };
 
+/* Frames in a row that draw about as much as each other. */
+struct gf_stretch {
+    int64_t first;
+    int64_t last;
+    int64_t frames;
+    int64_t measured; /* Pass and draw frames */
+    double draws;     /* In all of them */
+};
+
+struct gf_stretches {
+    struct gf_stretch longest;
+    struct gf_stretch current;
+    struct gf_stretch next; /* The latest frames, if they are unlike the current ones */
+};
+
+/* How well a frame's time stands for the program's, worst first. */
+enum gf_standing {
+    GF_STANDING_START_UP, /* Frame 0, which holds the context's set-up */
+    GF_STANDING_DISTURBED,
+    GF_STANDING_UNDISTURBED,
+};
+
 struct gf_frames {
     int64_t count;
     int64_t by_detail[GF_DETAIL_DRAW + 1];
@@ -174,8 +196,10 @@ struct gf_frames {
     double overhead_ns;
     int64_t lowest_hz; /* Of the GPU's clock, like the next; 0 if it was never read */
     int64_t highest_hz;
+    struct gf_stretches stretches;
 
-    /* These are of undisturbed frames, unless there were none. */
+    /* These are of the frames with the best standing that any had. */
+    enum gf_standing standing;
     bool is_disturbed;
     struct gf_histogram times; /* wall_ns less idle_ns */
     struct gf_series parts[GF_PART_COUNT];

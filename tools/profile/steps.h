@@ -60,6 +60,9 @@ void gf_section_end_work(struct gf_section *section, const struct gf_frame_work 
 struct gf_row *gf_section_new_row(struct gf_section *section, enum gf_row_kind kind,
                                   struct gf_store *store);
 
+/* stretches.c */
+void gf_stretches_add(struct gf_stretches *stretches, const struct gf_frame_record *frame);
+
 /* frames.c */
 void gf_frames_add(struct gf_frames *frames, const struct gf_frame_record *frame,
                    struct gf_store *store);

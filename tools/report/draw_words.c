@@ -4,42 +4,54 @@
 
 #include "tools/report/words.h"
 
+#define BRIEF_NAMELESS_CALLS 3
+
 static const char *file_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
 }
 
-static void add_call(struct gf_phrase *phrase, const struct json_object *call)
+/* A module is named once for calls that follow each other in it. */
+static struct gf_phrase place_of(const struct json_object *call, const struct json_object *inner)
 {
-    const char *function = gf_json_text(call, "function"), *file = gf_json_text(call, "file");
-    const char *module = gf_json_text(call, "module");
+    const char *file = gf_json_text(call, "file"), *module = gf_json_text(call, "module");
+    const char *inner_module = gf_json_text(inner, "file") ? NULL : gf_json_text(inner, "module");
     struct gf_phrase place = {0};
-    if (file && gf_json_integer(call, "line") > 0)
+    if (file && gf_json_integer(call, "line") > 0) {
         gf_phrase_add(&place, "", "%s:%" PRId64, file_name(file), gf_json_integer(call, "line"));
-    else
-        gf_phrase_add(&place, "", "%s+0x%" PRIx64, module ? file_name(module) : "?",
-                      GF_MAX(gf_json_integer(call, "offset"), 0));
-    if (function)
-        gf_phrase_add(phrase, " < ", "%s (%s)", function, place.text);
-    else
-        gf_phrase_add(phrase, " < ", "%s", place.text);
+        return place;
+    }
+    if (!module || !inner_module || strcmp(module, inner_module) != 0)
+        gf_phrase_add(&place, "", "%s", module ? file_name(module) : "?");
+    gf_phrase_add(&place, "", "+0x%" PRIx64, GF_MAX(gf_json_integer(call, "offset"), 0));
+    return place;
 }
 
-struct gf_phrase gf_words_site(const struct gf_report *report, const struct gf_row *row)
+struct gf_phrase gf_words_site(const struct gf_report *report, const struct gf_row *row,
+                               enum gf_site_words words)
 {
     struct gf_phrase phrase = {0};
     struct json_object *calls =
         gf_sites_resolve(report->sites, gf_run_stack(row->section->context->run, row->site));
-    for (size_t i = 0; i < gf_json_length(calls); i++) {
+    const struct json_object *inner = NULL;
+    size_t nameless = 0, count = gf_json_length(calls);
+    for (size_t i = 0; i < count; i++) {
         const struct json_object *call = json_object_array_get_idx(calls, i);
         const char *function = gf_json_text(call, "function");
-        add_call(&phrase, call);
-        if (function && strcmp(function, "main") == 0)
-            break;
+        bool is_brief = words != GF_SITE_IN_FULL;
+        if (function && is_brief && inner && !gf_json_text(call, "file"))
+            gf_phrase_add(&phrase, " < ", "%s", function);
+        else if (function)
+            gf_phrase_add(&phrase, " < ", "%s (%s)", function, place_of(call, inner).text);
+        else if (++nameless <= BRIEF_NAMELESS_CALLS || !is_brief)
+            gf_phrase_add(&phrase, " < ", "%s", place_of(call, inner).text);
+        else
+            count = i + 1;
+        inner = call;
     }
     json_object_put(calls);
-    return phrase;
+    return words == GF_SITE_IF_NAMED && nameless == count ? (struct gf_phrase){0} : phrase;
 }
 
 static void add_program(struct gf_phrase *phrase, const struct gf_profile *profile,
@@ -50,9 +62,9 @@ static void add_program(struct gf_phrase *phrase, const struct gf_profile *profi
         gf_phrase_add(phrase, ", ", "%016" PRIx64 "%s%s", program, label ? " " : "",
                       label ? label : "");
     else if (label)
-        gf_phrase_add(phrase, ", ", "program %s", label);
+        gf_phrase_add(phrase, ", ", "prog %s", label);
     else
-        gf_phrase_add(phrase, ", ", "program %08" PRIx64, program >> 32);
+        gf_phrase_add(phrase, ", ", "prog %08" PRIx64, program >> 32);
 }
 
 void gf_words_add_draw(struct gf_phrase *phrase, const struct gf_profile *profile,
@@ -64,7 +76,7 @@ void gf_words_add_draw(struct gf_phrase *phrase, const struct gf_profile *profil
         gf_phrase_add(phrase, " ", "%s:", row->label);
     gf_phrase_add(phrase, " ", "%s", row->call ? row->call : "draw");
     if (row->vertices >= 0)
-        gf_phrase_add(phrase, ", ", "%s vertices", gf_text_count((double)row->vertices).text);
+        gf_phrase_add(phrase, ", ", "%s verts", gf_text_count((double)row->vertices).text);
     if (row->instances > 1)
         gf_phrase_add(phrase, " ", "x %" PRId64, row->instances);
     if (row->program)
@@ -113,7 +125,7 @@ struct gf_phrase gf_words_name(const struct gf_report *report, const struct gf_g
     else if (by == GF_BY_LABEL && row->label)
         gf_phrase_add(&phrase, "", "%s", row->label);
     else if (by == GF_BY_SITE)
-        phrase = gf_words_site(report, row);
+        phrase = gf_words_site(report, row, GF_SITE_IN_FULL);
     if (!phrase.text[0])
         gf_phrase_add(&phrase, "", "(no %s)", gf_grouping_names[by]);
     return phrase;
@@ -167,9 +179,36 @@ static void add_unit_cost(struct gf_phrase *phrase, const struct gf_row *row, co
 {
     double count = gf_counters_mean(&row->tally.counters, row->section->context, counter);
     double unit_ns = ratio * row->frame_ns / row->presence / count;
-    if (isfinite(unit_ns))
-        gf_phrase_add(phrase, ": ", "%s %s at %.*f ns each", gf_text_count(count).text, counter,
-                      unit_ns < 10, unit_ns);
+    if (!isfinite(unit_ns))
+        return;
+    gf_phrase_add(phrase, ": ", "%s %s", gf_text_count(count).text, counter);
+    if (unit_ns < 10)
+        gf_phrase_add(phrase, " ", "at %.1f ns each", unit_ns);
+    else
+        gf_phrase_add(phrase, " ", "at %s each", gf_text_ns(unit_ns).text);
+}
+
+/* What is known of a draw that has no bound. */
+static void add_open_question(struct gf_phrase *phrase, const struct gf_row *row)
+{
+    static const char *const counters[] = {"fragments", "primitives"};
+    const struct gf_stalls *stalls = &row->tally.stalls;
+    if (stalls->skipped && !stalls->count) {
+        gf_phrase_add(phrase, "", "stalls not measured: %s", stalls->skipped);
+        return;
+    }
+    if (row->kind != GF_ROW_DRAW || row->in_floor)
+        return;
+    gf_phrase_add(phrase, "", "bound unknown (%s)",
+                  row->trials ? "its trials do not settle it" : "no trial");
+    const char *joint = ": ";
+    for (size_t i = 0; i < GF_COUNT(counters); i++) {
+        double count = gf_counters_mean(&row->tally.counters, row->section->context, counters[i]);
+        if (isnan(count))
+            continue;
+        gf_phrase_add(phrase, joint, "%s %s", gf_text_count(round(count)).text, counters[i]);
+        joint = ", ";
+    }
 }
 
 struct gf_phrase gf_words_evidence(const struct gf_row *row)
@@ -177,8 +216,7 @@ struct gf_phrase gf_words_evidence(const struct gf_row *row)
     struct gf_phrase phrase = {0};
     const struct gf_stalls *stalls = &row->tally.stalls;
     if (!row->bound) {
-        if (stalls->skipped && !stalls->count)
-            gf_phrase_add(&phrase, "", "stalls not measured: %s", stalls->skipped);
+        add_open_question(&phrase, row);
     } else if (strcmp(row->bound, "memory") == 0) {
         add_memory_evidence(&phrase, row);
     } else if (strcmp(row->bound, "geometry") == 0) {

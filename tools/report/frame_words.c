@@ -7,6 +7,8 @@
 #define NAMED_PROGRAMS 2
 /* An amount is worth naming beside a slow frame if it is off its usual value by this factor. */
 #define NOTABLE_FACTOR 1.5
+/* Other scenes skew a section's figures if they have this part of its measured frames. */
+#define SKEWING_SHARE 0.2
 
 static const struct {
     const char *name;
@@ -27,12 +29,27 @@ static const struct {
       {"sync", "waiting on fences, finishes and read-backs"},
       {"swap", "in the swap"},
       {"cpu", "on the CPU"},
-      {"blocked", "blocked or preempted outside GL"},
+      {"blocked", "blocked or preempted"},
 };
 
 static double usual(const struct gf_section *section, enum gf_part part)
 {
     return gf_series_mean(&section->frames.parts[part]);
+}
+
+static void add_scene_change(struct gf_phrase *phrase, const struct gf_section *section)
+{
+    const struct gf_frames *frames = &section->frames;
+    const struct gf_stretch *longest = &frames->stretches.longest;
+    int64_t measured = frames->count - frames->by_detail[GF_DETAIL_NONE];
+    int64_t others = measured - longest->measured;
+    if (!longest->measured || others < 2 || (double)others < SKEWING_SHARE * (double)measured)
+        return;
+    gf_phrase_add(phrase, " ",
+                  "These figures mix scenes: %" PRId64 " of the %" PRId64 " measured frames lie "
+                  "outside the longest. To see it alone: gpuframe report --context %" PRIu32
+                  " --frames %" PRId64 "-%" PRId64,
+                  others, measured, section->context->serial, longest->first, longest->last);
 }
 
 struct gf_phrase gf_words_frame_bound(const struct gf_section *section)
@@ -58,15 +75,20 @@ struct gf_phrase gf_words_frame_bound(const struct gf_section *section)
         if (strcmp(bounds[i].name, section->frames.bound) == 0)
             gf_phrase_add(&phrase, "", "%s.", bounds[i].words);
     }
+    if (section->frames.bound && strcmp(section->frames.bound, "swap") == 0 &&
+        isnan(section->gpu_ns))
+        gf_phrase_add(&phrase, " ", "It may be waiting for the GPU, which was not timed.");
     if (figures.text[0])
         gf_phrase_add(&phrase, " ", "Per frame: %s.", figures.text);
+    add_scene_change(&phrase, section);
     return phrase;
 }
 
-static void add_linked_programs(struct gf_phrase *phrase, const struct gf_profile *profile,
-                                const struct gf_context *context, int64_t frame)
+/* "program water", or "3 programs". */
+static struct gf_phrase linked_programs(const struct gf_profile *profile,
+                                        const struct gf_context *context, int64_t frame)
 {
-    struct gf_phrase names = {0};
+    struct gf_phrase names = {0}, phrase = {0};
     size_t cursor = 0, count = 0;
     for (const struct gf_program *program; (program = gf_map_next(&profile->programs, &cursor));) {
         if (program->run != context->run->serial || program->context != context->serial ||
@@ -78,9 +100,22 @@ static void add_linked_programs(struct gf_phrase *phrase, const struct gf_profil
             gf_phrase_add(&names, ", ", "%08" PRIx64, program->hash >> 32);
     }
     if (count > NAMED_PROGRAMS)
-        gf_phrase_add(phrase, " ", "(%zu programs)", count);
+        gf_phrase_add(&phrase, "", "%zu programs", count);
     else if (count)
-        gf_phrase_add(phrase, " ", "(program%s %s)", gf_text_plural((double)count), names.text);
+        gf_phrase_add(&phrase, "", "program%s %s", gf_text_plural((double)count), names.text);
+    return phrase;
+}
+
+static void add_compiles(struct gf_phrase *phrase, const char *cause, const char *programs)
+{
+    if (!programs[0])
+        return;
+    if (strcmp(cause, "compile") == 0)
+        gf_phrase_add(phrase, " ", "(%s)", programs);
+    else if (strcmp(cause, "cpu") == 0) /* Most drivers put code generation off until a draw. */
+        gf_phrase_add(phrase, ", ", "probably compiling %s", programs);
+    else
+        gf_phrase_add(phrase, "; ", "linked %s", programs);
 }
 
 static void add_differences(struct gf_phrase *phrase, const struct gf_section *section,
@@ -101,8 +136,9 @@ static void add_differences(struct gf_phrase *phrase, const struct gf_section *s
         bool slows = amounts[i].part == GF_PART_GPU_HZ ? usually > NOTABLE_FACTOR * amount
                                                        : amount > NOTABLE_FACTOR * usually;
         if (slows)
-            gf_phrase_add(phrase, "; ", "%s%s, usually %s", amounts[i].show(amount).text,
-                          amounts[i].words, amounts[i].show(usually).text);
+            gf_phrase_add(phrase, "; ", "%s%s", amounts[i].show(amount).text, amounts[i].words);
+        if (slows && slow->frame)
+            gf_phrase_add(phrase, ", ", "usually %s", amounts[i].show(usually).text);
     }
 }
 
@@ -111,13 +147,16 @@ struct gf_phrase gf_words_slow_frame(const struct gf_report *report,
                                      const struct gf_slow_frame *slow)
 {
     struct gf_phrase phrase = {0};
+    if (!slow->frame)
+        gf_phrase_add(&phrase, "", "start-up");
     for (size_t i = 0; slow->cause && i < GF_COUNT(causes); i++) {
         if (strcmp(causes[i].name, slow->cause) == 0)
-            gf_phrase_add(&phrase, "", "%s more %s", gf_text_ns(slow->cause_ns).text,
+            gf_phrase_add(&phrase, ": ", "%s more %s", gf_text_ns(slow->cause_ns).text,
                           causes[i].words);
     }
     if (slow->parts[GF_PART_COMPILE_NS] > 0)
-        add_linked_programs(&phrase, report->profile, section->context, slow->frame);
+        add_compiles(&phrase, slow->cause ? slow->cause : "",
+                     linked_programs(report->profile, section->context, slow->frame).text);
     add_differences(&phrase, section, slow);
     return phrase;
 }

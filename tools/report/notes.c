@@ -1,5 +1,6 @@
 /* What a reader must know to trust a report: what was lost, left out or could not be measured. */
 #include <inttypes.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -7,6 +8,8 @@
 #include "tools/text.h"
 
 #define MAX_NOTES 32
+#define HEAVY_SHARE 0.1
+#define EXCESSIVE_GPU_FACTOR 1.25
 #define STEADY_CLOCK_FACTOR 1.05
 
 static void GF_PRINTF(2) note(struct gf_report *report, const char *format, ...)
@@ -107,6 +110,11 @@ static void note_section(struct gf_report *report, const struct gf_section *sect
              "The GPU's clock moved between %.0f and %.0f MHz, so times from different frames "
              "are not comparable. Pin it, as with the performance governor.",
              (double)section->frames.lowest_hz / 1e6, (double)section->frames.highest_hz / 1e6);
+    if (section->gpu_ns >
+        EXCESSIVE_GPU_FACTOR * (section->frames.median_ns +
+                                fmax(gf_series_mean(&section->frames.parts[GF_PART_IDLE_NS]), 0)))
+        note(report, "Where GPU time exceeds the frame time, the measured frames were slower than "
+                     "most, as on a busy machine. Shares hold better than times there.");
     if (section->pooled)
         note(report, "There are too many different draws to tell apart, so the later ones are "
                      "pooled. Narrow the report with --context or --frames.");
@@ -116,11 +124,31 @@ static void note_section(struct gf_report *report, const struct gf_section *sect
     }
 }
 
+static bool lacks_trial(const struct gf_row *row)
+{
+    return row->kind == GF_ROW_DRAW && row->share >= HEAVY_SHARE && !row->trials &&
+           !row->tally.stalls.count && !row->tally.stalls.skipped;
+}
+
+static void note_coverage(struct gf_report *report, const struct gf_section *section)
+{
+    const struct json_object *settings =
+        gf_json_get(section->context->run->json, "settings", json_type_object);
+    const char *detail = gf_json_text(settings, "GPUFRAME_DETAIL");
+    if ((detail && strcmp(detail, "auto") != 0) || gf_json_text(settings, "GPUFRAME_BACKENDS"))
+        return;
+    bool draws = gf_series_mean(&section->frames.parts[GF_PART_DRAWS]) > 0;
+    if (section->row_count ? lacks_trial(section->rows[0]) : draws)
+        note(report, "Some heavy draws were not measured or tried. A longer run, or a larger "
+                     "--budget (GPUFRAME_BUDGET), covers more.");
+}
+
 void gf_report_gather_notes(struct gf_report *report)
 {
     note_losses(report);
     for (size_t i = 0; i < report->profile->section_count; i++) {
         note_section(report, report->profile->sections[i]);
+        note_coverage(report, report->profile->sections[i]);
         note_backends(report, report->profile->sections[i]->context);
         for (size_t group = 0; group < GF_MIN(report->groups[i].count, 10); group++)
             note_stall_kind(report, &report->groups[i].of[group].stall);

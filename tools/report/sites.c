@@ -100,10 +100,32 @@ static const char *if_utf8(const char *text)
     return text && mbstowcs(NULL, text, 0) != (size_t)-1 ? text : NULL;
 }
 
+/* The C++ ABI's, which no C header declares. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+char *__cxa_demangle(const char *symbol, char *buffer, size_t *size, int *status);
+
+/* "Scene::draw", without parameters, for the caller to free. NULL if it is no C++ symbol. */
+static char *cxx_name(const char *symbol)
+{
+    char *name =
+        symbol && strncmp(symbol, "_Z", 2) == 0 ? __cxa_demangle(symbol, NULL, NULL, NULL) : NULL;
+    int depth = 0;
+    for (char *at = name ? strrchr(name, ')') : NULL; at && at > name; at--) {
+        depth += (*at == ')') - (*at == '(');
+        if (!depth) {
+            *at = '\0';
+            break;
+        }
+    }
+    return name;
+}
+
 static void add_call(struct json_object *calls, const struct json_object *entry, struct call call)
 {
     struct json_object *object = gf_json_object();
-    gf_json_add_text(object, "function", if_utf8(call.function));
+    char *name = cxx_name(call.function);
+    gf_json_add_text(object, "function", if_utf8(name ? name : call.function));
+    free(name);
     gf_json_add_text(object, "file", if_utf8(call.file));
     gf_json_add_integer(object, "line", call.line > 0 ? call.line : GF_ABSENT);
     gf_json_add_text(object, "module", gf_json_text(entry, "module"));
@@ -117,6 +139,14 @@ static Dwarf_Word attribute(Dwarf_Die *die, unsigned name)
     Dwarf_Word value = 0;
     dwarf_formudata(dwarf_attr(die, name, &found), &value);
     return value;
+}
+
+/* A linkage name has the class and the namespace in it. */
+static const char *function_name(Dwarf_Die *function)
+{
+    Dwarf_Attribute found;
+    const char *name = dwarf_formstring(dwarf_attr_integrate(function, DW_AT_linkage_name, &found));
+    return name ? name : dwarf_diename(function);
 }
 
 /* Where the function that `inlined` is a copy of was called. */
@@ -165,7 +195,7 @@ static void add_calls_at(struct json_object *calls, const struct json_object *en
     for (int i = 0; i < count && !call.function; i++) {
         int tag = dwarf_tag(&scopes[i]);
         if (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine)
-            call.function = dwarf_diename(&scopes[i]);
+            call.function = function_name(&scopes[i]);
         if (tag == DW_TAG_inlined_subroutine) {
             add_call(calls, entry, call);
             call = caller_of(unit, &scopes[i]);
@@ -188,6 +218,9 @@ static struct json_object *resolve(struct gf_sites *sites, const struct json_obj
     for (size_t i = 0; i < GF_MIN(gf_json_length(stack), MAX_DEPTH); i++) {
         const struct json_object *entry = json_object_array_get_idx(stack, i);
         const char *path = gf_json_text(entry, "module");
+        /* From here on, it is the code that starts a program or a thread. */
+        if (i && path && strstr(path, "/libc.so"))
+            break;
         const char *build_id = gf_json_text(entry, "build_id");
         int64_t offset = gf_json_integer(entry, "offset");
         Dwfl_Module *elf = path ? module_for(sites, path, build_id ? build_id : "") : NULL;

@@ -16,6 +16,8 @@
 #define EXPLAINED_SHARE 0.05
 #define EXPLAINED_GROUPS 4
 #define EXPLANATION_INDENT 9
+/* A stall from one trial, or with a larger error than this, is marked as rough. */
+#define FIRM_ERROR 0.15
 
 static void print_line(FILE *out, int indent, const char *text)
 {
@@ -86,8 +88,15 @@ static const char *or_dash(const char *text)
 
 static struct gf_brief stall_of(const struct gf_group *group)
 {
-    return gf_text_percent(group->stall.kind && !(group->stall_coverage < 0.5) ? group->stall.ratio
-                                                                               : NAN);
+    const struct gf_stall_mean *stall = &group->stall;
+    if (!stall->kind || group->stall_coverage < 0.5)
+        return gf_text_percent(NAN);
+    bool is_rough = stall->error > FIRM_ERROR ||
+                    (stall->samples == 1 && strcmp(stall->source, "experiment") == 0);
+    struct gf_brief brief;
+    snprintf(brief.text, sizeof(brief.text), "%s%.8s", is_rough ? "~" : "",
+             gf_text_percent(stall->ratio).text);
+    return brief;
 }
 
 static void print_summary_line(FILE *out, const struct gf_report *report, size_t index)
@@ -106,6 +115,8 @@ static void print_summary_line(FILE *out, const struct gf_report *report, size_t
         struct gf_phrase name = gf_words_name(report, top);
         name.text[strcspn(name.text, ",")] = '\0';
         gf_text_print(out, name.text, GF_COLUMNS - used);
+    } else {
+        fputs("  none measured", out);
     }
     fputc('\n', out);
 }
@@ -113,10 +124,9 @@ static void print_summary_line(FILE *out, const struct gf_report *report, size_t
 static void print_summary(FILE *out, const struct gf_report *report, const size_t *slowest)
 {
     size_t count = report->profile->section_count;
-    fprintf(out,
-            "\ncontext frames    median      p95      p99      GPU  bound share stall  "
-            "bound    top %s\n",
+    fprintf(out, "\n%17s%-43s%s %s\n", "", "-- frames", "-- heaviest",
             gf_grouping_names[report->options->by]);
+    fputs("context frames    median      p95      p99      GPU  bound share stall  bound\n", out);
     for (size_t i = 0; i < GF_MIN(count, LISTED_SECTIONS); i++)
         print_summary_line(out, report, count > LISTED_SECTIONS ? slowest[i] : i);
     if (count > LISTED_SECTIONS)
@@ -136,14 +146,17 @@ static int print_figures(FILE *out, const struct gf_report *report, const struct
     return used;
 }
 
-static void print_columns(FILE *out, const struct gf_report *report)
+static void print_columns(FILE *out, const struct gf_report *report, const struct gf_group *top)
 {
+    int64_t frames = gf_group_is_whole_pass(top) ? top->section->frames.by_detail[GF_DETAIL_PASS]
+                                                 : top->section->draw_frames;
     const struct gf_report_options *options = report->options;
     fprintf(out, "  share  GPU time stall  bound    ");
     if (gf_sort_names_counter(options->sort))
         fprintf(out, "%12.12s ", options->sort);
-    fprintf(out, "%s  %s\n", options->by == GF_BY_DRAW ? "id      " : "   draws",
-            gf_grouping_names[options->by]);
+    fprintf(out, "%s  %s (measured in %" PRId64 " frame%s)\n",
+            options->by == GF_BY_DRAW ? "id      " : "   draws", gf_grouping_names[options->by],
+            frames, gf_text_plural((double)frames));
 }
 
 static void print_group(FILE *out, const struct gf_report *report, const struct gf_group *group)
@@ -174,7 +187,10 @@ static void explain(FILE *out, const struct gf_report *report, const struct gf_g
     if (!group->row_count || group->rows[0]->frame_ns < group->frame_ns / 2)
         return;
     print_line(out, EXPLANATION_INDENT, gf_words_evidence(group->rows[0]).text);
-    struct gf_phrase site = gf_words_site(report, group->rows[0]), line = {0};
+    bool is_among_many = report->profile->section_count > DETAILED_SECTIONS;
+    struct gf_phrase line = {0},
+                     site = gf_words_site(report, group->rows[0],
+                                          is_among_many ? GF_SITE_IF_NAMED : GF_SITE_IN_BRIEF);
     if (site.text[0] && report->options->by == GF_BY_DRAW)
         gf_phrase_add(&line, "", "at %s", site.text);
     print_line(out, EXPLANATION_INDENT, line.text);
@@ -213,7 +229,7 @@ static void print_ranking(FILE *out, const struct gf_report *report, const struc
         sunk_count += groups->of[i].rows[0]->in_floor;
 
     struct rest more = {0}, sunk = {0};
-    print_columns(out, report);
+    print_columns(out, report, groups->of);
     for (size_t i = 0; i < groups->count; i++) {
         const struct gf_group *group = &groups->of[i];
         bool is_remainder = group->row_count && group->rows[0]->kind >= GF_ROW_UNMEASURED;
@@ -241,10 +257,10 @@ static void print_slow_frames(FILE *out, const struct gf_report *report,
             gf_text_plural((double)frames->slow_count));
     for (size_t i = 0; i < GF_MIN(frames->slowest_count, limit); i++) {
         const struct gf_slow_frame *slow = &frames->slowest[i];
-        int used = fprintf(out, "    frame %-6" PRId64 " %8s  ", slow->frame,
-                           gf_text_ns(slow->time_ns).text);
-        gf_text_print(out, gf_words_slow_frame(report, section, slow).text, GF_COLUMNS - used);
-        fputc('\n', out);
+        struct gf_phrase lead = {0}, why = gf_words_slow_frame(report, section, slow);
+        gf_phrase_add(&lead, "", "    frame %-6" PRId64 " %8s  ", slow->frame,
+                      gf_text_ns(slow->time_ns).text);
+        gf_text_print_wrapped(out, lead.text, why.text[0] ? why.text : "cause not recorded");
     }
 }
 
@@ -275,9 +291,7 @@ static void print_section(FILE *out, const struct gf_report *report, size_t inde
 /* A context of a frame or two is set-up, however long it took. */
 static double slowness(const struct gf_section *section)
 {
-    return section->frames.times.count > 1 || section->frames.count > 2
-               ? fmax(section->frames.median_ns, 0)
-               : -1;
+    return section->frames.count > 2 ? fmax(section->frames.median_ns, 0) : -1;
 }
 
 static int slowest_first(const void *left, const void *right, void *data)

@@ -45,8 +45,9 @@ class Section {
     return { n: "none", p: "pass", d: "draw" }[this.frames.detail[place]];
   }
 
-  /** Whether a frame counts towards frame times: where there are undisturbed ones, only they do. */
+  /** Whether a frame counts towards frame times: not start-up, nor a disturbed one if there are others. */
   isCounted(place) {
+    if (this.frames.number[place] === 0 && this.count > 1) return false;
     return this.frames.detail[place] === "n" || this.summary.disturbed === true;
   }
 

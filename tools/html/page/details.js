@@ -70,11 +70,6 @@ function callItem(call) {
     element("code", {}, call.function && `${call.function} `, element("span", { className: call.function ? "faint" : "" }, place)));
 }
 
-function stackList(calls) {
-  const main = calls.findIndex((call) => call.function === "main");
-  return element("ol", {}, calls.slice(0, main < 0 ? undefined : main + 1).map(callItem));
-}
-
 function memberList(section, members, chooseRow) {
   const rows = members.map((member) => section.work.get(workKey(member))).filter(Boolean);
   return rows.length > 0 && [
@@ -102,5 +97,5 @@ function showDetails(section, row, chooseRow) {
     memberList(section, row.members ?? [], chooseRow),
     part("Textures", "", row.textures && element("ul", {}, row.textures.map(textureItem)), lack("none recorded")),
     part("Counters", "per frame", counters.length > 0 && factList(counters), lack("not measured")),
-    part("Called from", "", calls && stackList(calls), lack("not recorded")));
+    part("Called from", "", calls && element("ol", {}, calls.map(callItem)), lack("not recorded")));
 }
