@@ -7,11 +7,14 @@ import gzip
 import json
 import os
 import re
+import resource
+import shelve
+import signal
 import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, MutableMapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,9 +24,9 @@ SOURCE = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("GPUFRAME_TEST_BUILD", SOURCE / "build")).resolve()
 LIBRARY = BUILD / "hooks" / "libgpuframe.so"
 
-# A test that needs longer without the library is left out. With it, only a hang is cut short.
-BARE_LIMIT_S = 1.5
-PRELOADED_LIMIT_S = 60
+# A test that needs more CPU time without the library is left out. With it, only a hang is cut short.
+BARE_CPU_LIMIT_S = 1
+HANG_LIMIT_S = 120
 RERUNS = 3
 QUICK_SHARE = 30
 
@@ -70,6 +73,10 @@ class Outcome:
         return any(json.loads(result).get("result") == "skip" for result in self.results[-1:])
 
 
+# Outcomes without the library, by the test's name.
+Baseline = MutableMapping[str, tuple[int | None, tuple[str, ...]]]
+
+
 def find_piglit() -> Path:
     for profile in Path("/usr/lib").glob("*/piglit/tests/opengl.xml.gz"):
         return profile.parent.parent
@@ -111,8 +118,9 @@ def x_server() -> Iterator[str]:
 
 
 class Runner:
-    def __init__(self, piglit: Path, display: str, folder: Path) -> None:
+    def __init__(self, piglit: Path, display: str, folder: Path, baseline: Baseline) -> None:
         self.piglit = piglit
+        self.baseline = baseline
         self.log = folder / "log.jsonl"
         self.bare = {k: v for k, v in os.environ.items() if not k.startswith("GPUFRAME_")} | {
             "DISPLAY": display,
@@ -125,7 +133,11 @@ class Runner:
             "GPUFRAME_OUTPUT": str(self.log),
         }
 
-    def run(self, test: Test, environment: dict[str, str], limit_s: float) -> Outcome:
+    def run(self, test: Test, environment: dict[str, str], cpu_s: int = HANG_LIMIT_S) -> Outcome:
+        def set_limits() -> None:
+            resource.setrlimit(resource.RLIMIT_CPU, (cpu_s, cpu_s + 1))
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
         try:
             done = subprocess.run(
                 test.command,
@@ -133,20 +145,28 @@ class Runner:
                 cwd=self.piglit,
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
-                timeout=limit_s,
+                timeout=HANG_LIMIT_S,
+                preexec_fn=set_limits,
             )
         except subprocess.TimeoutExpired:
             return Outcome(None, ())
         results = re.findall(r"^PIGLIT: (.*)", done.stdout.decode(errors="replace"), re.MULTILINE)
-        return Outcome(done.returncode, tuple(results))
+        out_of_time = done.returncode in (-signal.SIGXCPU, -signal.SIGKILL)
+        return Outcome(None if out_of_time else done.returncode, tuple(results))
+
+    def expect(self, test: Test) -> Outcome:
+        if test.name not in self.baseline:
+            outcome = self.run(test, self.bare, BARE_CPU_LIMIT_S)
+            self.baseline[test.name] = (outcome.status, outcome.results)
+        return Outcome(*self.baseline[test.name])
 
     def compare(self, test: Test) -> list[str]:
         """Returns the columns of the summary that the test counts in."""
-        expected = self.run(test, self.bare, BARE_LIMIT_S)
+        expected = self.expect(test)
         if expected.status is None or expected.skipped:
             return ["left out"]
         self.log.unlink(missing_ok=True)
-        found = self.run(test, self.preloaded, PRELOADED_LIMIT_S)
+        found = self.run(test, self.preloaded)
         tried = self.log.exists() and b'"experiment":{' in self.log.read_bytes()
         columns = ["compared", "with a trial"] if tried else ["compared"]
         return columns if found == expected else [*columns, self.judge(test, expected, found)]
@@ -155,8 +175,8 @@ class Runner:
         """A test is flaky only if it also varies without the library."""
         bare, preloaded = {expected}, [found]
         for _ in range(RERUNS):
-            bare.add(self.run(test, self.bare, PRELOADED_LIMIT_S))
-            preloaded.append(self.run(test, self.preloaded, PRELOADED_LIMIT_S))
+            bare.add(self.run(test, self.bare))
+            preloaded.append(self.run(test, self.preloaded))
         odd = sum(outcome not in bare for outcome in preloaded)
         verdict = "flaky" if len(bare) > 1 else "different"
         print(f"{verdict}, in {odd} of {len(preloaded)} runs: {test.name}")
@@ -177,6 +197,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help=f"run one test in {QUICK_SHARE}")
     parser.add_argument("--match", default="", metavar="TEXT", help="only names with this in them")
+    parser.add_argument(
+        "--baseline", metavar="FILE", help="keep the results without the library for later runs"
+    )
     options = parser.parse_args()
     if not LIBRARY.exists():
         sys.exit(f"conformance: {LIBRARY} has not been built")
@@ -184,8 +207,12 @@ def main() -> int:
 
     total: Counter[str] = Counter()
     print_row("", COLUMNS)
-    with x_server() as display, tempfile.TemporaryDirectory() as folder:
-        runner = Runner(piglit, display, Path(folder))
+    with (
+        x_server() as display,
+        tempfile.TemporaryDirectory() as folder,
+        shelve.open(options.baseline or f"{folder}/baseline") as baseline,
+    ):
+        runner = Runner(piglit, display, Path(folder), baseline)
         for area, tests in choose_tests(piglit, QUICK_SHARE if options.quick else 1).items():
             wanted = [test for test in tests if options.match in test.name]
             counts = Counter(column for test in wanted for column in runner.compare(test))
