@@ -24,7 +24,7 @@ SOURCE = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("GPUFRAME_TEST_BUILD", SOURCE / "build")).resolve()
 LIBRARY = BUILD / "hooks" / "libgpuframe.so"
 
-# A test that needs more CPU time without the library is left out. With it, only a hang is cut short.
+# A test that needs more CPU without the library is left out. With it, only a hang is cut short.
 BARE_CPU_LIMIT_S = 1
 HANG_LIMIT_S = 120
 RERUNS = 3
@@ -50,9 +50,11 @@ AREAS = [
 # These take seconds each, or use all the memory that they can get.
 SLOW = re.compile(
     r"max-|max_|large|huge|leak|stress|multithread|sync_control|astc|texwrap|formats|miplevel"
-    r"|accuracy|streaming|all-|copy_image|built-in-functions|linker|preprocessor|barrier-blending|fast-clear"
-    r"|copyteximage|texsubimage|depth-array|draw-pixels|-sync|time-elapsed"
+    r"|accuracy|streaming|all-|copy_image|built-in-functions|linker|preprocessor"
+    r"|barrier-blending|fast-clear|copyteximage|texsubimage|depth-array|draw-pixels|-sync|visuals"
 )
+# These judge when the driver does its work, which measuring has to change.
+TIMING = re.compile(r"time-elapsed|query gl_timestamp|glx-context-flush-control")
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,8 @@ def read_profile(piglit: Path, profile: str) -> Iterator[Test]:
 def choose_tests(piglit: Path, share: int) -> dict[str, list[Test]]:
     """Spreads each area's picks evenly over its tests, in the order of their names."""
     tests = [*read_profile(piglit, "opengl"), *read_profile(piglit, "shader")]
-    left = {t.name: t for t in tests if not SLOW.search(t.name) and Path(t.command[0]).exists()}
+    tests = [t for t in tests if not SLOW.search(t.name) and not TIMING.search(t.name)]
+    left = {t.name: t for t in tests if Path(t.command[0]).exists()}
     chosen = {}
     for area, pattern, most in AREAS:
         fitting = [left.pop(name) for name in sorted(filter(re.compile(pattern).search, left))]
