@@ -108,11 +108,22 @@ static void *dlsym_for_dlsym(void *handle, const char *name)
     return found == (void *)libc_dlsym ? (void *)gf_dlsym_entry : found;
 }
 
-GF_UNSANITIZED gf_dlsym_function *gf_dlsym_route(void *handle, const char *name)
+/* Whether the next definition after the caller is our export, with no real function behind it. */
+static bool next_is_hollow(const char *name, const void *caller)
+{
+    struct gf_module module;
+    return gf_module_find(caller, &module) && !*module.path &&
+           gf_module_is_ours(gf_real_dlsym(RTLD_DEFAULT, name)) && !gf_real_dlsym(RTLD_NEXT, name);
+}
+
+GF_UNSANITIZED gf_dlsym_function *gf_dlsym_route(void *handle, const char *name, const void *caller)
 {
     find_dlsym();
     /* Whoever asks for the next definition is a link in a chain, which a wrapper would loop. */
-    if (handle == RTLD_NEXT || !name)
+    if (handle == RTLD_NEXT)
+        return gf_hooked_index(name) >= 0 && next_is_hollow(name, caller) ? gf_real_dlsym
+                                                                          : next_dlsym;
+    if (!name)
         return next_dlsym;
     if (compare_names(name, "dlsym") == 0)
         return dlsym_for_dlsym;

@@ -9,7 +9,7 @@
 typedef void *gf_dlsym_function(void *handle, const char *name);
 
 /* Says where the entry point is to jump, with the host's return address still in place. */
-gf_dlsym_function *gf_dlsym_route(void *handle, const char *name);
+gf_dlsym_function *gf_dlsym_route(void *handle, const char *name, const void *caller);
 
 /* The C library's own. RTLD_NEXT counts from this library. */
 void *gf_real_dlsym(void *handle, const char *name);

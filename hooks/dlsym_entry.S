@@ -23,6 +23,7 @@ gf_dlsym_entry:
     .cfi_adjust_cfa_offset 24
     mov %rdi, (%rsp)
     mov %rsi, 8(%rsp)
+    mov 24(%rsp), %rdx
     call gf_dlsym_route
     mov (%rsp), %rdi
     mov 8(%rsp), %rsi
@@ -36,6 +37,8 @@ gf_dlsym_entry:
     mov %eax, (%esp)
     mov 20(%esp), %eax
     mov %eax, 4(%esp)
+    mov 12(%esp), %eax
+    mov %eax, 8(%esp)
     call gf_dlsym_route
     add $12, %esp
     .cfi_adjust_cfa_offset -12
@@ -46,6 +49,7 @@ gf_dlsym_entry:
     .cfi_adjust_cfa_offset 32
     .cfi_rel_offset x30, 8
     stp x0, x1, [sp, #16]
+    mov x2, x30
     bl gf_dlsym_route
     mov x16, x0
     ldp x0, x1, [sp, #16]
@@ -57,6 +61,7 @@ gf_dlsym_entry:
     push {r0, r1, r2, lr} /* r2 only keeps the stack aligned */
     .cfi_adjust_cfa_offset 16
     .cfi_rel_offset lr, 12
+    mov r2, lr
     bl gf_dlsym_route
     mov ip, r0
     pop {r0, r1, r2, lr}
