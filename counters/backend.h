@@ -54,8 +54,9 @@ struct gf_span {
 
 /* How a driver behaves, from the table in quirks.c. */
 struct gf_quirks {
-    bool tiler;    /* the draws of a pass run together, so only isolation tells them apart */
-    bool software; /* it runs on the CPU, partly inside the draw call */
+    bool tiler;       /* the draws of a pass run together, so only isolation tells them apart */
+    bool software;    /* it runs on the CPU, partly inside the draw call */
+    bool synchronous; /* wholly inside it, so there is never anything to wait for */
 };
 
 /* What a source may use. It outlives the source. */

@@ -20,6 +20,7 @@ static const struct {
     [GF_GL_FRAMEBUFFERS] = {30, 20},
     [GF_GL_LAYERED_FRAMEBUFFERS] = {32, 32},
     [GF_GL_SRGB_CONTROL] = {30, NEVER},
+    [GF_GL_CLAMP_CONTROL] = {30, NEVER},
     [GF_GL_PIXEL_BUFFERS] = {21, 30},
     [GF_GL_TEXTURE_3D] = {13, 30},
     [GF_GL_TEXTURE_STORAGE] = {42, 30},
@@ -55,10 +56,12 @@ static const struct extension {
     const char *es_suffix;
 } extensions[] = {
     {"GL_AMD_performance_monitor", GF_GL_AMD_PERFORMANCE_MONITOR, "", ""},
+    {"GL_ARB_color_buffer_float", GF_GL_CLAMP_CONTROL, "ARB", NULL},
     {"GL_ARB_copy_image", GF_GL_COPY_IMAGE, "", NULL},
     {"GL_ARB_draw_buffers_blend", GF_GL_INDEXED_BLEND, "ARB", NULL},
     {"GL_ARB_fragment_program", GF_GL_ASSEMBLY_PROGRAMS, "", NULL},
     {"GL_ARB_framebuffer_object", GF_GL_FRAMEBUFFERS, "", NULL},
+    {"GL_ARB_framebuffer_sRGB", GF_GL_SRGB_CONTROL, "", NULL},
     {"GL_ARB_pipeline_statistics_query", GF_GL_PIPELINE_STATISTICS, "", NULL},
     {"GL_ARB_query_buffer_object", GF_GL_QUERY_BUFFER, "", NULL},
     {"GL_ARB_sampler_objects", GF_GL_SAMPLERS, "", NULL},
@@ -86,6 +89,20 @@ static const struct extension {
     {"GL_OES_draw_buffers_indexed", GF_GL_INDEXED_ENABLE, NULL, "OES"},
     {"GL_OES_texture_3D", GF_GL_TEXTURE_3D, NULL, "OES"},
     {"GL_OES_viewport_array", GF_GL_VIEWPORT_ARRAY, NULL, "OES"},
+};
+
+/* A feature whose use takes another's functions too. A driver may advertise it without them. */
+static const struct {
+    enum gf_gl_feature feature;
+    enum gf_gl_feature needs;
+} prerequisites[] = {
+    {GF_GL_TIMER, GF_GL_QUERIES},
+    {GF_GL_PRIMITIVES_QUERY, GF_GL_QUERIES},
+    {GF_GL_PIPELINE_STATISTICS, GF_GL_QUERIES},
+    {GF_GL_QUERY_BUFFER, GF_GL_SHADERS},
+    {GF_GL_PIXEL_BUFFERS, GF_GL_SHADERS},
+    {GF_GL_PROGRAM_PIPELINES, GF_GL_SHADERS},
+    {GF_GL_STORAGE_BUFFERS, GF_GL_SHADERS},
 };
 
 /* By feature: the suffix of its functions, or NULL where the context lacks it. */
@@ -187,6 +204,8 @@ bool gf_gl_init(struct gf_gl *gl, gf_gl_loader load)
     for (int i = 0; i < GF_GL_FEATURE_COUNT; i++)
         gl->has[i] = suffixes[i] != NULL;
     load_functions(gl, suffixes, load);
+    for (size_t i = 0; i < GF_COUNT(prerequisites); i++)
+        gl->has[prerequisites[i].feature] &= gl->has[prerequisites[i].needs];
     read_profile(gl);
     return gl->has[GF_GL_BASE];
 }
@@ -196,6 +215,11 @@ GLint gf_gl_integer(const struct gf_gl *gl, GLenum name)
     GLint value = 0;
     gl->GetIntegerv(name, &value);
     return value;
+}
+
+GLuint gf_gl_unpack_buffer(const struct gf_gl *gl)
+{
+    return gl->has[GF_GL_PIXEL_BUFFERS] ? gf_gl_integer(gl, GL_PIXEL_UNPACK_BUFFER_BINDING) : 0;
 }
 
 void gf_gl_set_enabled(const struct gf_gl *gl, GLenum capability, bool enabled)

@@ -17,6 +17,7 @@ enum gf_gl_feature {
     GF_GL_FRAMEBUFFERS,
     GF_GL_LAYERED_FRAMEBUFFERS,
     GF_GL_SRGB_CONTROL,
+    GF_GL_CLAMP_CONTROL,
     GF_GL_PIXEL_BUFFERS,
     GF_GL_TEXTURE_3D,
     GF_GL_TEXTURE_STORAGE,
@@ -73,6 +74,7 @@ struct gf_gl {
 bool gf_gl_init(struct gf_gl *gl, gf_gl_loader load);
 
 GLint gf_gl_integer(const struct gf_gl *gl, GLenum name);
+GLuint gf_gl_unpack_buffer(const struct gf_gl *gl);
 void gf_gl_set_enabled(const struct gf_gl *gl, GLenum capability, bool enabled);
 
 /*

@@ -36,6 +36,7 @@
     X(GetShaderiv, SHADERS) \
     X(GetUniformLocation, SHADERS) \
     X(GetUniformiv, SHADERS) \
+    X(IsBuffer, SHADERS) \
     X(IsProgram, SHADERS) \
     X(IsShader, SHADERS) \
     X(StencilOpSeparate, SHADERS) \
@@ -57,6 +58,7 @@
     X(GetRenderbufferParameteriv, FRAMEBUFFERS) \
     X(IsRenderbuffer, FRAMEBUFFERS) \
     X(FramebufferTexture, LAYERED_FRAMEBUFFERS) \
+    X(ClampColor, CLAMP_CONTROL) \
     X(CompressedTexImage3D, TEXTURE_3D) \
     X(TexImage3D, TEXTURE_3D) \
     X(TexStorage2D, TEXTURE_STORAGE) \
@@ -68,6 +70,7 @@
     X(DeleteSamplers, SAMPLERS) \
     X(GenSamplers, SAMPLERS) \
     X(GetSamplerParameterfv, SAMPLERS) \
+    X(IsSampler, SAMPLERS) \
     X(SamplerParameterf, SAMPLERS) \
     X(Disablei, INDEXED_ENABLE) \
     X(Enablei, INDEXED_ENABLE) \

@@ -14,6 +14,8 @@ struct gf_host {
     size_t query_target_count;
     /* The host has queries that cannot be followed, such as those in display lists. */
     bool hidden_queries;
+    /* It blends each draw buffer in its own way, in a GL too old to be asked about that. */
+    bool hidden_blending;
     bool performance_counters;
     bool transform_feedback;
     bool multiview;

@@ -9,6 +9,7 @@
 
 #define FIRST_SWEEP_AT 256
 #define MAX_TEXTURES 24000
+#define MAX_DELETIONS 6000
 
 struct gf_objects {
     atomic_int references;
@@ -17,6 +18,7 @@ struct gf_objects {
     struct gf_map programs;
     size_t sweep_at;
     struct gf_map textures;
+    struct gf_map deleters; /* by kind and name; NULL if more than one context has deleted it */
 };
 
 struct gf_objects *gf_objects_create(void)
@@ -29,6 +31,7 @@ struct gf_objects *gf_objects_create(void)
             .programs = GF_MAP_OF(struct gf_program),
             .sweep_at = FIRST_SWEEP_AT,
             .textures = GF_MAP_OF(struct gf_texture_shadow),
+            .deleters = GF_MAP_OF(const void *),
         };
     }
     return objects;
@@ -46,6 +49,7 @@ void gf_objects_unref(struct gf_objects *objects)
         return;
     gf_map_clear(&objects->programs);
     gf_map_clear(&objects->textures);
+    gf_map_clear(&objects->deleters);
     free(objects);
 }
 
@@ -64,7 +68,8 @@ unsigned gf_objects_list_hazards(const struct gf_objects *objects)
     return objects->list_hazards;
 }
 
-static void copy_out(struct gf_objects *objects, const struct gf_map *map, GLuint name, void *entry)
+static void copy_out(struct gf_objects *objects, const struct gf_map *map, uint64_t name,
+                     void *entry)
 {
     pthread_mutex_lock(&objects->lock);
     const void *found = gf_map_find(map, name);
@@ -73,7 +78,7 @@ static void copy_out(struct gf_objects *objects, const struct gf_map *map, GLuin
     pthread_mutex_unlock(&objects->lock);
 }
 
-static void copy_in(struct gf_map *map, GLuint name, const void *entry)
+static void copy_in(struct gf_map *map, uint64_t name, const void *entry)
 {
     void *stored = gf_map_insert(map, name);
     if (stored)
@@ -128,4 +133,47 @@ void gf_objects_forget_texture(struct gf_objects *objects, GLuint name)
     pthread_mutex_lock(&objects->lock);
     gf_map_remove(&objects->textures, name);
     pthread_mutex_unlock(&objects->lock);
+}
+
+static uint64_t key_of(GLenum kind, GLuint name)
+{
+    return (uint64_t)kind << 32 | name;
+}
+
+void gf_objects_note_deletion(struct gf_objects *objects, const struct gf_gl *gl, GLenum kind,
+                              GLuint name)
+{
+    if (!gf_objects_are_shared(objects))
+        return;
+    pthread_mutex_lock(&objects->lock);
+    if (objects->deleters.count >= MAX_DELETIONS)
+        gf_map_clear(&objects->deleters);
+    const void *const *earlier = gf_map_find(&objects->deleters, key_of(kind, name));
+    const void *deleter = !earlier || *earlier == gl ? gl : NULL;
+    copy_in(&objects->deleters, key_of(kind, name), &deleter);
+    pthread_mutex_unlock(&objects->lock);
+}
+
+static bool exists(const struct gf_gl *gl, GLenum kind, GLuint name)
+{
+    switch (kind) {
+    case GL_TEXTURE:
+        return gl->IsTexture(name);
+    case GL_SAMPLER:
+        return gl->IsSampler(name);
+    case GL_BUFFER:
+        return gl->IsBuffer(name);
+    default:
+        return gl->IsRenderbuffer(name);
+    }
+}
+
+bool gf_objects_can_rebind(struct gf_objects *objects, const struct gf_gl *gl, GLenum kind,
+                           GLuint name)
+{
+    if (!name)
+        return true;
+    const void *deleter = gl;
+    copy_out(objects, &objects->deleters, key_of(kind, name), &deleter);
+    return deleter == gl && exists(gl, kind, name);
 }

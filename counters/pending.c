@@ -230,8 +230,10 @@ static struct item *add_item(struct gf_pending *pending)
 
 struct gf_pending_span *gf_pending_open_span(struct gf_pending *pending)
 {
-    while (pending->count >= CAPACITY - SPARE_ITEMS)
-        drain_one(pending, GF_WAIT_FOR_RESULTS);
+    while (pending->count >= CAPACITY - SPARE_ITEMS) {
+        if (!drain_one(pending, GF_WAIT_FOR_RESULTS))
+            drain_one(pending, GF_GIVE_UP);
+    }
     struct item *item = add_item(pending);
     size_t slot = item - pending->items;
     item->kind = ITEM_SPAN;

@@ -65,10 +65,12 @@ static void begin(struct gf_source *source, struct gf_span *span)
 {
     struct pipeline *pipeline = (struct pipeline *)source;
     const struct gf_gl *gl = pipeline->device->gl;
-    if (span->kind != GF_SPAN_CALL || span->time_only || pipeline->device->host->hidden_queries)
-        return;
+    bool is_counted =
+        span->kind == GF_SPAN_CALL && !span->time_only && !pipeline->device->host->hidden_queries;
     for (struct counter *c = pipeline->counters; c < pipeline->counters + pipeline->count; c++) {
-        if (gf_query_is_active(gl, c->statistic->target))
+        /* The slot's last span may have been given up on. */
+        gf_query_give_up(gl, &c->queries[span->slot], c->queries[span->slot]);
+        if (!is_counted || gf_query_is_active(gl, c->statistic->target))
             continue;
         gl->GenQueries(1, &c->queries[span->slot]);
         gl->BeginQuery(c->statistic->target, c->queries[span->slot]);

@@ -22,6 +22,9 @@ bool gf_query_read(const struct gf_gl *gl, GLuint query, bool wait, uint64_t *re
 {
     /* With a query buffer bound, GL would take our pointers for offsets into it. */
     GLuint buffer = gl->has[GF_GL_QUERY_BUFFER] ? gf_gl_integer(gl, GL_QUERY_BUFFER_BINDING) : 0;
+    /* One that another context has deleted could not be bound again. */
+    if (buffer && !gl->IsBuffer(buffer))
+        return false;
     if (buffer)
         gl->BindBuffer(GL_QUERY_BUFFER, 0);
 

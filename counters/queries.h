@@ -5,7 +5,7 @@
 
 bool gf_query_is_active(const struct gf_gl *gl, GLenum target);
 
-/* False if `wait` is off and the result is not there yet. */
+/* False if the result cannot be read, or `wait` is off and it is not there yet. */
 bool gf_query_read(const struct gf_gl *gl, GLuint query, bool wait, uint64_t *result);
 
 /* Deletes `*query` if it is `name`, which the host is about to use as its own. */

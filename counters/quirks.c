@@ -4,7 +4,7 @@
 
 static const struct gf_quirks immediate = {0};
 static const struct gf_quirks tiler = {.tiler = true};
-static const struct gf_quirks software_immediate = {.software = true};
+static const struct gf_quirks software_immediate = {.software = true, .synchronous = true};
 static const struct gf_quirks software_tiler = {.tiler = true, .software = true};
 
 /* The first match wins. Zink names the Vulkan device, so it gets that device's row. */

@@ -62,9 +62,12 @@ struct gf_colour_buffer gf_target_colour_buffer(const struct gf_gl *gl, int draw
     return buffer;
 }
 
-static void read_renderbuffer_size(const struct gf_gl *gl, GLuint name, GLint size[2])
+static void read_renderbuffer_size(const struct gf_device *device, GLuint name, GLint size[2])
 {
+    const struct gf_gl *gl = device->gl;
     GLuint bound = gf_gl_integer(gl, GL_RENDERBUFFER_BINDING);
+    if (!gf_objects_can_rebind(device->host->objects, gl, GL_RENDERBUFFER, bound))
+        return;
     gl->BindRenderbuffer(GL_RENDERBUFFER, name);
     gl->GetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_WIDTH, &size[0]);
     gl->GetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_HEIGHT, &size[1]);
@@ -102,7 +105,7 @@ static void read_attachment_size(const struct gf_device *device, GLenum attachme
         read_texture_size(device, name, level, size);
     } else if (gl->IsRenderbuffer(name)) {
         /* Binding the name of one that was deleted while attached would create another. */
-        read_renderbuffer_size(gl, name, size);
+        read_renderbuffer_size(device, name, size);
     }
 }
 

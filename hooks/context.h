@@ -13,8 +13,9 @@ struct gf_context {
     struct gf_context *next;
     void *display;
     void *handle;
-    struct gf_thread *thread; /* where it is current */
-    bool doomed;              /* destroyed, but alive for as long as it stays current */
+    struct gf_thread *thread;    /* where it is current */
+    struct gf_thread *destroyer; /* while a call to destroy it is under way */
+    bool doomed;                 /* destroyed, but alive for as long as it stays current */
 
     /* Held within a hook. Only the process's exit ever contends for it. */
     pthread_mutex_t lock;

@@ -1,5 +1,7 @@
 #include "hooks/contexts.h"
 
+#include <errno.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "counters/quirks.h"
@@ -7,10 +9,13 @@
 #include "counters/sites.h"
 #include "hooks/debug/debug.h"
 #include "output/log.h"
+#include "preload/message.h"
+#include "preload/module.h"
 
 /* Never held across a call to GL or to the dynamic loader. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct gf_context *contexts;
+static atomic_bool has_seen_context;
 static pthread_key_t thread_exit_key;
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 
@@ -37,6 +42,7 @@ static struct gf_context *add(void *display, void *handle, const struct gf_conte
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .host.objects = objects,
     };
+    has_seen_context = true;
     return contexts = context;
 }
 
@@ -131,6 +137,10 @@ void gf_contexts_before_switch(void *handle)
         release(context->doomed);
 }
 
+static void GLAPIENTRY do_nothing(void)
+{
+}
+
 static void set_up(struct gf_context *context, const struct gf_winsys *winsys)
 {
     context->winsys = winsys;
@@ -143,6 +153,9 @@ static void set_up(struct gf_context *context, const struct gf_winsys *winsys)
         .quirks = gf_quirks_for(context->gl.renderer),
         .host = &context->host,
     };
+    /* A finish would only make softpipe round the colours in its tile cache early. */
+    if (context->device.quirks.synchronous)
+        context->gl.Finish = do_nothing;
     context->recorder = gf_recorder_create(&context->device, winsys->name);
     if (context->recorder && gf_settings()->shaders && context->gl.has[GF_GL_SHADERS])
         context->host.collector = gf_collector_create(&context->device);
@@ -189,27 +202,43 @@ void gf_contexts_after_switch(const struct gf_winsys *winsys, bool succeeded, vo
     }
 }
 
-static void doom(const void *display, const void *handle)
+void gf_contexts_before_destroy(const void *display, const void *handle)
 {
     struct gf_context *current = gf_thread.context;
     if (current && (current->handle == handle || current->display == display))
         release(true);
     if (!lock_registry())
         return;
-    for (struct gf_context *context = contexts; context; context = context->next)
-        context->doomed |= context->handle == handle || context->display == display;
+    for (struct gf_context *context = contexts; context; context = context->next) {
+        if (context->handle == handle || context->display == display)
+            context->destroyer = &gf_thread;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+/* Not by handle: another thread may have been given the same one for a new context by now. */
+void gf_contexts_after_destroy(bool succeeded)
+{
+    if (!lock_registry())
+        return;
+    for (struct gf_context *context = contexts; context; context = context->next) {
+        if (context->destroyer == &gf_thread) {
+            context->destroyer = NULL;
+            context->doomed |= succeeded;
+        }
+    }
     free_the_doomed();
     pthread_mutex_unlock(&lock);
 }
 
-void gf_contexts_destroy(void *handle)
+/* GLVND loads a vendor's library only once GL is really used. */
+static void say_if_bypassed(void)
 {
-    doom(NULL, handle);
-}
-
-void gf_contexts_destroy_display(void *display)
-{
-    doom(display, NULL);
+    if (!has_seen_context && gf_module_is_loaded("*/lib@(EGL|GLX)_*") &&
+        gf_settings()->process_selected)
+        gf_notice("%s loaded a GL driver, but no context was seen. If it drew, it went round the "
+                  "hooks, as RTLD_DEEPBIND does",
+                  program_invocation_short_name);
 }
 
 /* The driver may be gone by now, so this makes no GL call. Other threads may still be drawing. */
@@ -230,4 +259,5 @@ __attribute__((destructor)) static void finish_log(void)
         pthread_mutex_unlock(&lock);
     }
     gf_log_close();
+    say_if_bypassed();
 }

@@ -11,5 +11,6 @@ void gf_contexts_before_switch(void *handle);
 void gf_contexts_after_switch(const struct gf_winsys *winsys, bool succeeded, void *display,
                               void *handle, uintptr_t surface);
 
-void gf_contexts_destroy(void *handle);
-void gf_contexts_destroy_display(void *display);
+/* Around a call that destroys all of a display's contexts, or one. The other argument is NULL. */
+void gf_contexts_before_destroy(const void *display, const void *handle);
+void gf_contexts_after_destroy(bool succeeded);

@@ -42,13 +42,18 @@ void gf_state_set_transform_feedback(struct gf_context *context, bool active)
         context->host.transform_feedback = active;
 }
 
+void gf_state_delete(struct gf_context *context, GLenum kind, GLsizei count, const GLuint *names)
+{
+    for (GLsizei i = 0; names && i < count; i++)
+        gf_objects_note_deletion(context->host.objects, &context->gl, kind, names[i]);
+}
+
 void gf_state_check_list(struct gf_context *context)
 {
     const struct gf_gl *gl = &context->gl;
     if (context->list_has_begin)
         gf_objects_add_list_hazard(context->host.objects, GF_LIST_OPEN_BEGIN);
-    /* A list that was run as it was compiled has left a glBegin open, where GL takes no question.
-     */
+    /* A list that ran as it was compiled has left a glBegin open, where GL takes no question. */
     if (context->list_has_begin && context->list_mode == GL_COMPILE_AND_EXECUTE)
         context->list_mode = 0;
     else if (gl->has_fixed_function && !gl->is_es)

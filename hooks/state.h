@@ -11,6 +11,7 @@ void gf_state_use_queries(struct gf_context *context, GLsizei count, const GLuin
 
 void gf_state_begin_query(struct gf_context *context, GLenum target, GLuint stream, GLuint name);
 void gf_state_claim_performance_counters(struct gf_context *context);
+void gf_state_delete(struct gf_context *context, GLenum kind, GLsizei count, const GLuint *names);
 void gf_state_set_transform_feedback(struct gf_context *context, bool active);
 
 /* After glNewList or glEndList, either of which may have failed. */

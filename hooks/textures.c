@@ -35,9 +35,7 @@ static const struct shadowed_target *find_target(const struct gf_context *contex
 void gf_textures_after_upload(struct gf_context *context, bool has_pixels, GLenum format,
                               GLenum type, GLsizei width, GLsizei height, GLsizei depth)
 {
-    const struct gf_gl *gl = &context->gl;
-    has_pixels = has_pixels || (gl->has[GF_GL_PIXEL_BUFFERS] && !context->host.gl_forbidden &&
-                                gf_gl_integer(gl, GL_PIXEL_UNPACK_BUFFER_BINDING));
+    has_pixels = has_pixels || (!context->host.gl_forbidden && gf_gl_unpack_buffer(&context->gl));
     /* A size that GL will refuse may be anything. */
     bool is_plausible = (uint32_t)(width | height | depth) <= UINT16_MAX;
     int64_t texels = has_pixels && is_plausible ? (int64_t)width * height * depth : 0;

@@ -29,7 +29,7 @@ void gf_work_after(struct gf_context *context, const struct gf_call *call)
 void gf_hook_begin(void (*real)(GLenum mode), GLenum mode)
 {
     int host_errno = errno;
-    struct gf_context *context = gf_context_enter();
+    struct gf_context *context = gf_is_primitive(mode) ? gf_context_enter() : NULL;
     if (!context) {
         real(mode);
         return;

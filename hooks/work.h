@@ -6,6 +6,12 @@
 void gf_work_before(struct gf_context *context, const struct gf_call *call);
 void gf_work_after(struct gf_context *context, const struct gf_call *call);
 
+/* With any other mode glBegin fails, and no glEnd need follow. */
+static inline bool gf_is_primitive(GLenum mode)
+{
+    return mode <= GL_PATCHES;
+}
+
 void gf_hook_begin(void (*real)(GLenum mode), GLenum mode);
 void gf_hook_end(void (*real)(void));
 

@@ -32,9 +32,11 @@
 #define GF_SKIP_DRAW(type, index, route, ...)                                                      \
     GF_SKIP_CALL(type, index, route, GF_IN_HOOK, gf_thread.draws_to_skip, __VA_ARGS__)
 
-#define GF_SKIP_BEGIN(type, index, route, ...)                                                     \
-    GF_SKIP_CALL(type, index, route, GF_IN_SKIPPED_BEGIN, gf_thread.draws_to_skip_after_end,       \
-                 __VA_ARGS__)
+#define GF_SKIP_BEGIN(type, index, route, mode)                                                    \
+    if (gf_is_primitive(mode)) {                                                                   \
+        GF_SKIP_CALL(type, index, route, GF_IN_SKIPPED_BEGIN, gf_thread.draws_to_skip_after_end,   \
+                     mode)                                                                         \
+    }
 
 #define GF_SKIP_END(type, index, route, ...)                                                       \
     type *real = GF_KNOWN_REAL(index, route);                                                      \

@@ -1,5 +1,6 @@
 #include "preload/module.h"
 
+#include <fnmatch.h>
 #include <link.h>
 #include <stdio.h>
 
@@ -69,4 +70,15 @@ bool gf_module_is_ours(const void *address)
 {
     return (uintptr_t)address >= (uintptr_t)gf_image_start &&
            (uintptr_t)address < (uintptr_t)gf_code_end;
+}
+
+static int matches(struct dl_phdr_info *info, size_t size, void *pattern)
+{
+    (void)size;
+    return fnmatch(pattern, info->dlpi_name, FNM_EXTMATCH) == 0;
+}
+
+bool gf_module_is_loaded(const char *pattern)
+{
+    return dl_iterate_phdr(matches, (void *)pattern);
 }

@@ -15,3 +15,6 @@ struct gf_module {
 bool gf_module_find(const void *address, struct gf_module *module);
 
 bool gf_module_is_ours(const void *address);
+
+/* Whether any module's path matches an extended glob. */
+bool gf_module_is_loaded(const char *pattern);

@@ -33,7 +33,9 @@ static const char *hazard_of_fixed_function(const struct gf_gl *gl)
 {
     if (gf_gl_integer(gl, GL_RENDER_MODE) != GL_RENDER)
         return "selection or feedback is on";
-    if (gl->has[GF_GL_TWO_SIDED_STENCIL] && gl->IsEnabled(GL_STENCIL_TEST_TWO_SIDE_EXT))
+    if (gl->has[GF_GL_TWO_SIDED_STENCIL] &&
+        (gl->IsEnabled(GL_STENCIL_TEST_TWO_SIDE_EXT) ||
+         gf_gl_integer(gl, GL_ACTIVE_STENCIL_FACE_EXT) != GL_FRONT))
         return "it uses EXT_stencil_two_side";
     if (gl->has[GF_GL_ASSEMBLY_PROGRAMS] &&
         (gl->IsEnabled(GL_FRAGMENT_PROGRAM_ARB) || gl->IsEnabled(GL_VERTEX_PROGRAM_ARB)))

@@ -127,6 +127,18 @@ static bool suspend(const struct gf_gl *gl, GLenum capability, bool exists)
     return was_on;
 }
 
+/* A compatibility profile reports the colour clamped, but a float target uses it as it was set. */
+static void read_blend_colour(const struct gf_gl *gl, GLfloat colour[4])
+{
+    bool clamps = gl->has_fixed_function && gl->has[GF_GL_CLAMP_CONTROL];
+    GLenum clamping = clamps ? gf_gl_integer(gl, GL_CLAMP_FRAGMENT_COLOR) : GL_FALSE;
+    if (clamping)
+        gl->ClampColor(GL_CLAMP_FRAGMENT_COLOR, GL_FALSE);
+    gl->GetFloatv(GL_BLEND_COLOR, colour);
+    if (clamping)
+        gl->ClampColor(GL_CLAMP_FRAGMENT_COLOR, clamping);
+}
+
 /*
  * Blends nothing of the source with all of the target. The zero is a constant colour because a
  * driver that saw GL_ZERO would not run the shader.
@@ -145,7 +157,7 @@ static const char *blend_in_place(struct gf_invisible *saved)
             return "it uses an advanced blend equation";
     }
     saved->in_place = true;
-    gl->GetFloatv(GL_BLEND_COLOR, saved->blend_colour);
+    read_blend_colour(gl, saved->blend_colour);
     saved->dither = suspend(gl, GL_DITHER, true);
     saved->logic_op = suspend(gl, GL_COLOR_LOGIC_OP, !gl->is_es);
     saved->srgb = suspend(gl, GL_FRAMEBUFFER_SRGB, gl->has[GF_GL_SRGB_CONTROL]);
@@ -182,7 +194,7 @@ const char *gf_invisible_begin(struct gf_invisible *invisible, const struct gf_d
     *invisible = (struct gf_invisible){.gl = gl, .blend_count = gf_target_draw_buffer_count(gl)};
 
     struct gf_colour_buffer buffers[GF_MAX_DRAW_BUFFERS];
-    bool can_stay = true;
+    bool can_stay = !device->host->hidden_blending;
     for (int i = 0; i < invisible->blend_count; i++) {
         buffers[i] = gf_target_colour_buffer(gl, i);
         can_stay &= survives_blending(gl, &buffers[i]);

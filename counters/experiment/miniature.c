@@ -80,7 +80,8 @@ static void specify_compressed(const struct gf_gl *gl, const struct gf_texture *
 {
     GLenum internal_format = original->shape.internal_format;
     GLsizei bytes = gf_format_image_bytes(original->format, size.width, size.height, size.depth);
-    void *zeros = calloc(1, bytes);
+    /* Desktop GL would read them with the host's row length and skips, and accepts NULL. */
+    void *zeros = gl->is_es ? calloc(1, bytes) : NULL;
     if (has_depth(original->kind))
         gl->CompressedTexImage3D(target, level, internal_format, size.width, size.height,
                                  size.depth, 0, bytes, zeros);
@@ -110,8 +111,7 @@ static void specify_image(const struct gf_gl *gl, const struct gf_texture *origi
 static void specify_images(const struct gf_gl *gl, const struct gf_texture *original,
                            const struct gf_miniature *miniature)
 {
-    GLuint unpack_buffer =
-        gl->has[GF_GL_PIXEL_BUFFERS] ? gf_gl_integer(gl, GL_PIXEL_UNPACK_BUFFER_BINDING) : 0;
+    GLuint unpack_buffer = gf_gl_unpack_buffer(gl);
     if (unpack_buffer)
         gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     for (int level = 0; level < miniature->levels; level++) {

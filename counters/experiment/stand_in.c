@@ -165,8 +165,7 @@ static bool level_original(struct gf_stand_in *stand_in, const struct gf_device 
     return true;
 }
 
-/* The miniature must be bound. A rectangle texture refuses some of these, and needs none of them.
- */
+/* The miniature must be bound. A rectangle texture refuses some of these, and needs none. */
 static void set_up_miniature(const struct gf_stand_in *stand_in, const struct gf_sampling *levelled,
                              const struct gf_sampling *view)
 {
@@ -180,9 +179,22 @@ static void set_up_miniature(const struct gf_stand_in *stand_in, const struct gf
     gf_gl_failed(gl);
 }
 
+static bool can_restore_bindings(const struct gf_device *device, const struct gf_texture *original)
+{
+    const struct gf_gl *gl = device->gl;
+    struct gf_objects *objects = device->host->objects;
+    return gf_objects_can_rebind(objects, gl, GL_TEXTURE, original->name) &&
+           gf_objects_can_rebind(objects, gl, GL_SAMPLER, original->sampler) &&
+           gf_objects_can_rebind(objects, gl, GL_BUFFER, gf_gl_unpack_buffer(gl));
+}
+
 const char *gf_stand_in_init(struct gf_stand_in *stand_in, const struct gf_device *device,
                              const struct gf_texture *original, bool texels_matter)
 {
+    *stand_in = (struct gf_stand_in){0};
+    if (!can_restore_bindings(device, original))
+        return "another context has deleted an object that it has bound";
+
     const struct gf_gl *gl = device->gl;
     struct gf_texture without_sampler = *original;
     without_sampler.sampler = 0;
@@ -196,9 +208,6 @@ const char *gf_stand_in_init(struct gf_stand_in *stand_in, const struct gf_devic
     struct gf_sampling view =
         read_parameters(gl, &without_sampler, view_parameters, GF_COUNT(view_parameters));
 
-    /* Binding the name of one that another context has deleted would not bring it back. */
-    if (original->name && !gl->IsTexture(original->name))
-        return "it samples a deleted texture";
     struct gf_sampling levelled = level(stand_in->host_sampling, original);
     if (!level_original(stand_in, device, &levelled))
         return "its texture's filters would mislead, and other contexts share it";
@@ -237,6 +246,8 @@ void gf_stand_in_finish(struct gf_stand_in *stand_in)
 {
     const struct gf_gl *gl = stand_in->gl;
     const struct gf_texture *original = stand_in->original;
+    if (!original)
+        return;
     bind(stand_in, original->name, original->sampler);
     if (stand_in->original_is_levelled)
         write_parameters(&stand_in->host_sampling, gl->TexParameterf, original->kind->target);

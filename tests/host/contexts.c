@@ -166,6 +166,8 @@ static void fail_egl_calls(void)
     SHOW_EGL(eglMakeCurrent(display, surface, surface, EGL_NO_CONTEXT));
     SHOW_EGL(eglDestroyContext(EGL_NO_DISPLAY, scene.context->egl.context));
     SHOW_EGL(eglTerminate(&scene));
+    test_release(scene.context);
+    test_make_current(scene.context);
     scene_draw();
 }
 

@@ -218,6 +218,24 @@ static void two_sided_stencil(void)
     scene_run(scene_draw);
 }
 
+static void draw_and_show_front_stencil(void)
+{
+    GLint operation = 0;
+
+    glActiveStencilFaceEXT(GL_BACK);
+    scene_draw();
+    glActiveStencilFaceEXT(GL_FRONT);
+    glGetIntegerv(GL_STENCIL_FAIL, &operation);
+    printf("front %x\n", operation);
+}
+
+/* With the test one-sided, questions are still answered for the active face. */
+static void back_stencil_face_is_active(void)
+{
+    scene_begin_fixed();
+    scene_run(draw_and_show_front_stencil);
+}
+
 static void pixel_transfer(void)
 {
     scene_begin_fixed();
@@ -234,4 +252,4 @@ TEST_MAIN(TEST_SCENARIO(fixed_function), TEST_SCENARIO(immediate_mode),
           TEST_SCENARIO(failed_new_list), TEST_SCENARIO(state_in_list),
           TEST_SCENARIO(feedback_and_selection), TEST_SCENARIO(raster_operations),
           TEST_SCENARIO(assembly_program), TEST_SCENARIO(two_sided_stencil),
-          TEST_SCENARIO(pixel_transfer))
+          TEST_SCENARIO(back_stencil_face_is_active), TEST_SCENARIO(pixel_transfer))

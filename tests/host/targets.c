@@ -191,6 +191,37 @@ static void blend_constant(void)
     scene_run(scene_draw);
 }
 
+static void draw_in_window_and_target(void)
+{
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    scene_draw();
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    scene_draw();
+}
+
+/* Only the float target shows that the colour lies outside 0 to 1. */
+static void unclamped_blend_constant(void)
+{
+    begin_with_target(GL_RGBA32F, 0);
+    pixel_type = GL_FLOAT;
+    glBlendColor(2, -1, 3, 4);
+    glBlendFunc(GL_CONSTANT_COLOR, GL_ONE);
+    scene_run(draw_in_window_and_target);
+}
+
+static void draw_and_show_second_blend(void)
+{
+    scene_draw();
+    printf("blends %d\n", glIsEnabledIndexedEXT(GL_BLEND, 1));
+}
+
+static void old_indexed_blending(void)
+{
+    scene_begin();
+    glDisableIndexedEXT(GL_BLEND, 1);
+    scene_run(draw_and_show_second_blend);
+}
+
 static void advanced_blending(void)
 {
     scene_begin();
@@ -259,6 +290,7 @@ TEST_MAIN(TEST_SCENARIO(window), TEST_SCENARIO(normalized_target), TEST_SCENARIO
           TEST_SCENARIO(two_attachments), TEST_SCENARIO(depth_only_target),
           TEST_SCENARIO(incomplete_target), TEST_SCENARIO(deleted_target),
           TEST_SCENARIO(logic_operation), TEST_SCENARIO(blend_constant),
+          TEST_SCENARIO(unclamped_blend_constant), TEST_SCENARIO(old_indexed_blending),
           TEST_SCENARIO(advanced_blending), TEST_SCENARIO(dual_source_blending),
           TEST_SCENARIO(framebuffer_fetch), TEST_SCENARIO(scissor_array),
           TEST_SCENARIO(rasterizer_discard), TEST_SCENARIO(target_is_texture))

@@ -25,6 +25,7 @@ CASES = [
     ("display_closed_while_current", "glx", [1, 1, 1]),
     ("failed_egl_calls", "gles", [1, 1, 1]),
 ]
+NEW_CONTEXT_EACH_FRAME = ["terminated_while_current", "old_glx_context"]
 
 
 @pytest.mark.parametrize("scenario, context, draws", CASES)
@@ -33,6 +34,7 @@ def test_context_life(unnoticed, scenario, context, draws):
     assert runs.bare.returncode == 0
     for run in runs.recorded:
         assert draws_per_frame(run) == draws
+        assert len(run.of("context")) == (3 if scenario in NEW_CONTEXT_EACH_FRAME else 1)
 
 
 @pytest.mark.parametrize("shared, context", [(0, "gles"), (1, "core"), (0, "glx")])

@@ -44,6 +44,7 @@ def assert_all_seen(runs, draws=FRAMES):
     assert runs.bare.returncode == 0
     for run in runs.recorded:
         assert draws_per_frame(run) == draws
+        assert "RTLD_DEEPBIND" not in run.stderr
 
 
 @pytest.mark.parametrize("route", ROUTES)
@@ -63,6 +64,7 @@ def test_library_that_is_unloaded_and_loaded_again(unnoticed):
 def test_deep_bound_plugin_draws_unseen(unnoticed):
     runs = unnoticed(HOST, "linked_plugin", 1)
     assert not runs.default.of("frame")
+    assert "RTLD_DEEPBIND" in runs.default.stderr
 
 
 def test_names_are_found_only_where_they_exist(unnoticed):

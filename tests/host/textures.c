@@ -7,6 +7,7 @@
 enum {
     SIZE = SCENE_TEXTURE_SIZE,
     LAYERS = 6,
+    MANY_DRAWS = 300,
     NOISE_BYTES = SIZE * SIZE * LAYERS * 4
 };
 
@@ -204,6 +205,19 @@ static void unpack_state(void)
     scene_run(draw_and_show_unpack_buffer);
 }
 
+/* Under this state, a small upload would read far past its data. */
+static void compressed_unpack_state(void)
+{
+    scene_begin();
+    glCompressedTexImage2D(GL_TEXTURE_2D, 0, GL_COMPRESSED_RGB_S3TC_DXT1_EXT, SIZE, SIZE, 0,
+                           SIZE * SIZE / 2, noise());
+    glPixelStorei(GL_UNPACK_COMPRESSED_BLOCK_WIDTH, 4);
+    glPixelStorei(GL_UNPACK_COMPRESSED_BLOCK_HEIGHT, 4);
+    glPixelStorei(GL_UNPACK_COMPRESSED_BLOCK_SIZE, 8);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 1 << 24);
+    scene_run(scene_draw);
+}
+
 static void in_other_context(void (*work)(void))
 {
     struct test_config config = scene.context->config;
@@ -277,10 +291,46 @@ static void buffer_deleted_elsewhere(void)
     scene_run(draw_and_show_unpack_buffer);
 }
 
+static void draw_and_show_query_buffer(void)
+{
+    for (int i = 0; i < MANY_DRAWS; i++)
+        glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    scene_show_buffer(GL_QUERY_BUFFER, 16);
+}
+
+/* No query can be read while it stays bound, so unread ones pile up. */
+static void query_buffer_deleted_elsewhere(void)
+{
+    scene_begin();
+    shared_buffer = scene_buffer(GL_QUERY_BUFFER, 16);
+    in_other_context(delete_buffer);
+    scene_run(draw_and_show_query_buffer);
+}
+
+static GLuint shared_renderbuffer;
+
+static void delete_renderbuffer(void)
+{
+    glDeleteRenderbuffers(1, &shared_renderbuffer);
+}
+
+static void renderbuffer_deleted_elsewhere(void)
+{
+    scene_begin();
+    test_framebuffer(GL_RGBA16F, SCENE_SIZE, SCENE_SIZE, 0, NULL);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+    glGenRenderbuffers(1, &shared_renderbuffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, shared_renderbuffer);
+    in_other_context(delete_renderbuffer);
+    scene_run(scene_draw);
+}
+
 TEST_MAIN(TEST_SCENARIO(mipmaps), TEST_SCENARIO(incomplete_texture), TEST_SCENARIO(default_texture),
           TEST_SCENARIO(unsized_format), TEST_SCENARIO(compressed), TEST_SCENARIO(cube_map),
           TEST_SCENARIO(layered), TEST_SCENARIO(rectangle), TEST_SCENARIO(shadow_map),
           TEST_SCENARIO(integer_texture), TEST_SCENARIO(buffer_texture), TEST_SCENARIO(egl_image),
           TEST_SCENARIO(sampler_objects), TEST_SCENARIO(unpack_state),
           TEST_SCENARIO(texture_deleted_elsewhere), TEST_SCENARIO(texture_name_reused_elsewhere),
-          TEST_SCENARIO(sampler_deleted_elsewhere), TEST_SCENARIO(buffer_deleted_elsewhere))
+          TEST_SCENARIO(sampler_deleted_elsewhere), TEST_SCENARIO(buffer_deleted_elsewhere),
+          TEST_SCENARIO(query_buffer_deleted_elsewhere),
+          TEST_SCENARIO(renderbuffer_deleted_elsewhere), TEST_SCENARIO(compressed_unpack_state))
