@@ -22,6 +22,8 @@ static void summarize(struct gf_summary *summary, const struct gf_context *conte
 {
     const struct gf_counted counted = {&context->gpu, context->counters, values,
                                        context->counter_count, ns};
+    memcpy(summary->values, values, counted.count * sizeof(*values));
+    summary->ns = ns;
     gf_metrics_derive(&summary->metrics, &counted, options);
     summary->counter_count = counted.count;
     for (size_t i = 0; i < counted.count; i++)

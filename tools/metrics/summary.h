@@ -15,6 +15,8 @@ enum gf_frame_basis {
 };
 
 struct gf_summary {
+    double values[GF_LINE_MAX_COUNTERS]; /* What the rest is made from, like the next */
+    double ns;
     struct gf_metrics metrics;
     struct gf_figure counters[GF_LINE_MAX_COUNTERS]; /* In the order of the context's */
     size_t counter_count;
