@@ -61,6 +61,16 @@ need_for_tests() {
     need toolchain library command gl x-server test-programs tests "$@"
 }
 
+# need_from_conda FOLDER MICROMAMBA-ARGUMENT... installs what Debian lacks in FOLDER, once.
+need_from_conda() {
+    [[ ! -f $1/.complete ]] || return 0
+    command -v micromamba >/dev/null || fail "$2 comes from conda-forge: put micromamba on PATH"
+    say "installing $2 into ${1#"$PWD"/}/"
+    rm -rf "$1"
+    quietly micromamba create --yes --prefix "$1" --override-channels --channel conda-forge "${@:2}"
+    touch "$1/.complete"
+}
+
 # quietly COMMAND... shows the command's output only if it fails.
 quietly() {
     local output

@@ -6,5 +6,6 @@
 extern const struct gf_verb gf_counters_verb;
 extern const struct gf_verb gf_diff_verb;
 extern const struct gf_verb gf_doctor_verb;
+extern const struct gf_verb gf_export_verb;
 extern const struct gf_verb gf_report_verb;
 extern const struct gf_verb gf_run_verb;

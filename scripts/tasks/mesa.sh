@@ -3,18 +3,8 @@
 MESA_VERSION=26.2
 mesa=$PWD/build-mesa-$MESA_VERSION
 
-install_mesa() {
-    command -v micromamba >/dev/null ||
-        fail "Mesa $MESA_VERSION comes from conda-forge: put micromamba on PATH"
-    say "installing Mesa $MESA_VERSION into ${mesa#"$PWD"/}/"
-    rm -rf "$mesa"
-    quietly micromamba create --yes --prefix "$mesa" --override-channels --channel conda-forge \
-        "mesalib=$MESA_VERSION" mesa-llvmpipe
-    touch "$mesa/.complete"
-}
-
 need_for_tests
-[[ -f $mesa/.complete ]] || install_mesa
+need_from_conda "$mesa" "mesalib=$MESA_VERSION" mesa-llvmpipe
 build build -Dtests=true
 
 export LD_LIBRARY_PATH=$mesa/lib
