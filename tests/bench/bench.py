@@ -10,6 +10,7 @@ from pathlib import Path
 
 import accuracy
 import cost
+import gating
 import programs
 import reading
 import stalls
@@ -27,6 +28,7 @@ GROUPS: dict[str, list[Case]] = {
                  accuracy.clears_and_blits, accuracy.compiles],
     "stalls": [stalls.gather, stalls.eviction, stalls.traps, stalls.texture_kinds],
     "reading": [reading.large_log],
+    "gate": [gating.gate_rates],
 }
 
 

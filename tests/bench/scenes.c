@@ -73,6 +73,12 @@ static const struct step vsync[] = {
     {NULL},
 };
 
+static const struct step plain[] = {
+    {"light", issue_band, 3, ARITHMETIC},
+    {"heavy", issue_band, 12, ARITHMETIC},
+    {NULL},
+};
+
 static const struct step ops[] = {
     {"clear", issue_clear, 2048},
     {"blit", issue_blit, 2048},
@@ -134,6 +140,7 @@ const struct step *scene_find(const char *name)
         {"tiny", tiny},           {"rapid", rapid},       {"crowd", crowd}, {"shuffled", shuffled},
         {"cpu-bound", cpu_bound}, {"vsync", vsync},       {"ops", ops},     {"compiles", compiles},
         {"gather", gather},       {"eviction", eviction}, {"traps", traps}, {"kinds", kinds},
+        {"plain", plain},
     };
 
     for (size_t i = 0; i < GF_COUNT(scenes); i++) {
