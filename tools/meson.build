@@ -39,6 +39,7 @@ tools_sources = files(
   'profile/frames.c',
   'profile/histogram.c',
   'profile/load.c',
+  'profile/opening.c',
   'profile/profile.c',
   'profile/rows.c',
   'profile/series.c',

@@ -17,7 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     static const struct gf_report_format *const formats[] = {&gf_text_format, &gf_json_format,
-                                                             &gf_csv_format};
+                                                             &gf_csv_format, &gf_html_format};
     int fd = memfd_create("log", 0);
     if (fd < 0 || write(fd, bytes, size) != (ssize_t)size)
         abort();

@@ -2,7 +2,7 @@
 
 import pytest
 from pytest import approx
-from synthetic import MS, Log, draw, program
+from synthetic import MS, Log, draw, op, program, shares_in
 from synthetic import report_fixture  # noqa: F401
 
 USUAL = {"wall_ns": 10 * MS, "cpu_ns": 4 * MS, "swap_ns": 5 * MS, "sync_ns": 0, "upload_ns": 0,
@@ -57,7 +57,7 @@ def test_a_lone_first_frame_has_a_time_and_no_bound(report):
     ([*range(60, 120)] * 2, None),
     ([5, 80] * 60, None),
 ])
-def test_a_loading_screen_is_told_from_the_scene(report, draws, advice):
+def test_figures_that_mix_scenes_say_so(report, draws, advice):
     log = Log()
     context = log.context()
     for number, count in enumerate(draws):
@@ -65,6 +65,33 @@ def test_a_loading_screen_is_told_from_the_scene(report, draws, advice):
         context.frame(detail="pass" if is_measured else "none", draws=count, **USUAL)
     evidence = report(log)["contexts"][0]["evidence"]
     assert evidence.endswith(advice) if advice else "--frames" not in evidence
+
+
+def loading_then_playing(is_measured):
+    log = Log()
+    context = log.context()
+    for number in range(1, 201):
+        loads = number <= 20
+        work = [op(9, 30 * MS)] if loads else [draw(i, i * MS, method="query") for i in (1, 3)]
+        context.frame(*((work, "draw") if is_measured(number) else ()), draws=1 if loads else 50,
+                      **USUAL)
+    return log
+
+
+def test_a_densely_measured_loading_screen_is_left_out(report):
+    log = loading_then_playing(lambda number: number % (2 if number <= 20 else 40) == 0)
+    found = report(log)
+    [context] = found["contexts"]
+    assert (shares_in(found), context["gpu_ns"]) == ({3: 0.75, 1: 0.25}, 4 * MS)
+    assert (context["frames"], context["draw_frames"], context["opening_frames"]) == (200, 5, 23)
+    assert "GPU figures leave out frames 1-23" in context["evidence"]
+    assert 9 in shares_in(report(log, "--frames", "1-"))
+
+
+@pytest.mark.parametrize("is_measured", [lambda number: number % 2, lambda number: number < 9])
+def test_a_loading_screen_stays_if_it_has_its_due_or_is_all_there_is(report, is_measured):
+    found = report(loading_then_playing(is_measured))
+    assert 9 in shares_in(found) and "opening_frames" not in found["contexts"][0]
 
 
 def test_an_uneven_rate_near_a_refresh_rate_is_not_vsync(report):

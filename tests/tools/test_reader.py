@@ -168,7 +168,8 @@ def test_mutated_logs_give_a_sound_report(gpuframe, tmp_path):
         by = ["--by", rng.choice(["draw", "program", "pass", "label", "site"])]
         rows = json.loads(gpuframe("report", "log", "--format", "json", *by).stdout)["rows"]
         assert all(0 <= row.get("share", 0) <= 1 for row in rows), seed
-        assert "\x1b" not in gpuframe("report", "log", *by).stdout, seed
+        for form in "text", "csv", "html":
+            assert "\x1b" not in gpuframe("report", "log", "--format", form, *by).stdout, seed
 
 
 FLOODS = {

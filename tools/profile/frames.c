@@ -108,7 +108,6 @@ void gf_frames_add(struct gf_frames *frames, const struct gf_frame_record *frame
         frames->first = frame->frame;
     frames->last = frame->frame;
     frames->by_detail[frame->detail]++;
-    gf_stretches_add(&frames->stretches, frame);
     if (frame->gpu_hz > 0 && (!frames->lowest_hz || frame->gpu_hz < frames->lowest_hz))
         frames->lowest_hz = frame->gpu_hz;
     frames->highest_hz = GF_MAX(frames->highest_hz, frame->gpu_hz);

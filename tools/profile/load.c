@@ -74,11 +74,7 @@ static struct gf_section *section_for(struct loader *loader, struct gf_context *
     if (known || gf_store_is_overrun(loader->store))
         return known ? *known : NULL;
 
-    struct gf_section *section = gf_store_new(loader->store, sizeof(*section));
-    section->context = context;
-    section->surface = surface;
-    section->rows_by_id.value_size = sizeof(struct gf_row *);
-    section->passes.value_size = sizeof(struct gf_pass);
+    struct gf_section *section = gf_section_new(context, surface, loader->store);
     context->section_count++;
     *(struct gf_section **)gf_store_insert(loader->store, &loader->sections, key) = section;
     return *GF_APPEND(loader->profile->sections, loader->profile->section_count) = section;
@@ -95,10 +91,14 @@ static void empty_backlog_into(struct loader *loader, struct open_context *open,
 {
     for (const struct gf_waiting_line *line = open->backlog.first; section && line;
          line = line->next) {
-        if (line->is_pass)
-            gf_section_add_pass(section, &line->pass, detail, loader->store);
-        else
-            gf_section_add_work(section, &line->work, &open->work, loader->store);
+        if (!line->is_pass)
+            gf_frame_work_add(&open->work, &line->work);
+        for (struct gf_section *each = section; each; each = each->rest) {
+            if (line->is_pass)
+                gf_section_add_pass(each, &line->pass, detail, loader->store);
+            else
+                gf_section_add_work(each, line->work, loader->store);
+        }
     }
     clear_backlog(loader, open);
 }
@@ -148,12 +148,18 @@ static bool add_frame(struct loader *loader, struct open_context *open,
 
     open->latest = section;
     empty_backlog_into(loader, open, section, frame.detail);
-    gf_section_end_work(section, &open->work, frame.frame ? frame.measures.gpu_ns : GF_ABSENT);
-    open->work = (struct gf_frame_work){0};
-    gf_frames_add(&section->frames, &frame, loader->store);
     struct gf_count counters[GF_LINE_MAX_COUNTERS];
     gf_measures_keep(&frame.measures, counters, loader->store);
-    gf_tally_add(&section->by_detail[frame.detail], &frame.measures, open->context, loader->store);
+    for (struct gf_section *each = section; each; each = each->rest) {
+        gf_section_end_work(each, &open->work, frame.frame ? frame.measures.gpu_ns : GF_ABSENT);
+        gf_tally_add(&each->by_detail[frame.detail], &frame.measures, open->context, loader->store);
+    }
+    open->work = (struct gf_frame_work){0};
+    gf_frames_add(&section->frames, &frame, loader->store);
+    bool is_new_scene = gf_stretches_add(&section->frames.stretches, &frame);
+    /* Whoever chose the frames wants all of them. */
+    if (!loader->options->first_frame && loader->options->last_frame == INT64_MAX)
+        gf_opening_follow(section, &frame, is_new_scene, loader->store);
     return true;
 }
 
@@ -290,7 +296,7 @@ static void conclude(struct gf_profile *profile)
     for (const struct gf_run *run = profile->runs; run; run = run->next)
         profile->dropped += run->dropped;
     for (size_t i = 0; i < profile->section_count; i++) {
-        struct gf_section *section = profile->sections[i];
+        struct gf_section *section = profile->sections[i] = gf_opening_settle(profile->sections[i]);
         gf_shares_estimate(section, &profile->store);
         for (size_t row = 0; row < section->row_count; row++)
             gf_row_conclude(section->rows[row]);

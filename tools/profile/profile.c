@@ -2,6 +2,29 @@
 
 #include <stdlib.h>
 
+#include "tools/profile/steps.h"
+
+struct gf_section *gf_section_new(struct gf_context *context, uint32_t surface,
+                                  struct gf_store *store)
+{
+    struct gf_section *section = gf_store_new(store, sizeof(*section));
+    section->context = context;
+    section->surface = surface;
+    section->rows_by_id.value_size = sizeof(struct gf_row *);
+    section->passes.value_size = sizeof(struct gf_pass);
+    return section;
+}
+
+void gf_section_finish(struct gf_section *section)
+{
+    for (; section; section = section->rest) {
+        gf_histogram_finish(&section->frames.times);
+        gf_map_clear(&section->rows_by_id);
+        gf_map_clear(&section->passes);
+        free(section->rows);
+    }
+}
+
 void gf_profile_destroy(struct gf_profile *profile)
 {
     if (!profile)
@@ -10,10 +33,7 @@ void gf_profile_destroy(struct gf_profile *profile)
         struct gf_section *section = profile->sections[i];
         if (!--section->context->section_count)
             free(section->context->counters);
-        gf_histogram_finish(&section->frames.times);
-        gf_map_clear(&section->rows_by_id);
-        gf_map_clear(&section->passes);
-        free(section->rows);
+        gf_section_finish(section);
     }
     for (struct gf_run *run = profile->runs; run; run = run->next)
         gf_map_clear(&run->stacks);

@@ -16,6 +16,8 @@
 
 #define GF_MAX_STALLS 4
 #define GF_SLOWEST_FRAMES 5
+/* Other scenes skew a section's figures if they have this part of its measured frames. */
+#define GF_SKEWING_SHARE 0.2
 
 struct gf_run {
     uint32_t serial;          /* From 1 */
@@ -187,7 +189,7 @@ enum gf_standing {
 
 struct gf_frames {
     int64_t count;
-    int64_t by_detail[GF_DETAIL_DRAW + 1];
+    int64_t by_detail[GF_DETAIL_DRAW + 1]; /* Without an opening that was left out */
     int64_t first;
     int64_t last;
     enum gf_frame_end end; /* Of the latest that did not end in an exit */
@@ -225,6 +227,12 @@ struct gf_section {
     struct gf_context *context;
     uint32_t surface;
     struct gf_frames frames;
+    /* How many frames were left out of all that follows, as a loading screen, and the last. */
+    int64_t opening_frames;
+    int64_t opening_last;
+    struct gf_section *rest; /* For opening.c, like the next */
+    int rest_starts;
+
     struct gf_tally by_detail[GF_DETAIL_DRAW + 1]; /* Whole frames */
     struct gf_row **rows;                          /* Heaviest first */
     size_t row_count;

@@ -128,28 +128,34 @@ static void add_to_pool(struct gf_section *section, const struct gf_work_record 
     section->pooled_ns += (double)GF_MAX(work->measures.gpu_ns, 0) * work->stands_for;
 }
 
-void gf_section_add_work(struct gf_section *section, const struct gf_work_record *work,
-                         struct gf_frame_work *sums, struct gf_store *store)
+void gf_frame_work_add(struct gf_frame_work *sums, const struct gf_work_record *work)
 {
     sums->has_lines = true;
     sums->has_shared |= work->shared > 1;
-    section->is_isolated |= work->method && strcmp(work->method, "query") != 0;
     if ((work->count > 1 || work->shared > 1) && work->measures.gpu_ns >= 0) {
         sums->run_ns += (double)work->measures.gpu_ns;
         sums->runs += 1.0 / work->shared;
         sums->draws_in_runs += work->count;
     }
-    if (work->count > 1) {
-        section->draws_in_runs += work->count;
+}
+
+void gf_section_add_work(struct gf_section *section, struct gf_work_record work,
+                         struct gf_store *store)
+{
+    section->is_isolated |= work.method && strcmp(work.method, "query") != 0;
+    if (work.count > 1) {
+        section->draws_in_runs += work.count;
         return;
     }
 
-    section->draws_in_runs -= work->stands_for - 1;
-    struct gf_row *row = row_for(section, work, store);
+    /* It may also stand for frames from before the section's first. */
+    work.stands_for = GF_MIN(work.stands_for, section->draw_frames + 1);
+    section->draws_in_runs -= work.stands_for - 1;
+    struct gf_row *row = row_for(section, &work, store);
     if (row)
-        add_to_row(row, work, store);
+        add_to_row(row, &work, store);
     else
-        add_to_pool(section, work, store);
+        add_to_pool(section, &work, store);
 }
 
 void gf_section_end_work(struct gf_section *section, const struct gf_frame_work *sums,

@@ -3,6 +3,11 @@
 
 #include "tools/profile/profile.h"
 
+/* profile.c */
+struct gf_section *gf_section_new(struct gf_context *context, uint32_t surface,
+                                  struct gf_store *store);
+void gf_section_finish(struct gf_section *section);
+
 /* tally.c */
 
 /* Reads the counters and the GPU of a context line. */
@@ -51,8 +56,9 @@ struct gf_frame_work {
     double draws_in_runs;
 };
 
-void gf_section_add_work(struct gf_section *section, const struct gf_work_record *work,
-                         struct gf_frame_work *sums, struct gf_store *store);
+void gf_frame_work_add(struct gf_frame_work *sums, const struct gf_work_record *work);
+void gf_section_add_work(struct gf_section *section, struct gf_work_record work,
+                         struct gf_store *store);
 void gf_section_add_pass(struct gf_section *section, const struct gf_pass_record *record,
                          enum gf_detail detail, struct gf_store *store);
 void gf_section_end_work(struct gf_section *section, const struct gf_frame_work *sums,
@@ -60,8 +66,12 @@ void gf_section_end_work(struct gf_section *section, const struct gf_frame_work 
 struct gf_row *gf_section_new_row(struct gf_section *section, enum gf_row_kind kind,
                                   struct gf_store *store);
 
-/* stretches.c */
-void gf_stretches_add(struct gf_stretches *stretches, const struct gf_frame_record *frame);
+/* stretches.c: returns true if the frame shows that a new stretch has begun. */
+bool gf_stretches_add(struct gf_stretches *stretches, const struct gf_frame_record *frame);
+
+/* opening.c: takes each frame once the section has it, and keeps `section->rest`. */
+void gf_opening_follow(struct gf_section *section, const struct gf_frame_record *frame,
+                       bool is_new_scene, struct gf_store *store);
 
 /* frames.c */
 void gf_frames_add(struct gf_frames *frames, const struct gf_frame_record *frame,
@@ -69,6 +79,8 @@ void gf_frames_add(struct gf_frames *frames, const struct gf_frame_record *frame
 
 /* These run in this order when the log has been read. */
 
+/* opening.c: returns the section, or its rest if that is to take its place. */
+struct gf_section *gf_opening_settle(struct gf_section *section);
 /* shares.c: sets the estimates of the section, and the presence, time and share of its rows. */
 void gf_shares_estimate(struct gf_section *section, struct gf_store *store);
 /* bounds.c: pools a row's trials and says what bounds it. */

@@ -1,7 +1,4 @@
-/*
- * Finds a section's longest stretch of frames that draw about as much as each other. Measuring is
- * densest at the start of a run, where a loading screen would otherwise pass for the scene.
- */
+/* Tells scenes apart, as stretches of frames that draw about as much as each other. */
 #include "tools/profile/steps.h"
 
 /* A frame is unlike a stretch if its draws are off the mean by this factor and this many. */
@@ -28,19 +25,23 @@ static bool is_unlike(const struct gf_stretch *stretch, double draws)
            mean > UNLIKE_FACTOR * draws + UNLIKE_DRAWS;
 }
 
-void gf_stretches_add(struct gf_stretches *stretches, const struct gf_frame_record *frame)
+bool gf_stretches_add(struct gf_stretches *stretches, const struct gf_frame_record *frame)
 {
+    /* Set-up may draw anything, and is no scene. */
+    if (frame->frame == 0)
+        return false;
     double draws = (double)GF_MAX(frame->draws, 0);
     bool is_measured = frame->detail != GF_DETAIL_NONE;
     extend(&stretches->next,
            (struct gf_stretch){frame->frame, frame->frame, 1, is_measured, draws});
-    if (is_unlike(&stretches->current, draws)) {
-        if (stretches->next.frames < LASTING_FRAMES)
-            return;
+    bool is_new = is_unlike(&stretches->current, draws);
+    if (is_new && stretches->next.frames < LASTING_FRAMES)
+        return false;
+    if (is_new)
         stretches->current = (struct gf_stretch){0};
-    }
     extend(&stretches->current, stretches->next);
     stretches->next = (struct gf_stretch){0};
     if (stretches->current.frames > stretches->longest.frames)
         stretches->longest = stretches->current;
+    return is_new;
 }

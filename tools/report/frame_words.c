@@ -7,8 +7,6 @@
 #define NAMED_PROGRAMS 2
 /* An amount is worth naming beside a slow frame if it is off its usual value by this factor. */
 #define NOTABLE_FACTOR 1.5
-/* Other scenes skew a section's figures if they have this part of its measured frames. */
-#define SKEWING_SHARE 0.2
 
 static const struct {
     const char *name;
@@ -40,10 +38,17 @@ static double usual(const struct gf_section *section, enum gf_part part)
 static void add_scene_change(struct gf_phrase *phrase, const struct gf_section *section)
 {
     const struct gf_frames *frames = &section->frames;
+    if (section->opening_frames) {
+        gf_phrase_add(phrase, " ",
+                      "GPU figures leave out frames %" PRId64 "-%" PRId64
+                      ", an opening that draws something else.",
+                      frames->first, section->opening_last);
+        return;
+    }
     const struct gf_stretch *longest = &frames->stretches.longest;
     int64_t measured = frames->count - frames->by_detail[GF_DETAIL_NONE];
     int64_t others = measured - longest->measured;
-    if (!longest->measured || others < 2 || (double)others < SKEWING_SHARE * (double)measured)
+    if (!longest->measured || others < 2 || (double)others < GF_SKEWING_SHARE * (double)measured)
         return;
     gf_phrase_add(phrase, " ",
                   "These figures mix scenes: %" PRId64 " of the %" PRId64 " measured frames lie "

@@ -109,6 +109,8 @@ struct json_object *gf_report_section_json(const struct gf_report *report,
     gf_json_add_integer(object, "frames", frames->count);
     gf_json_add_integer(object, "draw_frames", frames->by_detail[GF_DETAIL_DRAW]);
     gf_json_add_integer(object, "pass_frames", frames->by_detail[GF_DETAIL_PASS]);
+    gf_json_add_integer(object, "opening_frames",
+                        section->opening_frames ? section->opening_frames : GF_ABSENT);
     gf_json_add_flag(object, "disturbed", frames->is_disturbed);
     gf_json_add_ns(object, "median_ns", frames->median_ns);
     gf_json_add_ns(object, "p95_ns", frames->p95_ns);

@@ -16,6 +16,7 @@
 #define EXPLAINED_SHARE 0.05
 #define EXPLAINED_GROUPS 4
 #define EXPLANATION_INDENT 9
+#define CALLS_COLUMNS (GF_COLUMNS - EXPLANATION_INDENT)
 /* A stall from one trial, or with a larger error than this, is marked as rough. */
 #define FIRM_ERROR 0.15
 
@@ -159,6 +160,17 @@ static void print_columns(FILE *out, const struct gf_report *report, const struc
             frames, gf_text_plural((double)frames));
 }
 
+/* As many whole calls as fit on a line. */
+static void print_calls(FILE *out, char *calls)
+{
+    char *last = NULL;
+    for (char *at = calls; *calls && (at = strstr(at + 1, " < ")) && at - calls <= CALLS_COLUMNS;)
+        last = at;
+    if (last && strlen(calls) > CALLS_COLUMNS)
+        *last = '\0';
+    print_line(out, EXPLANATION_INDENT, calls);
+}
+
 static void print_group(FILE *out, const struct gf_report *report, const struct gf_group *group)
 {
     int used = print_figures(out, report, group);
@@ -175,7 +187,7 @@ static void print_group(FILE *out, const struct gf_report *report, const struct 
         gf_text_print(out, name.text, GF_COLUMNS - used);
         fputc('\n', out);
         if (outer)
-            print_line(out, EXPLANATION_INDENT, outer + 1);
+            print_calls(out, outer + 1);
         return;
     }
     gf_text_print(out, name.text, GF_COLUMNS - used);
@@ -193,7 +205,7 @@ static void explain(FILE *out, const struct gf_report *report, const struct gf_g
                                           is_among_many ? GF_SITE_IF_NAMED : GF_SITE_IN_BRIEF);
     if (site.text[0] && report->options->by == GF_BY_DRAW)
         gf_phrase_add(&line, "", "at %s", site.text);
-    print_line(out, EXPLANATION_INDENT, line.text);
+    print_calls(out, line.text);
 }
 
 /* Groups that get one line between them. */

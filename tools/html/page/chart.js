@@ -4,7 +4,7 @@
 const AXIS_PX = 52;
 const CHART_TOP_PX = 8;
 const CHART_BOTTOM_PX = 22;
-/** The scale stops at this multiple of p95, so that one hitch does not flatten the rest. */
+/** The scale stops at this multiple of p90, so that hitches do not flatten the rest. */
 const HEADROOM = 2.5;
 
 /** Sums up the frames of each column of pixels, so that painting does not grow with the run. */
@@ -38,7 +38,7 @@ function columnsOf(section, first, last, pixels) {
 function scaleTop(section, first, last) {
   const times = section.sortedTimes(first, last);
   const highest = section.frames.time_ms.slice(first, last + 1).reduce((a, b) => Math.max(a, b), 0);
-  return Math.min(1.05 * highest, HEADROOM * percentile(times, 0.95) || Infinity) || 1;
+  return Math.min(1.05 * highest, HEADROOM * percentile(times, 0.9) || Infinity) || 1;
 }
 
 /** Bars of one stretch of frames, on a plot. */

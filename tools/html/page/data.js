@@ -45,9 +45,8 @@ class Section {
     return { n: "none", p: "pass", d: "draw" }[this.frames.detail[place]];
   }
 
-  /** Whether a frame counts towards frame times: not start-up, nor a disturbed one if there are others. */
+  /** Whether a frame counts towards frame times: where there are undisturbed ones, only they do. */
   isCounted(place) {
-    if (this.frames.number[place] === 0 && this.count > 1) return false;
     return this.frames.detail[place] === "n" || this.summary.disturbed === true;
   }
 
@@ -58,7 +57,9 @@ class Section {
 
   sortedTimes(first, last) {
     const times = this.frames.time_ms.slice(first, last + 1);
-    return Float64Array.from(times.filter((ms, i) => ms !== null && this.isCounted(first + i))).sort();
+    const isStartUp = (place) => this.frames.number[place] === 0 && last > first;
+    const isUsual = (place) => this.isCounted(place) && !isStartUp(place);
+    return Float64Array.from(times.filter((ms, i) => ms !== null && isUsual(first + i))).sort();
   }
 
   /** The options that make `gpuframe report` look at these frames only. */

@@ -24,7 +24,7 @@ function showNotes() {
 
 class ContextList {
   constructor(choose) {
-    const longest = Math.max(...report.sections.map((summary) => summary.median_ns ?? 0));
+    const longest = report.sections[slowestSection()]?.median_ns;
     this.list = fill(byId("contexts"), report.sections.map((summary, index) => element("li",
       { role: "option", title: summary.top ?? "", onclick: () => choose(index) },
       element("div", {},

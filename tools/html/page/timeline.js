@@ -171,7 +171,11 @@ class Timeline {
     pen.save();
     pen.clip(new Path2D(`M${left} ${top}h${inner - 3}v${height}H${left}z`));
     pen.fillStyle = !stall ? colours.ink : stall.ratio > 0.72 ? "#fff" : "#111";
-    const lines = [this.nameOf(box.span), words.ns(box.span.gpu_ns)].slice(0, Math.floor(height / 20));
+    // Half a number would read as another number.
+    const fits = (text) => pen.measureText(text).width < inner - 7;
+    const name = this.nameOf(box.span);
+    const shortName = [name, name.match(/^#\d+|^pass \d+/)?.[0] ?? ""].find(fits);
+    const lines = [shortName, [words.ns(box.span.gpu_ns)].find(fits)].slice(0, Math.floor(height / 20));
     lines.forEach((line, i) => pen.fillText(line ?? "", left + 4, top + 14 + 15 * i));
     pen.restore();
   }
