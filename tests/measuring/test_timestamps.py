@@ -1,0 +1,93 @@
+"""Timer queries on an immediate-mode GPU, faults included, over fake_gpu.c."""
+
+import pytest
+from conftest import BUILD, LIBRARY
+from playing import ALL_UNTRIED, PLAYER, backend, column, in_frame
+
+FAKE_GPU = BUILD / "tests" / "measuring" / "libfake_gpu.so"
+GL_GPU_DISJOINT_EXT = 0x8FBB
+SCENE = ["draw=100", "draw=1000", "draw=30", "swap"]
+DRAW_NS = [1000, 10000, 300]
+FRAME_NS = sum(DRAW_NS)
+# The fake's faults come in its eleventh draw.
+FAULT_FRAME, FAULT_INDEX = 3, 1
+
+
+@pytest.fixture
+def play(record):
+    def run(*arguments, **environment):
+        settings = {"TEST_CONTEXT": "gles", **ALL_UNTRIED, **environment}
+        return record(PLAYER, *arguments, preload=[LIBRARY, FAKE_GPU], **settings)
+
+    return run
+
+
+def draw_ns(run, frame):
+    return column(in_frame(run, "draw", frame), "gpu_ns")
+
+
+@pytest.mark.parametrize("context", ["gl", "gles"])
+def test_draws_are_timed_exactly_without_isolation(play, context):
+    run = play(4, *SCENE, TEST_CONTEXT=context)
+    assert column(run.of("draw"), "gpu_ns") == DRAW_NS * 4
+    assert set(column(run.of("draw"), "method")) == {"query"}
+    assert not run.of("context")[0].keys() & {"tiler", "software"}
+
+
+def test_frames_of_every_detail_have_their_time(play):
+    frames = play(30, *SCENE, GPUFRAME_DETAIL="auto").of("frame")
+    assert set(column(frames, "detail")) == {"none", "pass", "draw"}
+    assert column(frames, "gpu_ns") == [FRAME_NS] * 30
+
+
+@pytest.mark.parametrize("detail", ["off", "auto", "all"])
+def test_late_timestamps_reach_their_frames_without_a_wait(play, detail):
+    run = play(20, *SCENE, "19@draw=200", "19@swap", FAKE_GPU_LAG="9", GPUFRAME_DETAIL=detail)
+    assert column(run.of("frame"), "gpu_ns") == [FRAME_NS] * 20 + [2000]
+    assert set(run.stdout.splitlines()) <= {"waited after draw 61"}
+
+
+def test_timestamps_that_never_become_available_lose_no_frame(play):
+    run = play(400, *SCENE, FAKE_GPU_LAG="1000000", GPUFRAME_DETAIL="off")
+    assert column(run.of("frame"), "frame") == list(range(400))
+    assert set(column(run.of("frame"), "gpu_ns")) <= {FRAME_NS, None}
+
+
+def test_a_clock_of_0_bits_gives_way_to_the_cpu_clock(play):
+    run = play(3, *SCENE, FAKE_GPU_BITS="0")
+    assert all(draw["method"] == "finish" and draw["gpu_ns"] > 0 for draw in run.of("draw"))
+    assert backend(run, "timer")["reason"]
+
+
+def test_a_clock_of_36_bits_may_wrap_within_a_draw(play):
+    run = play(3, *SCENE, FAKE_GPU_BITS="36", FAKE_GPU_ZERO_NS=str(FRAME_NS + 5000))
+    assert column(run.of("draw"), "gpu_ns") == DRAW_NS * 3
+
+
+@pytest.mark.parametrize("fault, bits", [("back", "64"), ("back", "36"), ("disjoint", "64")])
+@pytest.mark.parametrize("lag", ["0", "4"])
+def test_a_time_across_a_fault_is_absent(play, fault, bits, lag):
+    run = play(12, *SCENE, FAKE_GPU_FAULT=fault, FAKE_GPU_BITS=bits, FAKE_GPU_LAG=lag)
+    assert draw_ns(run, FAULT_FRAME)[FAULT_INDEX] is None
+    assert "gpu_ns" not in run.of("frame")[FAULT_FRAME]
+    assert all(draw.get("gpu_ns") in (None, DRAW_NS[draw["index"]]) for draw in run.of("draw"))
+    assert draw_ns(run, 0) == draw_ns(run, 11) == DRAW_NS
+
+
+@pytest.mark.parametrize("place", [2, 4], ids=["after the draw", "after the swap"])
+def test_the_host_and_the_library_both_see_a_disjoint_event(play, place):
+    scene = [*SCENE[:place], f"print={GL_GPU_DISJOINT_EXT}", *SCENE[place:]]
+    run = play(6, *scene, FAKE_GPU_FAULT="disjoint")
+    assert run.stdout.split() == ["1" if frame == FAULT_FRAME else "0" for frame in range(6)]
+    assert draw_ns(run, FAULT_FRAME)[FAULT_INDEX] is None
+
+
+@pytest.mark.parametrize("detail", ["off", "pass", "all"])
+def test_no_time_comes_from_a_timestamp_under_multiview(play, detail):
+    run = play(3, "multiview", "draw=100", "framebuffer", "draw=30", "swap", GPUFRAME_DETAIL=detail)
+    assert column(run.of("frame"), "draws") == [2] * 3
+    for draw in run.of("draw"):
+        if draw["method"] == "query":
+            assert draw.get("gpu_ns") in ([None], [300])[draw["index"]]
+    if detail == "off":
+        assert set(column(run.of("frame"), "gpu_ns")) <= {1300, None}

@@ -1,0 +1,125 @@
+"""Which draws the stall experiment tries, and why it skips the others."""
+
+import pytest
+from playing import (ALL, APIS, COMPUTE, GL_RGBA, GL_SHADER_STORAGE_BUFFER, GL_TEXTURE_2D, PLAIN,
+                     PLAYER, TEXTURED, framebuffer, texture)
+
+GL_COMPILE = 0x1300
+GL_TEXTURE_3D = 0x806F
+GL_TEXTURE_CUBE_MAP = 0x8513
+GL_TEXTURE_2D_ARRAY = 0x8C1A
+GL_DEPTH_COMPONENT24 = 0x81A6
+GL_COMPRESSED_RGBA_S3TC_DXT5 = 0x83F3
+GL_LINEAR_MIPMAP_LINEAR = 0x2703
+GL_RGBA16F = 0x881A
+GL_SRGB8_ALPHA8 = 0x8C43
+GL_SAMPLES_PASSED = 0x8914
+GL_TRANSFORM_FEEDBACK_BUFFER = 0x8C8E
+GL_STENCIL_TEST_TWO_SIDE = 0x8910
+GL_FRAGMENT_PROGRAM = 0x8804
+GL_ATOMIC_COUNTER_BUFFER = 0x92C0
+
+SIZE = 256
+# The sampler, its coordinates, the target, the format, the filter, and whether GLES 2 has it.
+KINDS = {
+    "2d": ("sampler2D", "uv", GL_TEXTURE_2D, GL_RGBA, 0, True),
+    "mipmapped": ("sampler2D", "uv", GL_TEXTURE_2D, GL_RGBA, GL_LINEAR_MIPMAP_LINEAR, True),
+    "compressed": ("sampler2D", "uv", GL_TEXTURE_2D, GL_COMPRESSED_RGBA_S3TC_DXT5, 0, True),
+    "cube": ("samplerCube", "uv.xyx", GL_TEXTURE_CUBE_MAP, GL_RGBA, 0, True),
+    "array": ("sampler2DArray", "uv.xyx", GL_TEXTURE_2D_ARRAY, GL_RGBA, 0, False),
+    "3d": ("sampler3D", "uv.xyx", GL_TEXTURE_3D, GL_RGBA, 0, False),
+    "depth": ("sampler2D", "uv", GL_TEXTURE_2D, GL_DEPTH_COMPONENT24, 0, False),
+}
+
+
+def sampling(body, declarations=""):
+    return (f"program=#version 430\nin vec2 uv; out vec4 color; uniform sampler2D image;"
+            f"{declarations} void main() {{ color = texture(image, uv); {body} }}")
+
+
+# The steps, whose last draw must be skipped, and a word of the reason.
+SKIPS = {
+    "query": ([TEXTURED, f"begin_query={GL_SAMPLES_PASSED}", "draw",
+               f"end_query={GL_SAMPLES_PASSED}"], "query"),
+    "transform feedback": ([TEXTURED, "capture_positions", f"buffer={GL_TRANSFORM_FEEDBACK_BUFFER}",
+                            "call=glBeginTransformFeedback", "draw", "call=glEndTransformFeedback"],
+                           "feedback"),
+    "storage": ([sampling("total += 1;", "layout(binding = 0) buffer block { int total; };"),
+                 f"buffer={GL_SHADER_STORAGE_BUFFER}", "draw"], "writ"),
+    "atomic": ([sampling("atomicCounterIncrement(total);",
+                         "layout(binding = 0) uniform atomic_uint total;"),
+                f"buffer={GL_ATOMIC_COUNTER_BUFFER}", "draw"], "writ"),
+    "image": ([sampling("imageStore(other, ivec2(0), color);", "writeonly uniform image2D other;"),
+               "draw"], "writ"),
+    "display list": ([TEXTURED, f"list={GL_COMPILE}", "call=glCallList"], "list"),
+    "immediate mode": ([TEXTURED, "call=glEnd"], "glBegin"),
+    "dispatch": ([COMPUTE, "call=glDispatchCompute"], "compute"),
+    "pixels": ([TEXTURED, "call=glDrawPixels"], "kind of call"),
+    "selection": ([TEXTURED, "select", "draw"], "selection"),
+    "two-sided stencil": ([TEXTURED, f"enable={GL_STENCIL_TEST_TWO_SIDE}", "draw"], "two_side"),
+    "assembly": ([TEXTURED, f"enable={GL_FRAGMENT_PROGRAM}", "draw"], "assembly"),
+    "failed link": ([TEXTURED, "break_link", "draw"], "link"),
+    "buffer texture": (["program=uniform samplerBuffer table;"
+                        "void main() { color = texelFetch(table, 0); }", "draw"], "buffer"),
+    "texelFetch": ([sampling("color += texelFetch(image, ivec2(200), 0);"), "draw"], "texelFetch"),
+    "textureSize": ([sampling("for (int i = 0; i < textureSize(image, 0).x; i++) color *= color;"),
+                     "draw"], "loop"),
+    "texel loop": ([sampling("while (color.r < 9.0) color += texture(image, color.gb) + 0.1;"),
+                    "draw"], "loop"),
+}
+
+
+def only_draw(record, *steps, **environment):
+    draw, = record(PLAYER, 1, *steps, "swap", **ALL, **environment).of("draw")
+    return draw
+
+
+def assert_tried(draw):
+    assert "experiment" in draw, draw.get("memory_stall")
+    assert all(draw["experiment"][key] > 0 for key in ("as_is_ns", "cached_ns", "geometry_ns"))
+    assert 0 <= draw["memory_stall"]["ratio"] <= 1
+    assert (draw["memory_stall"]["kind"], draw["memory_stall"]["source"]) == (
+        "texture", "experiment")
+
+
+@pytest.mark.parametrize("kind, api", [
+    (kind, api) for kind in KINDS for api in ("core", "gles3", "gles2")
+    if api != "gles2" or KINDS[kind][-1]])
+def test_each_kind_of_texture_is_tried(record, kind, api):
+    sampler, coordinates, target, texel_format, min_filter, _ = KINDS[kind]
+    function = "textureCube" if (kind, api) == ("cube", "gles2") else "texture"
+    program = (f"program=uniform highp {sampler} image;"
+               f"void main() {{ color = {function}(image, {coordinates}); }}")
+    draw = only_draw(record, program, texture(SIZE, target, texel_format, min_filter), "draw",
+                     **APIS[api])
+    assert_tried(draw)
+    described, = draw["textures"]
+    assert (described["width"], described["height"]) == (SIZE, SIZE)
+    assert described["levels"] == (9 if min_filter else 1)
+
+
+@pytest.mark.parametrize("target", [
+    framebuffer(64, 64), framebuffer(64, 64, 4), framebuffer(64, 64, 0, GL_RGBA16F),
+    framebuffer(64, 64, 0, GL_SRGB8_ALPHA8)], ids=["rgba8", "multisampled", "float", "srgb"])
+def test_draws_to_each_kind_of_target_are_tried(record, target):
+    assert_tried(only_draw(record, target, TEXTURED, texture(SIZE), "draw"))
+
+
+@pytest.mark.parametrize("program, size", [(PLAIN, SIZE), (TEXTURED, 64)],
+                         ids=["unsampled", "small"])
+def test_a_draw_with_no_texture_to_wait_for_has_ratio_0(record, program, size):
+    assert only_draw(record, program, texture(size), "draw")["memory_stall"]["ratio"] == 0
+
+
+@pytest.mark.parametrize("case", SKIPS)
+def test_a_draw_that_must_not_be_repeated_says_why(record, case):
+    steps, word = SKIPS[case]
+    draw = only_draw(record, texture(SIZE), *steps)
+    assert "experiment" not in draw
+    assert list(draw["memory_stall"]) == ["skipped"]
+    assert word.lower() in draw["memory_stall"]["skipped"].lower()
+
+
+def test_by_default_a_short_run_gets_a_trial(record):
+    run = record(PLAYER, 30, framebuffer(512, 512), TEXTURED, texture(1024), "draw", "swap")
+    assert_tried(next(draw for draw in run.of("draw") if "experiment" in draw))
