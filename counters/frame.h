@@ -28,6 +28,7 @@ struct gf_recorder {
     uint32_t context;
     uint32_t surface;
     bool is_started;
+    int64_t releases; /* since its first frame ended */
 
     struct gf_sources sources;
     struct gf_spans spans; /* `pending` is NULL if it could not start */

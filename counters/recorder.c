@@ -288,8 +288,18 @@ void gf_recorder_bind(struct gf_recorder *recorder, uint32_t surface)
     gf_cpu_clock_follow(&recorder->cpu_clock);
 }
 
+/*
+ * Most programs release a context once, to destroy it, and then its last results cannot be read.
+ * Those that release it in every frame must not wait each time.
+ */
+static bool may_be_last_release(struct gf_recorder *recorder)
+{
+    return gf_recorder_frame(recorder) > 0 && recorder->releases++ == 0;
+}
+
 void gf_recorder_release(struct gf_recorder *recorder, bool for_good)
 {
+    for_good |= may_be_last_release(recorder);
     gf_recorder_pause(recorder);
     gf_cpu_clock_read(&recorder->cpu_clock);
     if (for_good && recorder->spans.pending && !recorder->device->host->gl_forbidden)
