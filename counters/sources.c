@@ -1,12 +1,24 @@
 #include "counters/sources.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "counters/backends.h"
+#include "preload/message.h"
 
 static char *copy_unless_empty(const char *text)
 {
     return *text ? strdup(text) : NULL;
+}
+
+/* Once for each backend, however many contexts the host makes. */
+static void say_why_not(size_t place, const struct gf_setup *setup)
+{
+    static atomic_uint said;
+    if (gf_settings_ask_for_backend(setup->backend) &&
+        !(atomic_fetch_or(&said, 1U << place) & 1U << place))
+        gf_error("the %s backend is off: %s%s%s", setup->backend, setup->reason,
+                 *setup->fix ? "; to turn it on: " : "", setup->fix);
 }
 
 static void try_backend(struct gf_sources *sources, const struct gf_backend *backend,
@@ -24,6 +36,7 @@ static void try_backend(struct gf_sources *sources, const struct gf_backend *bac
         sources->active[sources->active_count++] = source;
     } else {
         setup->counter_count = counters_before;
+        say_why_not(sources->status_count, setup);
     }
     sources->statuses[sources->status_count++] = (struct gf_backend_status){
         .name = backend->name,

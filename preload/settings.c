@@ -153,6 +153,7 @@ static bool parse_backends(const char *text, struct gf_settings *settings)
         *set |= 1U << found;
         text += length;
     }
+    settings->backends_named = named;
     settings->backends_left_out = refused | (named ? ~named : 0);
     return named || refused;
 }
@@ -270,4 +271,10 @@ bool gf_settings_allow_backend(const char *name)
 {
     int found = find_name(backend_names, name, strlen(name));
     return found < 0 || !(gf_settings()->backends_left_out & (1U << found));
+}
+
+bool gf_settings_ask_for_backend(const char *name)
+{
+    int found = find_name(backend_names, name, strlen(name));
+    return found >= 0 && (gf_settings()->backends_named & (1U << found));
 }

@@ -35,6 +35,7 @@ struct gf_settings {
     int64_t first_frame;
     int64_t last_frame; /* inclusive */
     enum gf_frame_end frame_end;
+    uint32_t backends_named;    /* see gf_settings_ask_for_backend */
     uint32_t backends_left_out; /* see gf_settings_allow_backend */
     const char *counters;       /* NULL for the GPU's memory set */
     bool shaders;
@@ -53,3 +54,6 @@ void gf_settings_read(struct gf_settings *settings);
 
 /* Whether GPUFRAME_BACKENDS leaves this backend in. */
 bool gf_settings_allow_backend(const char *name);
+
+/* Whether it names this backend as one to use. */
+bool gf_settings_ask_for_backend(const char *name);
