@@ -2,13 +2,13 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "preload/util.h"
 #include "tests/measuring/player.h"
 
 #define US_PER_MS 1000
+#define CONTROL_INTERVAL_MS 110
 
 /* draw[=VERTICES[,TIMES]] */
 static void draw(struct step *step)
@@ -82,20 +82,17 @@ static void spin_ms(struct step *step)
         continue;
 }
 
-/* control=WORD: sends the word to $GPUFRAME_CONTROL, and waits until it has been read. */
+/* control=WORD: sends the word to $GPUFRAME_CONTROL, and waits until the next frame will read it.
+ */
 static void control(struct step *step)
 {
     const char *path = getenv("GPUFRAME_CONTROL");
-    int unread = 0;
 
     TEST_REQUIRE(path);
     int fifo = open(path, O_WRONLY | O_NONBLOCK);
 
     TEST_REQUIRE(fifo >= 0 && dprintf(fifo, "%s\n", step->text) > 0);
-    do {
-        usleep(50 * US_PER_MS);
-        TEST_REQUIRE(ioctl(fifo, FIONREAD, &unread) == 0);
-    } while (unread);
+    usleep(CONTROL_INTERVAL_MS * US_PER_MS);
     close(fifo);
 }
 
@@ -104,7 +101,7 @@ static void print(struct step *step)
 {
     GLint value = 0;
 
-    ((PFNGLGETINTEGERVPROC)eglGetProcAddress("glGetIntegerv"))(step->numbers[0], &value);
+    glGetIntegerv(step->numbers[0], &value);
     printf("%d\n", value);
 }
 

@@ -208,3 +208,16 @@ function eglGetProcAddress(const char *name)
     }
     return real_function(name);
 }
+
+/* Epoxy would ask libEGL by name, past the fake. */
+__attribute__((constructor)) static void lead_epoxy_here(void)
+{
+    void **epoxy_entry = dlsym(RTLD_DEFAULT, "epoxy_eglGetProcAddress");
+
+    if (!epoxy_entry)
+        return;
+    function (*get_proc_address)(const char *) = dlsym(RTLD_DEFAULT, "eglGetProcAddress");
+
+    *epoxy_entry = get_proc_address;
+    *(function *)dlsym(RTLD_DEFAULT, "epoxy_glGetIntegerv") = get_proc_address("glGetIntegerv");
+}

@@ -12,7 +12,7 @@ shared_module(
   'fake_gpu',
   'fake_gpu.c',
   include_directories: root_include,
-  dependencies: [epoxy_headers, dl, dependency('egl')],
+  dependencies: [epoxy_headers, dl],
   # It calls libEGL only through dlsym, which has to find it.
-  override_options: ['b_asneeded=false'],
+  link_args: ['-Wl,--no-as-needed', '-lEGL'],
 )

@@ -1,11 +1,10 @@
 """Every kind of draw and op is seen, under the name that it was called by."""
 
+import re
 import subprocess
-from collections import Counter
 
 import pytest
-from conftest import BUILD
-from playing import ALL, ALL_UNTRIED, COMPUTE, PLAYER, column, in_frame
+from playing import ALL, COMPUTE, PLAYER, column, in_frame
 
 GL_COMPILE = 0x1300
 GL_COMPILE_AND_EXECUTE = 0x1301
@@ -95,7 +94,8 @@ def test_a_list_that_runs_as_it_is_compiled_counts(record):
 
 
 def test_every_op_has_its_line_and_the_index_of_the_next_draw(record):
-    run = record(PLAYER, 2, "draw=4,2", *calls(OPS), "draw", "swap", **ALL)
+    run = record(PLAYER, 2, "draw=4,2", *calls(OPS), "draw", "swap", GPUFRAME_FRAME_END="swap",
+                 **ALL)
     ops = in_frame(run, "op", 1)
     assert column(ops, "call") == OPS
     assert set(column(ops, "index")) == {2}
@@ -103,17 +103,18 @@ def test_every_op_has_its_line_and_the_index_of_the_next_draw(record):
     assert column(run.of("frame"), "draws") == [3, 3]
 
 
-@pytest.mark.parametrize("settings", [{}, ALL_UNTRIED], ids=["auto", "all"])
-def test_counts_agree_with_apitrace(record, bare, tmp_path, settings):
-    scene = [12, "call=glClear", "draw=4,5", "3-7@call=glDrawElements", "5@draw=3,200",
-             "call=glMultiDrawArrays", "swap"]
-    trace = tmp_path / "scene.trace"
-    traced = bare("apitrace", "trace", "--api", "egl", "--output", trace, BUILD / "tests" / PLAYER,
-                  *scene)
+@pytest.mark.parametrize("program, api, swap", [("glmark2", "gl", "glXSwapBuffers"),
+                                                ("glmark2-es2", "egl", "eglSwapBuffers")])
+def test_counts_agree_with_apitrace(record, bare, tmp_path, display, program, api, swap):
+    scenes = [f"--benchmark={name}:nframes=6:duration=100" for name in ("build", "pulsar", "shadow")]
+    command = [program, "--size=64x64", *scenes]
+    trace = tmp_path / "scenes.trace"
+    traced = bare("apitrace", "trace", "--api", api, "--output", trace, *command, DISPLAY=display)
     assert traced.returncode == 0, traced.stderr
     dump = subprocess.check_output(["apitrace", "dump", "--color=never", trace], text=True)
-    *frames, _ = dump.split(" eglSwapBuffers(")
-    expected = [frame.count(" glDraw") + frame.count(" glMultiDraw") for frame in frames]
+    *frames, _ = dump.split(f" {swap}(")
+    expected = [len(re.findall(r" glDraw(Arrays|Elements)\(", frame)) for frame in frames]
 
-    assert Counter(expected) == {6: 7, 7: 4, 207: 1}
-    assert column(record(PLAYER, *scene, **settings).of("frame"), "draws") == expected
+    assert len(expected) >= 18 and len(set(expected)) >= 3
+    for settings in {}, ALL:
+        assert column(record(*command, DISPLAY=display, **settings).of("frame"), "draws") == expected

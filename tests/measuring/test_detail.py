@@ -90,7 +90,7 @@ def test_a_backend_that_cannot_work_says_why(record):
     run = record(PLAYER, 2, "draw", "swap", GPUFRAME_BACKENDS="timer,panfrost")
     assert not backend(run, "panfrost")["active"]
     assert backend(run, "panfrost")["reason"]
-    assert run.stderr.count("panfrost") == 1
+    assert run.stderr.count("the panfrost backend is off") == 1
     assert numbers(run) == [0, 1]
 
 
@@ -111,15 +111,14 @@ def control(tmp_path):
 
 def test_recording_is_on_until_stopped_and_again_once_started(record, control):
     run = record(PLAYER, 30, "10@control=stop", "20@control=start", "draw", "swap", **control)
-    # A command takes effect at a frame's end, so the frame that sent it may go either way.
-    assert set(numbers(run)) - {10, 20} == {*range(10), *range(21, 30)}
+    assert numbers(run) == [*range(10), *range(20, 30)]
 
 
 @pytest.mark.parametrize("before", [[], ["2@control=stop"]], ids=["recording", "stopped"])
 def test_capture_takes_one_frame_in_full(record, control, before):
     run = record(PLAYER, 10, *before, "5@control=capture", "draw=4,300", "swap",
                  GPUFRAME_DETAIL="off", **control)
-    assert set(column(run.of("draw"), "frame")) in ({5}, {6})
+    assert set(column(run.of("draw"), "frame")) == {5}
     assert column(run.of("draw"), "index") == list(range(300))
 
 

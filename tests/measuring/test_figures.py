@@ -21,11 +21,11 @@ def light(label):
 
 def test_pipeline_counters_are_exact(record):
     run = record(PLAYER, 1, "viewport=64,64", "draw", "viewport=16,8", "draw=10",
-                 "call=glDrawElementsInstanced", "swap", **ALL_UNTRIED, **SOFTPIPE)
+                 "call=glDrawArraysInstanced", "swap", **ALL_UNTRIED, **SOFTPIPE)
     assert column(run.of("draw"), "counters") == [
         {"vertices": 4, "primitives": 2, "fragments": 64 * 64},
         {"vertices": 10, "primitives": 8, "fragments": 16 * 8},
-        {"vertices": 12, "primitives": 4, "fragments": 2 * 16 * 8},
+        {"vertices": 12, "primitives": 4, "fragments": 2 * (16 * 8 // 2)},
     ]
     assert set(run.of("draw")[0]["counters"]) <= set(run.of("context")[0]["counters"])
 

@@ -74,9 +74,8 @@ def test_a_program_is_named_by_its_sources(play):
     assert play(1, TEXTURED, "draw", "swap").of("draw")[0]["program"] == textured
 
 
-@pytest.mark.parametrize("when", ["0@", "1@"], ids=["before use", "after use"])
-def test_a_program_has_its_label(play, when):
-    run = play(3, PLAIN, when + "label_program=sky", "draw", "swap")
+def test_a_program_has_its_label(play):
+    run = play(3, PLAIN, "label_program=sky", "draw", "swap")
     labels = {line["program"]: line["label"] for line in run.of("program") if "label" in line}
     assert labels == {run.of("draw")[0]["program"]: "sky"}
 

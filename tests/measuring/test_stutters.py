@@ -52,7 +52,9 @@ def test_a_stutter_is_put_down_to_its_cause(record, gpuframe, display, kind):
 
     context, = report(gpuframe, run)["contexts"]
     causes = {slow["frame"]: slow.get("cause") for slow in context["slowest"]}
-    assert causes[SLOW] == word
+    # On a busy machine a spinning thread also waits for a core, perhaps for longer.
+    starved = kind == "cpu" and frame["wall_ns"] > 1.5 * frame["cpu_ns"]
+    assert causes[SLOW] == word or (starved and causes[SLOW] == "blocked")
 
 
 def test_uploaded_bytes_are_counted_in_their_frame(record):

@@ -2,7 +2,7 @@
 
 import pytest
 from conftest import BUILD, LIBRARY
-from playing import ALL_UNTRIED, PLAYER, backend, column, in_frame
+from playing import ALL, PLAYER, backend, column, in_frame
 
 FAKE_GPU = BUILD / "tests" / "measuring" / "libfake_gpu.so"
 GL_GPU_DISJOINT_EXT = 0x8FBB
@@ -16,7 +16,7 @@ FAULT_FRAME, FAULT_INDEX = 3, 1
 @pytest.fixture
 def play(record):
     def run(*arguments, **environment):
-        settings = {"TEST_CONTEXT": "gles", **ALL_UNTRIED, **environment}
+        settings = {"TEST_CONTEXT": "gles", **ALL, "GPUFRAME_BACKENDS": "timer", **environment}
         return record(PLAYER, *arguments, preload=[LIBRARY, FAKE_GPU], **settings)
 
     return run

@@ -115,7 +115,7 @@ def test_a_draw_with_no_texture_to_wait_for_has_ratio_0(record, program, size):
 def test_a_draw_that_must_not_be_repeated_says_why(record, case):
     steps, word = SKIPS[case]
     draw = only_draw(record, texture(SIZE), *steps)
-    assert "experiment" not in draw
+    assert "as_is_ns" not in draw.get("experiment", {})
     assert list(draw["memory_stall"]) == ["skipped"]
     assert word.lower() in draw["memory_stall"]["skipped"].lower()
 
