@@ -6,8 +6,8 @@
 
 /* In the order of --help. */
 static const struct gf_verb *const verbs[] = {
-    &gf_run_verb,      &gf_report_verb, &gf_diff_verb, &gf_export_verb,
-    &gf_counters_verb, &gf_doctor_verb, NULL,
+    &gf_run_verb,     &gf_report_verb,   &gf_diff_verb,   &gf_export_verb,
+    &gf_shaders_verb, &gf_counters_verb, &gf_doctor_verb, NULL,
 };
 
 static void print_help(FILE *out)

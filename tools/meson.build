@@ -60,6 +60,15 @@ tools_sources = files(
   'run.c',
   'run/launch.c',
   'run/logs.c',
+  'shaders.c',
+  'shaders/catalog.c',
+  'shaders/comparison.c',
+  'shaders/cost.c',
+  'shaders/dump.c',
+  'shaders/json.c',
+  'shaders/lines.c',
+  'shaders/notes.c',
+  'shaders/text.c',
   'text.c',
 )
 tools_sources += table_header.process('metrics/metrics.tsv')

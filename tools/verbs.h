@@ -9,3 +9,4 @@ extern const struct gf_verb gf_doctor_verb;
 extern const struct gf_verb gf_export_verb;
 extern const struct gf_verb gf_report_verb;
 extern const struct gf_verb gf_run_verb;
+extern const struct gf_verb gf_shaders_verb;

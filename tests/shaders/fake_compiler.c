@@ -5,7 +5,8 @@
  *     //link TEXT    when the program is linked
  *     //draw TEXT    at its first draw, whether or not anyone listens then
  *     //clear TEXT   at any clear while it is current, as for a shader of the driver's own
- *     //slow N       the first draw takes N milliseconds
+ *     //link_ms N    the link takes N milliseconds
+ *     //draw_ms N    the first draw does
  *
  * Like Mesa, it is silent if its cache, which is always warm, or its thread is left on.
  */
@@ -76,6 +77,7 @@ static void obey(GLuint program, const char *comment, void (*act)(const char *te
 static void link_program(GLuint program)
 {
     REAL(glLinkProgram)(program);
+    obey(program, "//link_ms ", take_time);
     obey(program, "//link ", report);
 }
 
@@ -92,7 +94,7 @@ static void compile_for_draw(GLuint program)
     if (has_drawn[program % MAX_PROGRAMS])
         return;
     has_drawn[program % MAX_PROGRAMS] = true;
-    obey(program, "//slow ", take_time);
+    obey(program, "//draw_ms ", take_time);
     obey(program, "//draw ", report);
 }
 

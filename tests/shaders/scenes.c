@@ -150,6 +150,8 @@ static void kinds(void)
          {GL_GEOMETRY_SHADER, "#version 330\nlayout(triangles) in;\n"
                               "layout(points, max_vertices = 1) out; void main() {}"},
          {GL_FRAGMENT_SHADER, FRAGMENT});
+    LINK(
+        {GL_VERTEX_SHADER, "#version 150 compatibility\nvoid main() { gl_Position = gl_Vertex; }"});
     LINK({GL_COMPUTE_SHADER, "#version 430\nlayout(local_size_x = 1) in; void main() {}"});
     glCreateShaderProgramv(GL_FRAGMENT_SHADER, 2,
                            (const char *[]){"#version 410\n", "void main() {}"});
@@ -187,5 +189,18 @@ static void late_link(void)
     test_context_destroy(context);
 }
 
+/* Arguments: whole sources, a vertex and a fragment shader for each program. */
+static void sources(void)
+{
+    struct test_context *context = start();
+    for (int i = 0; test_argument(i + 1, NULL); i += 2)
+        LINK({GL_VERTEX_SHADER, test_argument(i, "")},
+             {GL_FRAGMENT_SHADER, test_argument(i + 1, "")});
+    test_program(NULL, PLAIN);
+    draw_frames(context, 1);
+    test_context_destroy(context);
+}
+
 TEST_MAIN(TEST_SCENARIO(programs), TEST_SCENARIO(variant), TEST_SCENARIO(pipeline),
-          TEST_SCENARIO(kinds), TEST_SCENARIO(long_sources), TEST_SCENARIO(late_link))
+          TEST_SCENARIO(kinds), TEST_SCENARIO(long_sources), TEST_SCENARIO(late_link),
+          TEST_SCENARIO(sources))

@@ -23,6 +23,8 @@ struct program {
     size_t count;
     size_t bytes;
     int64_t left_out;
+    uint64_t parts[GF_LINE_MAX_PARTS]; /* Of a pipeline */
+    size_t part_count;
     bool has_link;
     bool is_printed;
 };
@@ -93,9 +95,9 @@ static bool has_line(const struct program *program, uint64_t hash)
 
 void gf_programs_add(struct gf_programs *programs, const struct gf_line *line)
 {
-    bool is_link = line->type == GF_LINE_PROGRAM &&
-                   (line->program.link_ns != GF_ABSENT || line->program.compile_ns != GF_ABSENT);
-    if (!is_link && line->type != GF_LINE_SHADER)
+    bool is_link = gf_line_is_link(line);
+    bool is_pipeline = line->type == GF_LINE_PROGRAM && line->program.part_count;
+    if (!is_link && !is_pipeline && line->type != GF_LINE_SHADER)
         return;
     uint64_t key = key_of(line->run, line->program.program);
     struct program *program = gf_map_find(&programs->by_key, key);
@@ -110,6 +112,8 @@ void gf_programs_add(struct gf_programs *programs, const struct gf_line *line)
     if (is_link ? program->has_link : has_line(program, hash))
         return;
     program->has_link |= is_link;
+    for (; program->part_count < line->program.part_count; program->part_count++)
+        program->parts[program->part_count] = line->program.parts[program->part_count];
     if (programs->line_count == MAX_LINES || program->count == MAX_LINES_OF_PROGRAM)
         program->left_out++;
     else
@@ -126,6 +130,20 @@ static void copy_line(FILE *out, FILE *spool_file, const struct spooled_line *li
     free(text);
 }
 
+/* Prints all of its lines or none, as items of an open array. Returns how many are left out. */
+static int64_t print_lines(FILE *out, struct gf_programs *programs, const struct program *program,
+                           size_t *printed)
+{
+    if (programs->printed_bytes + program->bytes > MAX_PRINTED_BYTES)
+        return program->left_out + (int64_t)program->count;
+    programs->printed_bytes += program->bytes;
+    for (size_t i = 0; i < program->count; i++) {
+        fputs((*printed)++ ? ",\n" : "\n", out);
+        copy_line(out, programs->spool, &program->lines[i]);
+    }
+    return program->left_out;
+}
+
 static void print_program(FILE *out, struct gf_programs *programs, const struct gf_row *row)
 {
     uint32_t run = row->section->context->run->serial;
@@ -133,18 +151,16 @@ static void print_program(FILE *out, struct gf_programs *programs, const struct 
     if (!program || program->is_printed)
         return;
     program->is_printed = true;
-    bool fits = programs->printed_bytes + program->bytes <= MAX_PRINTED_BYTES;
-    programs->printed_bytes += fits ? program->bytes : 0;
-    size_t count = fits ? program->count : 0;
 
     gf_data_open(out, "program-%" PRIu32 "-%016" PRIx64, run, row->program);
-    fprintf(out, "{\"left_out\":%" PRId64 ",\"lines\":[",
-            program->left_out + (int64_t)(program->count - count));
-    for (size_t i = 0; i < count; i++) {
-        fputs(i ? ",\n" : "\n", out);
-        copy_line(out, programs->spool, &program->lines[i]);
+    fputs("{\"lines\":[", out);
+    size_t printed = 0;
+    int64_t left_out = print_lines(out, programs, program, &printed);
+    for (size_t i = 0; i < program->part_count; i++) {
+        const struct program *part = gf_map_find(&programs->by_key, key_of(run, program->parts[i]));
+        left_out += part ? print_lines(out, programs, part, &printed) : 0;
     }
-    fputs("]}", out);
+    fprintf(out, "],\"left_out\":%" PRId64 "}", left_out);
     gf_data_close(out);
 }
 

@@ -13,7 +13,7 @@ void gf_programs_add(struct gf_programs *programs, const struct gf_line *line);
 
 /*
  * Writes a data element for each program that the sections draw with, heaviest first. It holds the
- * program's `lines`, and how many were `left_out`.
+ * program's `lines`, then those of a pipeline's parts, and how many were `left_out`.
  */
 void gf_programs_print(FILE *out, struct gf_programs *programs,
                        const struct gf_section *const *sections, size_t section_count);

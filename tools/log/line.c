@@ -75,9 +75,9 @@ static double ratio(struct source from, const char *key)
     return value ? json_object_get_double(value) : -1;
 }
 
-static uint64_t hex(struct source from, const char *key, size_t max_digits)
+static uint64_t parse_hex(struct source from, const char *key, const char *digits,
+                          size_t max_digits)
 {
-    const char *digits = text(from, key);
     if (!digits)
         return 0;
     char *end;
@@ -85,6 +85,11 @@ static uint64_t hex(struct source from, const char *key, size_t max_digits)
     if (*end || end == digits || (size_t)(end - digits) > max_digits)
         *from.bad_key = key;
     return value;
+}
+
+static uint64_t hex(struct source from, const char *key, size_t max_digits)
+{
+    return parse_hex(from, key, text(from, key), max_digits);
 }
 
 /* A word from a later version counts as the first of `names`. */
@@ -237,6 +242,17 @@ static void decode_frame(struct source from, struct gf_line *line)
     };
 }
 
+static size_t decode_parts(struct source from, uint64_t parts[GF_LINE_MAX_PARTS])
+{
+    const struct json_object *array = typed(from, "parts", json_type_array);
+    size_t count = GF_MIN(gf_json_length(array), GF_LINE_MAX_PARTS);
+    for (size_t i = 0; i < count; i++) {
+        const char *digits = json_object_get_string(json_object_array_get_idx(array, i));
+        parts[i] = parse_hex(from, "parts", digits, 16);
+    }
+    return count;
+}
+
 static void decode_program(struct source from, struct gf_line *line)
 {
     line->program = (struct gf_program_record){
@@ -246,6 +262,8 @@ static void decode_program(struct source from, struct gf_line *line)
         .frame = integer(from, "frame"),
         .compile_ns = integer(from, "compile_ns"),
         .link_ns = integer(from, "link_ns"),
+        .parts = line->parts,
+        .part_count = decode_parts(from, line->parts),
     };
 }
 
@@ -285,6 +303,12 @@ const char *gf_line_decode(struct gf_line *line)
     if (types[line->type].decode)
         types[line->type].decode(from, line);
     return bad_key;
+}
+
+bool gf_line_is_link(const struct gf_line *line)
+{
+    return line->type == GF_LINE_PROGRAM &&
+           (line->program.link_ns != GF_ABSENT || line->program.compile_ns != GF_ABSENT);
 }
 
 int64_t gf_run_origin_ns(const struct json_object *run)

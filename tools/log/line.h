@@ -7,6 +7,7 @@
 /* What a line holds beyond these is not decoded. */
 #define GF_LINE_MAX_COUNTERS 512
 #define GF_LINE_MAX_TEXTURES 32
+#define GF_LINE_MAX_PARTS 6
 
 /*
  * Unlike in the library, no string of a record is lasting: each lives as long as `json`. Start
@@ -28,10 +29,14 @@ struct gf_line {
     /* What the records point into. */
     struct gf_count counters[GF_LINE_MAX_COUNTERS];
     struct gf_texture_info textures[GF_LINE_MAX_TEXTURES];
+    uint64_t parts[GF_LINE_MAX_PARTS];
 };
 
 /* Sets the type and the record from `line->json`. Returns NULL, or a key that is bad or missing. */
 const char *gf_line_decode(struct gf_line *line);
+
+/* Whether it is a program line that a link wrote, not one that gives a label or parts. */
+bool gf_line_is_link(const struct gf_line *line);
 
 /* When a run line's times count from, on CLOCK_BOOTTIME. GF_ABSENT if it does not say. */
 int64_t gf_run_origin_ns(const struct json_object *run);
