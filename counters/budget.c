@@ -24,7 +24,8 @@ int64_t gf_budget_balance_ns(int64_t now_ns)
     upkeep_ns += GF_MIN(owed_ns - (int64_t)paid_ns, GF_BUDGET_CAPACITY_NS / 10);
 
     int64_t room_ns = GF_BUDGET_CAPACITY_NS - balance_ns;
-    return balance_ns += GF_MIN((int64_t)(refill_ns - paid_ns), room_ns);
+    balance_ns += GF_MIN((int64_t)(refill_ns - paid_ns), room_ns);
+    return balance_ns;
 }
 
 void gf_budget_spend(int64_t cost_ns)
