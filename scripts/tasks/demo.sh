@@ -14,4 +14,5 @@ scenes=(
     --benchmark terrain:duration=6
 )
 say "profiling three glmark2 scenes, for about 15 seconds"
-GPUFRAME_OUTPUT=build/demo.jsonl "${screen[@]}" build/tools/gpuframe run -- glmark2 "${scenes[@]}"
+# On a slow machine the first scenes would spend all of the default budget.
+"${screen[@]}" build/tools/gpuframe run --log build/demo.jsonl --budget 25 -- glmark2 "${scenes[@]}"
