@@ -53,7 +53,7 @@ need() {
     say "installing ${missing[*]}"
     # One broken source fails the update, though the ones that matter may have worked.
     apt_as_root update || say "apt-get update failed; trying the package lists as they are"
-    apt_as_root satisfy --no-install-recommends "${missing[@]}" ||
+    apt_as_root satisfy --no-install-recommends --no-remove "${missing[@]}" ||
         fail "could not install ${missing[*]}"
 }
 

@@ -17,7 +17,8 @@ make_deb() {
     build "$1/build" "$1" --prefix=/usr
     quietly meson install -C "$1/build" --strip --destdir "$root"
     gzip -9n "$root"/usr/share/man/man?/*
-    cp "$1/LICENSE" "$root/usr/share/doc/gpuframe/copyright"
+    # The library has json-c linked in.
+    cat "$1/LICENSE" /usr/share/doc/libjson-c-dev/copyright >"$root/usr/share/doc/gpuframe/copyright"
     depends=$(dependencies_of "$1" "$root")
     mkdir "$root/DEBIAN"
     sed -e "s/@VERSION@/$version/" -e "s/@ARCHITECTURE@/$(dpkg --print-architecture)/" \
