@@ -26,7 +26,9 @@ def prose(text: str) -> str:
 def table(block: str) -> Iterator[str]:
     """A row's first cell is its term, its last the meaning, and those between go by name."""
     rows = [re.split(r"(?<= )\|(?= )", row[1:-1]) for row in block.splitlines()]
-    for term, *between, meaning in rows[2:]:
+    term = ""
+    for first, *between, meaning in rows[2:]:
+        term = first.strip() or term
         notes = [f" ({name.strip().lower()}: {cell.strip()})"
                  for name, cell in zip(rows[0][1:], between)]
         yield from [".TP", r"\&" + prose(term + "".join(notes)), prose(meaning)]

@@ -81,14 +81,6 @@ def test_the_schema_catches_a_misspelt_key():
                 assert not validator.is_valid(json.loads(misspelt)), misspelt
 
 
-def test_the_manual_names_every_key_of_the_schema():
-    manual = (SOURCE / "docs" / "log.md").read_text()
-    keys = set()
-    json.loads(json.dumps(SCHEMA), object_hook=lambda x: keys.update(x.get("properties", ())) or x)
-    assert len(keys) > 80
-    assert {key for key in keys if f"`{key}`" not in manual} == set()
-
-
 def test_the_run_line_describes_the_process(tmp_path):
     before_s, before_ns = int(time.time()), time.clock_gettime_ns(time.CLOCK_BOOTTIME)
     environment = {"PAN_MESA_DEBUG": "sync", "PASSWORD": "x", "TZ": "Asia/Tokyo"}

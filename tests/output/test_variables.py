@@ -6,7 +6,6 @@ import pytest
 from conftest import SOURCE
 from submitting import submit
 
-MANUAL = (SOURCE / "docs" / "settings.md").read_text()
 PARSER = (SOURCE / "preload" / "settings.c").read_text()
 BACKENDS = re.findall(r'"(\w+)"', re.search(r"backend_names\[\] = \{(.*?)\}", PARSER, re.S)[1])
 BAD_VALUES = {
@@ -43,9 +42,3 @@ def test_a_bad_value_gets_one_line(tmp_path, name):
 def test_backends_are_chosen_by_name(tmp_path, value, expected):
     run = submit(tmp_path, [f"backend={name}" for name in BACKENDS], BACKENDS=value)
     assert [name for name, on in zip(BACKENDS, run.stdout.split()) if on == "1"] == expected
-
-
-def test_the_manual_lists_every_variable_and_backend():
-    rows = dict(re.findall(r"^\| `(GPUFRAME_\w+)` (.*)", MANUAL, re.M))
-    assert list(rows) == re.findall(r'\{"(GPUFRAME_\w+)"', PARSER)
-    assert re.findall(r"`(\w+)`", rows["GPUFRAME_BACKENDS"]) == BACKENDS

@@ -14,6 +14,11 @@ RGBA_TEXTURE = "texture=3553,6408,512,0"
 FRAMES, DRAWS = 8, 2
 
 
+def without_stacks(report):
+    """Only the board has the libraries that name a stack's functions."""
+    return json.loads(report, object_hook=lambda part: {**part, "stack": None})
+
+
 def test_llvmpipe_frames_give_one_report_on_both_machines(record, gpuframe):
     steps = [TEXTURED, RGBA_TEXTURE, f"draw=4,{DRAWS}", "swap"]
     run = record("measuring/player", FRAMES, *steps, GPUFRAME_DETAIL="all", TEST_CONTEXT="gles")
@@ -26,7 +31,7 @@ def test_llvmpipe_frames_give_one_report_on_both_machines(record, gpuframe):
     assert run.of("site")
 
     arguments = ["report", run.path, "--format", "json"]
-    on_desktop = json.loads(subprocess.check_output([NATIVE_COMMAND, *arguments]))
-    on_board = json.loads(gpuframe(*arguments).stdout)
+    on_desktop = without_stacks(subprocess.check_output([NATIVE_COMMAND, *arguments]))
+    on_board = without_stacks(gpuframe(*arguments).stdout)
     assert {row["id"] for row in on_desktop["rows"]} == {draw["id"] for draw in run.of("draw")}
     assert on_board == on_desktop

@@ -1,0 +1,116 @@
+"""The manual has every setting, option and log key that the code has, and no others."""
+
+import json
+import re
+import shlex
+
+import pytest
+from conftest import SOURCE
+from usage import help_of, long_options, options_by_verb
+
+PAGES = {
+    path: path.read_text(encoding="utf-8")
+    for pattern in ("*.md", "docs/*.md", "packaging/*.md")
+    for path in sorted(SOURCE.glob(pattern))
+}
+SETTINGS = dict(re.findall(r"^\| `(GPUFRAME_\w+)` (.*)", PAGES[SOURCE / "docs/settings.md"], re.M))
+LOG_PAGE = PAGES[SOURCE / "docs/log.md"]
+FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
+OPTION = re.compile(r"(?<![\w-])--[a-z][\w-]*")
+
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
+
+
+def read_all(*patterns):
+    return "".join(path.read_text() for pattern in patterns for path in SOURCE.glob(pattern))
+
+
+def code_spans(text):
+    return [" ".join(span.split()) for span in re.findall(r"`([^`]+)`", FENCED.sub("", text))]
+
+
+def command_lines(text):
+    blocks = "".join(block for _, block in FENCED.findall(text)).replace("\\\n", " ")
+    return blocks.splitlines() + code_spans(text)
+
+
+def schema_keys():
+    keys = set()
+    json.loads((SOURCE / "docs/log.schema.json").read_text(),
+               object_hook=lambda part: keys.update(part.get("properties", ())) or part)
+    return keys
+
+
+def test_settings_are_those_of_the_parser():
+    assert list(SETTINGS) == re.findall(r'\{"(GPUFRAME_\w+)"', read_all("preload/settings.c"))
+
+
+@pytest.mark.parametrize("name", ["GPUFRAME_DETAIL", "GPUFRAME_FRAME_END", "GPUFRAME_BACKENDS"])
+def test_a_setting_has_the_words_that_the_library_accepts(record, name):
+    complaint = record("measuring/player", 1, "swap", **{name: "?"}).stderr
+    accepted = re.search(r"(?:one|out) of (\w+(?:, \w+)+)", complaint)[1].split(", ")
+    assert set(re.findall(r"`([a-z]+)`", SETTINGS[name])) == set(accepted)
+
+
+def test_every_variable_that_is_named_exists():
+    code = read_all("preload/*.c", "tools/**/*.c", "tests/*.py")
+    named = set(re.findall(r"GPUFRAME_\w+", "".join(PAGES.values())))
+    assert {name for name in named if f'"{name}"' not in code} == set()
+
+
+def test_every_option_is_on_a_page_about_its_verb():
+    missing = []
+    for verb in options_by_verb():
+        text = "".join(text for path, text in PAGES.items()
+                       if path.parent.name == "docs" and f"gpuframe {verb}" in text)
+        documented = {"--help", *OPTION.findall(text)}
+        missing += [f"{verb} {option}" for option in long_options(verb) - documented]
+    assert missing == []
+
+
+@each_page
+def test_commands_use_real_verbs_and_options(page):
+    for line in command_lines(PAGES[page]):
+        for verb, rest in re.findall(r"(?:^|[\s/])gpuframe ([a-z]+)((?: [^|;&#]*)?)", line):
+            own = shlex.split(rest.split(" -- ")[0])
+            used = {word.split("=")[0] for word in own if re.match(r"--?[a-z]", word)}
+            assert verb in options_by_verb() and used <= options_by_verb()[verb], line
+
+
+def test_every_option_that_is_named_exists():
+    scripts = read_all("dev", "tests/conformance.py", "tests/bench/*.py")
+    known = {"--version", *OPTION.findall(scripts)}.union(*options_by_verb().values())
+    spans = [span for text in PAGES.values() for span in code_spans(text)]
+    assert {found[0] for found in map(OPTION.match, spans) if found} - known == set()
+
+
+def test_the_schema_has_every_key_that_the_library_can_write():
+    fields = re.findall(r'(?:FIELD|WORD|NESTED|ITEMS|KEYED)\("?([a-z]\w*)"?, (?!INLINE)',
+                        re.sub(r"#define (?:.*\\\n)*.*", "", read_all("output/layout.c")))
+    assert {"type", *fields} == schema_keys()
+
+
+def test_the_log_page_has_the_keys_of_the_schema():
+    assert schema_keys() - set(code_spans(LOG_PAGE)) == set()
+    terms = "".join(re.findall(r"^\|(.*) \| [^|]*\|$", LOG_PAGE, re.M))
+    types = re.findall(r"`(\w+)`", "".join(re.findall(r"^## .*", LOG_PAGE, re.M)))
+    assert set(code_spans(terms)) - set(types) - schema_keys() == set()
+
+
+def test_tasks_of_dev_are_listed_and_real():
+    tasks = {path.stem for path in SOURCE.glob("scripts/tasks/*.sh")}
+    assert set(re.findall(r"^  ([a-z]+) ", help_of(SOURCE / "dev"), re.M)) == tasks
+    assert set(re.findall(r"\./dev ([a-z]+)", "".join(PAGES.values()))) == tasks
+
+
+def anchors(text):
+    headings = re.findall(r"^#+ (.*)", FENCED.sub("", text), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", FENCED.sub("", PAGES[page])):
+        target = (page.parent / file).resolve() if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(PAGES[target]), f"{file}#{anchor}"
