@@ -101,6 +101,33 @@ def test_a_gate_that_is_unsure_says_so(diff):
     assert "seems worse" in text and "The gate passed" in text
 
 
+def preempted(own_ms, *delays_ms):
+    """A run for each delay, which all of its frames but one suffer."""
+    logs = [Log() for _ in delays_ms]
+    for log, delay_ms in zip(logs, delays_ms):
+        context = log.context()
+        for frame in range(9):
+            context.frame(gpu_ns=(own_ms + delay_ms * (frame != 4)) * MS)
+    return logs
+
+
+def test_on_a_busy_machine_the_fastest_frames_decide(diff):
+    before = preempted(10, 0, 30, 5, 40, 10)
+    found = diff(before, preempted(15, 30, 0, 40, 5, 10), "--fail-over", 10, status=1)
+    context, = found["contexts"]
+    assert (context["metric"], context["change"]) == ("fastest_gpu_ns", approx(0.5))
+    assert figure(found, "gpu_ns")["verdict"] == "inconclusive"
+    assert any("fastest frame" in note for note in found["notes"])
+    found = diff(before, preempted(10, 50, 30, 60, 10, 40), "--fail-over", 10)
+    assert found["contexts"][0]["verdict"] == "inconclusive"
+
+
+def test_the_fastest_frames_do_not_hide_that_the_others_got_slower(diff):
+    found = diff(preempted(10, *[0] * 5), preempted(9, 8, 14, 10, 18, 12), "--fail-over", 10,
+                 status=1)
+    assert found["contexts"][0]["metric"] == "gpu_ns"
+
+
 def drifting_machine(seed, slowdown):
     """Each run's speed wanders by 5% from the last's, and its frames scatter by 10%."""
     chance, speed, sides = random.Random(seed), 1, ([], [])

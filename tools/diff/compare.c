@@ -5,6 +5,9 @@
 #include "tools/cli.h"
 #include "tools/diff/diff.h"
 
+/* The ends of an interval that is too wide to judge by are this factor apart. */
+#define WIDE_FACTOR 1.2
+
 enum gf_when gf_context_change_side(const struct gf_context_change *context)
 {
     return context->sides[GF_AFTER].count ? GF_AFTER : GF_BEFORE;
@@ -18,6 +21,28 @@ const struct gf_section *gf_context_change_section(const struct gf_context_chang
 bool gf_context_change_is_comparable(const struct gf_context_change *context)
 {
     return context->metric && !isnan(context->metric->change.chance);
+}
+
+/*
+ * Other work on the machine only adds time, and may add it to most frames. It seldom reaches all,
+ * so the fastest frames can narrow what the usual ones leave open. They never contradict it.
+ */
+static bool is_narrowed_by(const struct gf_figure_change *usual,
+                           const struct gf_figure_change *fastest)
+{
+    const struct gf_interval *outer = &usual->change.relative, *inner = &fastest->change.relative;
+    return 1 + outer->high > WIDE_FACTOR * (1 + outer->low) && inner->low > outer->low &&
+           inner->high < outer->high && gf_verdict_is_change(fastest->verdict);
+}
+
+static void choose_metric(const struct gf_diff *diff, struct gf_context_change *context)
+{
+    const struct gf_figure_change *named = gf_context_change_figure(context, diff->options.metric);
+    const struct gf_figure_change *fastest = gf_context_change_figure(context, "fastest_gpu");
+    context->is_noisy = named && fastest && named == gf_context_change_figure(context, "gpu") &&
+                        is_narrowed_by(named, fastest);
+    context->metric = context->is_noisy ? fastest : named;
+    context->seems_over = named && named->change.relative.estimate > diff->options.fail_over;
 }
 
 static enum gf_verdict verdict_of(const struct gf_context_change *context)
@@ -69,7 +94,7 @@ void gf_diff_compare(struct gf_diff *diff)
     for (size_t i = 0; i < diff->context_count; i++) {
         struct gf_context_change *context = &diff->contexts[i];
         gf_diff_compare_figures(diff, context);
-        context->metric = gf_context_change_figure(context, diff->options.metric);
+        choose_metric(diff, context);
         context->verdict = verdict_of(context);
         diff->comparable_count += gf_context_change_is_comparable(context);
     }
@@ -77,8 +102,6 @@ void gf_diff_compare(struct gf_diff *diff)
     for (size_t i = 0; i < diff->context_count; i++) {
         struct gf_context_change *context = &diff->contexts[i];
         gf_diff_compare_draws(diff, context);
-        context->seems_over =
-            context->metric && context->metric->change.relative.estimate > diff->options.fail_over;
         context->fails_gate = fails_gate(diff, context);
         diff->failed_count += context->fails_gate;
     }

@@ -57,6 +57,7 @@ struct gf_context_change {
     struct gf_figure_change *figures;
     size_t figure_count;
     const struct gf_figure_change *metric; /* NULL if neither side measured it */
+    bool is_noisy; /* So `metric` is the GPU time of its fastest frames, not of its usual ones */
     enum gf_verdict verdict;
     bool seems_over; /* The gate's limit, surely or not */
     bool fails_gate;

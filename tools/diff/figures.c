@@ -88,6 +88,9 @@ static void add_times(struct gatherer *gatherer)
     const struct gf_side *side = gatherer->side;
     const struct gf_section *section = gatherer->section;
     add_time(gatherer, "gpu_ns", gf_side_gpu_ns(side, section));
+    const struct gf_repeats *sides = gatherer->context->sides;
+    if (sides[GF_BEFORE].count > 1 && sides[GF_AFTER].count > 1)
+        add_time(gatherer, "fastest_gpu_ns", gf_side_fastest_gpu_ns(side, section));
     for (size_t i = 0; i < GF_COUNT(percentiles); i++)
         add_time(gatherer, percentiles[i].name,
                  gf_side_percentile_ns(side, section, percentiles[i].fraction));

@@ -66,8 +66,10 @@ static struct json_object *context_json(const struct gf_context_change *context)
     gf_json_add_text(object, "verdict", gf_verdict_names[context->verdict]);
     gf_json_add_flag(object, "fails_gate", context->fails_gate);
     gf_json_add_flag(object, "paired", context->schedule == GF_SCHEDULE_ALTERNATING);
-    if (context->metric)
+    if (context->metric) {
+        gf_json_add_text(object, "metric", context->metric->figure.name);
         add_change(object, &context->metric->change);
+    }
     for (size_t when = 0; when < GF_SIDES; when++) {
         if (!context->sides[when].count)
             continue;

@@ -30,6 +30,11 @@ static bool may_be_over(const struct gf_context_change *context)
     return context->seems_over && !context->fails_gate;
 }
 
+static bool is_noisy(const struct gf_context_change *context)
+{
+    return context->is_noisy;
+}
+
 /* Each is asked about the contexts that both sides have. */
 static const struct {
     bool (*applies)(const struct gf_context_change *context);
@@ -41,6 +46,8 @@ static const struct {
                        "drifted would pass for a change. Let the sides take turns."},
     {lacks_metric, "Where the metric has no interval, a side measured it once or never. Record "
                    "for longer, or choose another with --metric, such as median."},
+    {is_noisy, "Where GPU time varies much between runs, as on a busy machine, a context is judged "
+               "by each run's fastest frame (fastest_gpu_ns)."},
     {may_be_over, "A context seems worse by more than --fail-over, but its runs vary too much "
                   "to be sure. Record more runs, or on a quieter machine."},
 };

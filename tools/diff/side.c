@@ -19,6 +19,7 @@
 struct track {
     struct gf_series block;
     struct gf_batches batches;
+    int64_t least_ns; /* 0 if no time came */
 };
 
 static uint64_t context_key(uint32_t run, uint32_t context)
@@ -39,8 +40,10 @@ static struct track *track_for(struct gf_side *side, uint64_t key, size_t limit)
 
 static void add_time(struct track *track, int64_t ns)
 {
-    if (!track)
+    if (!track || ns < 0)
         return;
+    if (ns > 0 && (!track->least_ns || ns < track->least_ns))
+        track->least_ns = ns;
     gf_series_add(&track->block, (double)ns);
     if (track->block.count == GF_SERIES_BLOCK) {
         gf_batches_add(&track->batches, gf_series_mean(&track->block));
@@ -109,20 +112,26 @@ void gf_side_finish(struct gf_side *side)
     gf_map_clear(&side->tracks);
 }
 
-static const struct gf_batches *batches_at(const struct gf_side *side, uint64_t key)
+static const struct track *track_at(const struct gf_side *side, uint64_t key)
 {
-    static const struct gf_batches none;
+    static const struct track none;
     const struct track *track = gf_map_find(&side->tracks, key);
-    return track ? &track->batches : &none;
+    return track ? track : &none;
+}
+
+static const struct track *track_of(const struct gf_side *side, const struct gf_section *section,
+                                    enum gf_detail detail, const char *name)
+{
+    const struct gf_context *context = section->context;
+    uint64_t key = frames_key(context->run->serial, context->serial, section->surface, detail);
+    return track_at(side, gf_hash_text(key, name));
 }
 
 static const struct gf_batches *batches_of(const struct gf_side *side,
                                            const struct gf_section *section, enum gf_detail detail,
                                            const char *name)
 {
-    const struct gf_context *context = section->context;
-    uint64_t key = frames_key(context->run->serial, context->serial, section->surface, detail);
-    return batches_at(side, gf_hash_text(key, name));
+    return &track_of(side, section, detail, name)->batches;
 }
 
 static double time_drift(const struct gf_section *section)
@@ -172,6 +181,18 @@ struct gf_observation gf_side_gpu_ns(const struct gf_side *side, const struct gf
     return time;
 }
 
+/* Frames of every detail count, since isolating draws only adds time too. */
+struct gf_observation gf_side_fastest_gpu_ns(const struct gf_side *side,
+                                             const struct gf_section *section)
+{
+    struct gf_observation time = {NAN, NAN};
+    for (enum gf_detail detail = 0; detail <= GF_DETAIL_DRAW; detail++) {
+        int64_t ns = track_of(side, section, detail, "gpu_ns")->least_ns;
+        time.value = fmin(time.value, ns ? (double)ns : NAN);
+    }
+    return time;
+}
+
 struct gf_observation gf_side_cpu_ns(const struct gf_side *side, const struct gf_section *section)
 {
     return time_of(section, &section->frames.parts[GF_PART_CPU_NS],
@@ -211,8 +232,8 @@ struct gf_observation gf_side_row_ns(const struct gf_side *side, const struct gf
 {
     const struct gf_section *section = row->section;
     uint64_t key = context_key(section->context->run->serial, section->context->serial);
-    struct gf_observation time =
-        time_of(section, &row->tally.gpu_ns, batches_at(side, gf_hash_number(key, row->id)));
+    struct gf_observation time = time_of(section, &row->tally.gpu_ns,
+                                         &track_at(side, gf_hash_number(key, row->id))->batches);
     time.value = row->frame_ns;
     time.error = row->presence * hypot(time.error, FLOOR_ERROR * section->floor_ns);
     /* Draws that were isolated are scaled to the whole frame, and so share its error. */

@@ -20,6 +20,8 @@ size_t gf_side_run_count(const struct gf_side *side);
 
 /* These give a figure of one of the side's sections or rows, per frame, with its error. */
 struct gf_observation gf_side_gpu_ns(const struct gf_side *side, const struct gf_section *section);
+struct gf_observation gf_side_fastest_gpu_ns(const struct gf_side *side,
+                                             const struct gf_section *section); /* No error */
 struct gf_observation gf_side_cpu_ns(const struct gf_side *side, const struct gf_section *section);
 struct gf_observation gf_side_percentile_ns(const struct gf_side *side,
                                             const struct gf_section *section, double fraction);

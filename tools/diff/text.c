@@ -227,7 +227,7 @@ static void print_context(FILE *out, const struct gf_diff *diff,
 {
     fprintf(out, "\nContext %s: %s", gf_diff_context_name(context).text, context_verdict(context));
     if (gf_context_change_is_comparable(context))
-        fprintf(out, ", %s %s", diff->options.metric,
+        fprintf(out, ", %s %s", context->is_noisy ? "fastest_gpu" : diff->options.metric,
                 change_text(context->metric->change.relative.estimate).text);
     if (context->schedule == GF_SCHEDULE_ALTERNATING)
         fprintf(out, ", over %zu pairs of runs", context->sides[GF_AFTER].count);
