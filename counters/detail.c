@@ -94,12 +94,10 @@ static void describe(const struct gf_detail_frame *frame, const struct subject *
     };
 }
 
-static struct gf_trial *run_trial(struct gf_detail_frame *frame, const struct subject *subject,
-                                  struct gf_stall *stall)
+static struct gf_trial *run_trial(struct gf_detail_frame *frame, const struct subject *subject)
 {
     struct gf_ledger_entry *entry = subject->entry;
-    struct gf_estimate *estimate = gf_ledger_estimate(&frame->selection->ledger, entry->key);
-    struct gf_trial *trial = estimate ? malloc(sizeof(*trial)) : NULL;
+    struct gf_trial *trial = malloc(sizeof(*trial));
     if (!trial)
         return NULL;
 
@@ -111,7 +109,6 @@ static struct gf_trial *run_trial(struct gf_detail_frame *frame, const struct su
     frame->trial_ns += gf_now_ns() - start_ns;
     frame->spans->gpu_is_idle = false;
 
-    *stall = gf_estimate_add(estimate, trial, entry->samples > 1 ? (int64_t)entry->alone_ns : 0);
     int step = trial->times.as_is_ns == GF_ABSENT ? TRIALS_PER_FRUITLESS_ONE : 1;
     entry->trials = GF_MIN(entry->trials + step, UINT16_MAX);
     return trial;

@@ -18,12 +18,14 @@ const char *gf_hazard_of_call(const struct gf_call *call)
     }
 }
 
+/* A timer has no right answer to spoil, and a program that times its passes always has one on. */
 static bool host_has_active_query(const struct gf_device *device)
 {
     const struct gf_host *host = device->host;
     for (size_t i = 0; i < host->query_target_count; i++) {
-        if (!device->gl->has[GF_GL_QUERIES] ||
-            gf_query_is_active(device->gl, host->query_targets[i]))
+        GLenum target = host->query_targets[i];
+        if (target != GL_TIME_ELAPSED &&
+            (!device->gl->has[GF_GL_QUERIES] || gf_query_is_active(device->gl, target)))
             return true;
     }
     return host->hidden_queries || host->performance_counters;

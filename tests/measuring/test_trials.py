@@ -13,6 +13,7 @@ GL_COMPRESSED_RGBA_S3TC_DXT5 = 0x83F3
 GL_LINEAR_MIPMAP_LINEAR = 0x2703
 GL_RGBA16F = 0x881A
 GL_SRGB8_ALPHA8 = 0x8C43
+GL_TIME_ELAPSED = 0x88BF
 GL_SAMPLES_PASSED = 0x8914
 GL_TRANSFORM_FEEDBACK_BUFFER = 0x8C8E
 GL_STENCIL_TEST_TWO_SIDE = 0x8910
@@ -118,6 +119,11 @@ def test_a_draw_that_must_not_be_repeated_says_why(record, case):
     assert "as_is_ns" not in draw.get("experiment", {})
     assert list(draw["memory_stall"]) == ["skipped"]
     assert word.lower() in draw["memory_stall"]["skipped"].lower()
+
+
+def test_a_draw_that_the_program_times_is_tried(record):
+    assert_tried(only_draw(record, TEXTURED, texture(SIZE), f"begin_query={GL_TIME_ELAPSED}", "draw",
+                           f"end_query={GL_TIME_ELAPSED}"))
 
 
 def test_by_default_a_short_run_gets_a_trial(record):
