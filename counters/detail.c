@@ -125,14 +125,11 @@ static bool samples_nothing(const struct subject *subject)
 static void measure_alone(struct gf_detail_frame *frame, const struct subject *subject)
 {
     struct gf_ledger_entry *entry = subject->entry;
-    struct gf_stall stall = {0};
     struct gf_trial *trial = NULL;
     /* A trial is muted, so it must not be the first to make the compiler report on a draw. */
     bool may_mute_compiler = frame->spans->device->host->collector && !entry->samples;
     if (!may_mute_compiler && gf_selection_wants_trial(frame->selection, entry))
-        trial = run_trial(frame, subject, &stall);
-    else if (frame->with_trials && samples_nothing(subject))
-        stall = gf_estimate_no_stall();
+        trial = run_trial(frame, subject);
 
     bool time_only = gf_selection_is_tiny(frame->selection, entry) && entry->samples > 1;
     if (!time_only || !entry->site)
@@ -144,8 +141,8 @@ static void measure_alone(struct gf_detail_frame *frame, const struct subject *s
     span->trial = trial;
     describe(frame, subject, &span->work);
     span->work.record.site = entry->site;
-    if (!frame->geometry_only)
-        span->work.record.measures.memory_stall = stall;
+    if (frame->with_trials && !frame->geometry_only && samples_nothing(subject))
+        span->work.record.measures.memory_stall = gf_estimate_no_stall();
     entry->unlogged = 0;
 }
 

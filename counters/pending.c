@@ -154,6 +154,28 @@ static void learn_from(struct gf_selection *selection, const struct gf_pending_s
         gf_ledger_add_sample(&selection->ledger, span->work.key, gpu_ns, span->trial != NULL);
 }
 
+/* One slow draw may hold a compile, and the usual time may be of another view. */
+static int64_t real_draw_ns(const struct gf_ledger *ledger, const struct gf_pending_span *span)
+{
+    const struct gf_ledger_entry *entry = gf_map_find(&ledger->entries, span->work.key);
+    if (!entry || entry->samples < 2 || span->span.sample.gpu_ns == GF_ABSENT)
+        return 0;
+    return GF_MIN((int64_t)entry->alone_ns, span->span.sample.gpu_ns);
+}
+
+static void conclude_trial(struct gf_ledger *ledger, struct gf_pending_span *span)
+{
+    struct gf_trial *trial = span->trial;
+    struct gf_work_record *record = &span->work.record;
+    struct gf_estimate *estimate = gf_ledger_estimate(ledger, span->work.key);
+    if (estimate && !trial->geometry_only)
+        record->measures.memory_stall =
+            gf_estimate_add(estimate, trial, real_draw_ns(ledger, span));
+    record->experiment = trial->times;
+    record->textures = trial->textures;
+    record->texture_count = trial->texture_count;
+}
+
 static void log_span(struct gf_pending *pending, struct gf_pending_span *span,
                      struct gf_count *counts)
 {
@@ -162,11 +184,8 @@ static void log_span(struct gf_pending *pending, struct gf_pending_span *span,
     learn_from(pending->selection, span);
 
     struct gf_work_record *record = &span->work.record;
-    if (span->trial) {
-        record->experiment = span->trial->times;
-        record->textures = span->trial->textures;
-        record->texture_count = span->trial->texture_count;
-    }
+    if (span->trial)
+        conclude_trial(&pending->selection->ledger, span);
     if (span->members) {
         log_members(span);
     } else if (span->has_line) {

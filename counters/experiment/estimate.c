@@ -23,11 +23,11 @@ static double error_of(const struct gf_estimate *estimate, size_t count, double 
 }
 
 struct gf_stall gf_estimate_add(struct gf_estimate *estimate, struct gf_trial *trial,
-                                int64_t alone_ns)
+                                int64_t real_ns)
 {
     struct gf_trial_times *times = &trial->times;
     if (times->as_is_ns != GF_ABSENT &&
-        (double)times->as_is_ns <= DROPPED_BELOW * (double)alone_ns) {
+        (double)times->as_is_ns <= DROPPED_BELOW * (double)real_ns) {
         trial->skipped = "the repeated draw did less work than the real one";
         *times = (struct gf_trial_times){GF_ABSENT, GF_ABSENT, GF_ABSENT};
     }

@@ -152,7 +152,7 @@ static void run_variants(struct bench *bench, unsigned earlier_trials, struct gf
 }
 
 static void try_draw(struct bench *bench, const struct gf_programs *programs,
-                     unsigned earlier_trials, bool geometry_only, struct gf_trial *trial)
+                     unsigned earlier_trials, struct gf_trial *trial)
 {
     const struct gf_gl *gl = bench->device->gl;
     GLenum active_unit = gf_gl_integer(gl, GL_ACTIVE_TEXTURE);
@@ -165,7 +165,7 @@ static void try_draw(struct bench *bench, const struct gf_programs *programs,
 
     trial->skipped = gf_hazard_of_state(bench->device, programs);
     if (!trial->skipped) {
-        if (!geometry_only)
+        if (!trial->geometry_only)
             trial->skipped = make_stand_ins(bench, &textures, &programs->whole.traits);
         run_variants(bench, earlier_trials, trial);
         finish_stand_ins(bench);
@@ -178,6 +178,7 @@ void gf_trial_run(const struct gf_device *device, const struct gf_call *call,
                   struct gf_trial *trial)
 {
     *trial = (struct gf_trial){
+        .geometry_only = geometry_only,
         .times = {GF_ABSENT, GF_ABSENT, GF_ABSENT},
         .skipped = gf_hazard_of_call(call),
     };
@@ -186,6 +187,6 @@ void gf_trial_run(const struct gf_device *device, const struct gf_call *call,
 
     struct bench bench = {.device = device, .call = call, .is_first_trial = earlier_trials == 0};
     struct gf_gl_guard guard = gf_gl_guard_begin(device->gl);
-    try_draw(&bench, programs, earlier_trials, geometry_only, trial);
+    try_draw(&bench, programs, earlier_trials, trial);
     gf_gl_guard_end(device->gl, guard);
 }

@@ -9,6 +9,7 @@
 #define GF_MAX_TRIAL_TEXTURES 16
 
 struct gf_trial {
+    bool geometry_only;
     struct gf_trial_times times;
     const char *skipped; /* why there is no stall figure; there may still be a geometry time */
     struct gf_texture_info textures[GF_MAX_TRIAL_TEXTURES];
