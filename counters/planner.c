@@ -41,7 +41,6 @@ void gf_planner_init(struct gf_planner *planner, bool with_trials, bool isolates
     *planner = (struct gf_planner){
         .with_trials = with_trials,
         .isolates = isolates,
-        .span_cost_ns = FIRST_SPAN_COST_NS,
     };
     gf_ledger_init(&planner->selection.ledger);
 }
@@ -51,20 +50,25 @@ void gf_planner_finish(struct gf_planner *planner)
     gf_ledger_finish(&planner->selection.ledger);
 }
 
-static double usual_ns(const struct gf_planner *planner)
+static void remember(struct gf_recent_times *recent, double time_ns)
 {
-    double times_ns[GF_USUAL_FRAMES];
-    size_t count = GF_MIN(planner->usual_count, GF_USUAL_FRAMES);
-    memcpy(times_ns, planner->usual_ns, sizeof(times_ns));
-    /* Of two, one is likely to be the first frame, with its compiles. */
-    return count == 2 ? GF_MIN(times_ns[0], times_ns[1]) : gf_median(times_ns, count);
+    recent->times_ns[recent->count++ % GF_RECENT_TIMES] = time_ns;
+}
+
+static double usual_ns(struct gf_recent_times recent)
+{
+    /* Of two, the first is likely to hold compiles. */
+    return recent.count == 2 ? GF_MIN(recent.times_ns[0], recent.times_ns[1])
+                             : gf_median(recent.times_ns, GF_MIN(recent.count, GF_RECENT_TIMES));
 }
 
 static int affordable_spans(const struct gf_planner *planner)
 {
-    double half_frame_ns = planner->usual_count > 1 ? usual_ns(planner) / 2 : 0;
+    double half_frame_ns = planner->baselines.count > 1 ? usual_ns(planner->baselines) / 2 : 0;
     double allowance_ns = ALLOWANCE_USED * GF_MAX(half_frame_ns, LEAST_ALLOWANCE_NS);
-    return (int)GF_CLAMP(allowance_ns / planner->span_cost_ns, LEAST_SPANS, GF_MAX_RUNS);
+    double span_ns =
+        planner->span_costs.count > 1 ? usual_ns(planner->span_costs) : FIRST_SPAN_COST_NS;
+    return (int)GF_CLAMP(allowance_ns / span_ns, LEAST_SPANS, GF_MAX_RUNS);
 }
 
 static void review(struct gf_planner *planner)
@@ -200,18 +204,11 @@ enum gf_detail gf_planner_begin_frame(struct gf_planner *planner, int64_t now_ns
 static int64_t isolation_cost_ns(const struct gf_planner *planner,
                                  const struct gf_frame_costs *costs)
 {
-    if (planner->is_baseline || planner->usual_count == 0)
+    if (planner->is_baseline || planner->baselines.count == 0)
         return 0;
     int64_t excess_ns =
-        costs->active_ns - costs->own_ns - costs->trial_ns - (int64_t)usual_ns(planner);
+        costs->active_ns - costs->own_ns - costs->trial_ns - (int64_t)usual_ns(planner->baselines);
     return GF_CLAMP(excess_ns, 0, costs->waited_ns);
-}
-
-static void learn_span_cost(struct gf_planner *planner, int64_t cost_ns, int spans)
-{
-    /* One frame that the host or the scheduler made slow moves it only a little. */
-    double sample_ns = GF_MIN((double)cost_ns / spans, 3 * planner->span_cost_ns);
-    planner->span_cost_ns += (GF_MAX(sample_ns, LEAST_SPAN_COST_NS) - planner->span_cost_ns) / 4;
 }
 
 int64_t gf_planner_end_frame(struct gf_planner *planner, int64_t now_ns,
@@ -220,16 +217,15 @@ int64_t gf_planner_end_frame(struct gf_planner *planner, int64_t now_ns,
     int64_t spans_ns = costs->own_ns + isolation_cost_ns(planner, costs);
     int64_t overhead_ns = spans_ns + costs->trial_ns;
     if (planner->is_baseline)
-        planner->usual_ns[planner->usual_count++ % GF_USUAL_FRAMES] =
-            (double)(costs->active_ns - overhead_ns);
+        remember(&planner->baselines, (double)(costs->active_ns - overhead_ns));
     if (planner->detail == GF_DETAIL_NONE) {
         gf_budget_spend_upkeep(overhead_ns);
         return overhead_ns;
     }
 
     if (planner->detail == GF_DETAIL_DRAW && costs->spans > 0 && costs->trial_ns == 0 &&
-        planner->usual_count > 1)
-        learn_span_cost(planner, spans_ns, costs->spans);
+        planner->baselines.count > 1)
+        remember(&planner->span_costs, GF_MAX((double)spans_ns / costs->spans, LEAST_SPAN_COST_NS));
     int64_t price_ns = GF_MAX(overhead_ns, costs->spans * LINE_PRICE_NS);
     if (gf_settings()->detail == GF_DETAIL_SETTING_AUTO)
         gf_budget_spend(price_ns);

@@ -3,7 +3,12 @@
 
 #include "counters/selection.h"
 
-#define GF_USUAL_FRAMES 5
+#define GF_RECENT_TIMES 5
+
+struct gf_recent_times {
+    double times_ns[GF_RECENT_TIMES];
+    size_t count; /* of all that there have been */
+};
 
 struct gf_planner {
     struct gf_selection selection;
@@ -19,9 +24,8 @@ struct gf_planner {
     int64_t routine_at_ns;
     uint64_t dice;
 
-    double usual_ns[GF_USUAL_FRAMES]; /* how long the latest baseline frames were active */
-    size_t usual_count;
-    double span_cost_ns;
+    struct gf_recent_times baselines;  /* how long such frames were active */
+    struct gf_recent_times span_costs; /* what a draw frame cost, for each span */
 };
 
 /* What the recorder saw of a frame, from its first work to its end. */

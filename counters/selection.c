@@ -11,6 +11,9 @@
 #define TINY_FLOORS 4
 #define FLOOR_SAMPLES 127
 #define LEAST_GUESS_NS 100.0F
+/* Each draw frame narrows the search for a heavy call by the number of its runs. */
+#define LEAST_RUNS 4
+#define SPANS_PER_RUN 3
 
 #define FIRST_TRIALS 1
 #define ENOUGH_TRIALS 7
@@ -113,7 +116,7 @@ void gf_selection_begin_frame(struct gf_selection *selection, enum gf_coverage c
     selection->coverage = coverage;
     selection->spans_left = spans;
     selection->call_index = 0;
-    selection->run_count = 0;
+    selection->run_count = selection->full_runs = 0;
     if (selection->calls <= spans) {
         selection->window_start = 0;
         selection->window_end = spans;
@@ -122,7 +125,7 @@ void gf_selection_begin_frame(struct gf_selection *selection, enum gf_coverage c
     }
     selection->spans_outside_window = 0;
     selection->heavy_ns = selection->guess_ns * GF_MAX(HEAVY_SHARE, 2.0 / spans);
-    selection->run_limit_ns = selection->guess_ns * 3 / spans;
+    selection->planned_runs = GF_MAX(spans / SPANS_PER_RUN, LEAST_RUNS);
     selection->unknown_guess_ns =
         selection->calls ? selection->guess_ns / (double)selection->calls : LEAST_GUESS_NS;
 }
@@ -164,6 +167,14 @@ int gf_selection_plan_trials(struct gf_selection *selection, enum gf_need at_lea
     return planned;
 }
 
+/* One sample may hold a compile or a preemption, and would stand in the report as it is. */
+static bool needs_second_opinion(const struct gf_selection *selection,
+                                 const struct gf_ledger_entry *entry)
+{
+    return entry->samples == 1 &&
+           entry->alone_ns - selection->floor_ns >= HEAVY_SHARE * selection->guess_ns;
+}
+
 bool gf_selection_wants_alone(struct gf_selection *selection, struct gf_ledger_entry *entry)
 {
     int64_t index = selection->call_index++;
@@ -174,7 +185,8 @@ bool gf_selection_wants_alone(struct gf_selection *selection, struct gf_ledger_e
 
     bool in_window = index >= selection->window_start && index < selection->window_end;
     bool is_heavy = entry->guess_ns > 0 && entry->guess_ns >= selection->heavy_ns;
-    if (!entry->trial_due && (selection->spans_left <= 0 || !(in_window || is_heavy)))
+    bool is_optional = in_window || needs_second_opinion(selection, entry);
+    if (!entry->trial_due && !is_heavy && !(is_optional && selection->spans_left > 0))
         return false;
     selection->spans_left--;
     selection->spans_outside_window += !in_window;
@@ -193,6 +205,7 @@ bool gf_selection_wants_trial(struct gf_selection *selection, struct gf_ledger_e
 int gf_selection_begin_run(struct gf_selection *selection)
 {
     int run = GF_MIN(selection->run_count, GF_MAX_RUNS - 1);
+    selection->full_runs += run > 0 && gf_selection_run_is_full(selection, run - 1);
     if (run == selection->run_count++)
         selection->runs[run] = (struct gf_run_tally){0};
     selection->spans_left--;
@@ -210,8 +223,10 @@ void gf_selection_join_run(struct gf_selection *selection, int run, struct gf_le
 
 bool gf_selection_run_is_full(const struct gf_selection *selection, int run)
 {
-    return selection->coverage == GF_COVER_SAMPLE && selection->spans_left > 0 &&
-           selection->run_limit_ns > 0 && selection->runs[run].guess_ns >= selection->run_limit_ns;
+    /* The count is a backstop for a frame that has far more calls than the last one had. */
+    return selection->coverage == GF_COVER_SAMPLE && selection->guess_ns > 0 &&
+           selection->full_runs < selection->planned_runs &&
+           selection->runs[run].guess_ns >= selection->guess_ns / selection->planned_runs;
 }
 
 void gf_selection_add_run_time(struct gf_selection *selection, int run, int64_t gpu_ns)

@@ -45,8 +45,8 @@ struct gf_selection {
     int spans_left;
     int64_t call_index;
     int64_t window_start, window_end;
-    double heavy_ns, run_limit_ns, unknown_guess_ns;
-    int run_count;
+    double heavy_ns, unknown_guess_ns;
+    int planned_runs, full_runs, run_count;
     int blind_trials; /* for calls that are yet to be measured */
 };
 

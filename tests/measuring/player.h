@@ -4,7 +4,7 @@
 #include "tests/support/support.h"
 
 /* The first four vertices cover the viewport as a strip. The rest add no area. */
-#define VERTEX_COUNT 1024
+#define VERTEX_COUNT 30000
 
 struct step {
     const struct action *action;

@@ -47,6 +47,16 @@ def test_late_timestamps_reach_their_frames_without_a_wait(play, detail):
     assert set(run.stdout.splitlines()) <= {"waited after draw 61"}
 
 
+@pytest.mark.parametrize("place", [40, 777, 1499])
+def test_a_heavy_draw_in_a_crowd_is_cornered_within_a_few_draw_frames(play, place):
+    crowd = ["viewport=1,1", f"draw=3,{place}", "draw=30000", f"draw=3,{1500 - place}", "swap"]
+    run = play(60, *crowd, GPUFRAME_DETAIL="auto", GPUFRAME_BUDGET="100")
+    draw_frames = [frame["frame"] for frame in run.of("frame") if frame["detail"] == "draw"]
+    found = next(draw for draw in run.of("draw") if draw.get("vertices") == 30000)
+    assert (found["index"], found["gpu_ns"]) == (place, 300000)
+    assert draw_frames.index(found["frame"]) < 10
+
+
 def test_timestamps_that_never_become_available_lose_no_frame(play):
     run = play(400, *SCENE, FAKE_GPU_LAG="1000000", GPUFRAME_DETAIL="off")
     assert column(run.of("frame"), "frame") == list(range(400))
