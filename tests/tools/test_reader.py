@@ -3,7 +3,9 @@
 import gzip
 import json
 import os
+import pty
 import random
+import select
 import subprocess
 from pathlib import Path
 
@@ -75,6 +77,32 @@ def test_joined_runs_stay_apart(read, first):
     assert [(c["run"], c["context"], c["frames"]) for c in found["contexts"]] == [
         (1, 1, 6), (2, 1, 6)]
     assert not errors
+
+
+def test_a_growing_log_gives_its_whole_frames_at_any_moment(read):
+    content = clean()
+    for size in range(content.index(b"\n") + 1, len(content), 97):
+        found, errors = read(content[:size])
+        whole = sum(line.startswith(b'{"type":"frame"') and line.endswith(b"}")
+                    for line in content[:size].splitlines())
+        assert (sum(context["frames"] for context in found["contexts"]), errors) == (whole, "")
+
+
+def test_a_terminal_sees_progress_that_is_then_erased():
+    screen, terminal = pty.openpty()
+    with subprocess.Popen([COMMAND, "report", "-"], stdin=subprocess.PIPE, stderr=terminal,
+                          stdout=subprocess.DEVNULL) as process:
+        process.stdin.write(clean())
+        for _ in range(2000):
+            process.stdin.write(b"\n" * 70_000)
+            if select.select([screen], [], [], 0.05)[0]:
+                break
+    shown = b""
+    while not shown.endswith(b"\x1b[K") and select.select([screen], [], [], 10)[0]:
+        shown += os.read(screen, 4096)
+    os.close(screen)
+    os.close(terminal)
+    assert shown.startswith(b"Reading: ") and shown.endswith(b"iB\r\x1b[K")
 
 
 def test_the_tail_of_a_log_reads(read):

@@ -2,10 +2,13 @@
 
 import csv
 import io
+import os
 import re
+import subprocess
 import unicodedata
 
 import pytest
+from conftest import COMMAND, SOURCE
 from pytest import approx
 from synthetic import MS, Log, draw, op, program, shares_in, stall, trial, whole_pass
 from synthetic import report_fixture  # noqa: F401
@@ -213,3 +216,17 @@ def test_a_heavy_draw_without_a_bound_says_why(report):
     contradicted = report(one_draw(tried(10, 2, 9)))
     assert contradicted["rows"][0]["evidence"] == "bound unknown (its trials do not settle it)"
     assert not any("--budget" in note for note in contradicted["notes"])
+
+
+def test_the_manuals_jq_recipes(tmp_path):
+    log = Log()
+    context = log.context()
+    context.frame([draw(0x5c1e9a07, 9 * MS, **tried(10, 2, 1)), draw(2, MS)], "draw")
+    context.frame(wall_ns=15 * MS, compile_ns=5 * MS)
+    log.write(tmp_path / "LOG")
+    recipes = re.findall(r"^(?:.*\| )?jq .*", (SOURCE / "docs/report.md").read_text(), re.M)
+    path = f"{COMMAND.parent}:{os.environ['PATH']}"
+    answers = [subprocess.check_output(recipe, shell=True, cwd=tmp_path, text=True,
+                                       env={**os.environ, "PATH": path}) for recipe in recipes]
+    assert answers == ["5c1e9a07\n", "true\n", "1,2,15\n",
+                       '{"context":1,"frame":2,"compile_ns":5000000}\n', "[1,9000000]\n"]
