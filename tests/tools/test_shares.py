@@ -63,7 +63,16 @@ def with_windows(crowd, turns):
         crowd.whole_frame()
 
 
+def after_a_search(crowd):
+    for _ in range(5):
+        crowd.frame([draw(0, crowd.isolated(WHOLE_NS), count=TINY_DRAWS + 1)])
+    crowd.frame([draw(0, crowd.isolated(TINY_DRAWS * TINY_NS), count=TINY_DRAWS),
+                 {**crowd.heavy(), "stands_for": 6}])
+    with_windows(crowd, 2)
+
+
 SCHEDULES = {
+    "after a search": after_a_search,
     "all": with_detail_all,
     "few windows": lambda crowd: with_windows(crowd, 4),
     "many windows": lambda crowd: with_windows(crowd, 70),
@@ -88,6 +97,16 @@ def test_draws_in_the_floor_are_not_ranked_by_their_noise(report):
     sunk = [row["share"] for row in report(crowd.log)["rows"] if row.get("in_floor")]
     assert len(sunk) > 0.99 * TINY_DRAWS and len(set(sunk)) == 1
     assert f"{len(sunk)} draws too cheap to rank" in report.text(crowd.log)
+
+
+def test_a_lone_sample_gives_way_to_repeated_ones(report):
+    log = Log()
+    context = log.context()
+    for frame in range(4):
+        lone = [draw(2, 9 * MS, stands_for=4)] * (frame == 3)
+        context.frame([draw(1, 8 * MS), draw(3, 1), *lone], "draw")
+        context.frame([], "pass", gpu_ns=10 * MS)
+    assert shares_in(report(log)) == approx({1: 0.8, 2: 0.2, 3: 0}, abs=0.01)
 
 
 def test_draws_never_measured_alone_keep_their_time(report):

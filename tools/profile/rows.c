@@ -2,6 +2,8 @@
 #include "tools/cli.h"
 #include "tools/profile/steps.h"
 
+#define TELLING_PART_OF_RUNS 0.25
+
 struct gf_row *gf_section_new_row(struct gf_section *section, enum gf_row_kind kind,
                                   struct gf_store *store)
 {
@@ -139,6 +141,14 @@ void gf_frame_work_add(struct gf_frame_work *sums, const struct gf_work_record *
     }
 }
 
+/* The runs so far held this draw, and would count its time again for the draws left in them. */
+static void forget_runs_that_held(struct gf_section *section, const struct gf_work_record *work)
+{
+    if ((double)work->measures.gpu_ns >
+        TELLING_PART_OF_RUNS * gf_series_mean(&section->runs.gpu_ns))
+        memset(&section->runs, 0, sizeof(section->runs));
+}
+
 void gf_section_add_work(struct gf_section *section, struct gf_work_record work,
                          struct gf_store *store)
 {
@@ -152,6 +162,8 @@ void gf_section_add_work(struct gf_section *section, struct gf_work_record work,
     work.stands_for = GF_MIN(work.stands_for, section->draw_frames + 1);
     section->draws_in_runs -= work.stands_for - 1;
     struct gf_row *row = row_for(section, &work, store);
+    if (row && !row->occurrences && work.stands_for > 1)
+        forget_runs_that_held(section, &work);
     if (row)
         add_to_row(row, &work, store);
     else

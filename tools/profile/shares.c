@@ -122,10 +122,12 @@ static void level_sunk_rows(const struct model *model)
     }
 }
 
-/* Whole frames hold no compile, so a time that may hold one gives way first. */
+/* A time that may hold a compile, or a lone one that may hold a preemption, gives way first. */
 static bool is_doubtful(const struct gf_row *row)
 {
-    return !row->in_floor && row->trust == GF_TRUST_COLD && row->section->draw_frames > 1;
+    bool is_lone = was_alone(row) && row->tally.gpu_ns.count == 1;
+    return !row->in_floor && (row->trust == GF_TRUST_COLD || is_lone) &&
+           row->section->draw_frames > 1;
 }
 
 static double sum_rows_ns(const struct gf_section *section, bool only_doubtful)
