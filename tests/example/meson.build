@@ -1,0 +1,1 @@
+executable('landscape', 'landscape.c', dependencies: test_support)
