@@ -38,7 +38,7 @@ struct gf_context *gf_context_enter(void)
 void gf_context_leave(struct gf_context *context)
 {
     heed_lists(context);
-    bool sees_every_draw = context->list_mode || context->debug;
+    bool sees_every_draw = context->list_mode || context->debug || context->fresh_program;
     gf_thread.draws_granted = sees_every_draw ? 0 : gf_recorder_draws_to_skip(context->recorder);
     gf_thread.draws_to_skip = gf_thread.draws_granted;
     pthread_mutex_unlock(&context->lock);

@@ -7,6 +7,7 @@
 #include "counters/recorder.h"
 
 #define GF_MAX_LABEL_DEPTH 64
+#define GF_PROGRAM_SLOTS 4096
 
 struct gf_context {
     /* The registry's, under its lock. */
@@ -25,6 +26,10 @@ struct gf_context {
     struct gf_host host;
     struct gf_device device;
     struct gf_debug *debug; /* NULL unless the library listens to debug output */
+
+    /* By name, modulo the size. A collision only leaves a program's first draw untimed. */
+    bool has_drawn_with[GF_PROGRAM_SLOTS];
+    GLuint fresh_program; /* the one in use, until it has drawn; else 0 */
 
     GLenum list_mode;     /* of the display list being compiled, or 0 */
     bool list_has_begin;  /* that list has a glBegin without its glEnd so far */

@@ -87,6 +87,7 @@ static int64_t claim_compile_ns(struct gf_context *context, GLuint shader)
 static void announce(struct gf_context *context, GLuint name, const struct gf_program *program,
                      int64_t link_ns)
 {
+    context->has_drawn_with[name % GF_PROGRAM_SLOTS] = false;
     context->host.fragile_passes |= program->traits.pixel_local_storage;
     gf_objects_put_program(context->host.objects, &context->gl, name, program);
     if (!program->hash)
@@ -180,6 +181,20 @@ void gf_programs_after_binary(struct gf_context *context, GLuint name, const voi
     collect(context, name, &program, NULL, 0);
 }
 
+void gf_programs_after_use(struct gf_context *context, GLuint name)
+{
+    context->fresh_program = gf_programs_is_fresh(context, name) ? name : 0;
+}
+
+static bool take_first_draw(struct gf_context *context, const struct gf_call *call)
+{
+    if (!context->fresh_program || gf_call_is_op(call))
+        return false;
+    context->has_drawn_with[context->fresh_program % GF_PROGRAM_SLOTS] = true;
+    context->fresh_program = 0;
+    return true;
+}
+
 /* A display list may change programs, and the other calls run shaders of the driver's own. */
 static bool runs_current_program(const struct gf_context *context, const struct gf_call *call)
 {
@@ -197,9 +212,11 @@ void gf_programs_before_call(struct gf_context *context, const struct gf_call *c
 void gf_programs_after_call(struct gf_context *context, const struct gf_call *call)
 {
     struct gf_collector *collector = context->host.collector;
-    struct gf_quirks quirks = context->device.quirks;
-    bool renders_in_call = quirks.software && !quirks.tiler;
-    if (collector && runs_current_program(context, call) && gf_collector_credit_draw(collector) &&
-        !renders_in_call)
+    bool is_first = take_first_draw(context, call);
+    if (!runs_current_program(context, call))
+        return;
+    bool has_reported = collector && gf_collector_credit_draw(collector);
+    bool renders_in_call = context->device.quirks.software && !context->device.quirks.tiler;
+    if ((is_first || has_reported) && !renders_in_call)
         end_activity(context);
 }

@@ -127,7 +127,7 @@ static void compare(const struct request *request, const struct gf_catalog *cata
 static int shaders(int argc, char **argv)
 {
     struct request request = parse(argc, argv);
-    struct gf_catalog catalogs[MAX_OPERANDS];
+    struct gf_catalog catalogs[MAX_OPERANDS] = {0};
     for (int i = 0; i < request.operand_count; i++)
         load(&catalogs[i], request.operands[i], &request);
     if (request.dump_directory)

@@ -14,6 +14,7 @@ HITCH_FRAME = 12
 @pytest.mark.parametrize("name, comments, setting", [
     ("late_link", ["link_ms 900"], "0"),
     ("late_link", ["link_ms 900"], "1"),
+    ("programs", ["draw_ms 900"], "0"),
     ("programs", ["draw_ms 900", "draw FS shader: 5 inst"], "1"),
 ])
 def test_a_compile_that_makes_a_hitch_is_its_cause(scene, gpuframe, name, comments, setting):
@@ -26,6 +27,20 @@ def test_a_compile_that_makes_a_hitch_is_its_cause(scene, gpuframe, name, commen
     if name == "late_link":
         words += f" (program {run.of('program')[-1]['program'][:8]})"
     assert words in gpuframe("report", run.path).stdout
+
+
+@pytest.mark.parametrize("detail", ["off", "auto", "all"])
+def test_only_a_programs_first_draw_counts_as_a_compile(scene, detail):
+    # Each program is also made current when it is linked, long before it draws.
+    run = scene("programs", 3, fragment("a"), fragment("b"), GPUFRAME_SHADERS="0",
+                GPUFRAME_DETAIL=detail)
+    assert [frame["frame"] for frame in run.of("frame") if frame.get("compile_ns")] == [0, 3]
+    assert [frame["draws"] for frame in run.of("frame")] == [1] * 3 + [3] * 4
+
+
+def test_a_draw_that_reports_a_compile_counts_as_one(scene):
+    run = scene("pipeline", "", "//draw_ms 300\n//draw FS shader: 8 inst", driver="fake")
+    assert run.of("frame")[0]["compile_ns"] >= 300 * MS
 
 
 @pytest.fixture
