@@ -118,8 +118,8 @@ def test_on_a_busy_machine_the_fastest_frames_decide(diff):
     assert (context["metric"], context["change"]) == ("fastest_gpu_ns", approx(0.5))
     assert figure(found, "gpu_ns")["verdict"] == "inconclusive"
     assert any("fastest frame" in note for note in found["notes"])
-    found = diff(before, preempted(10, 50, 30, 60, 10, 40), "--fail-over", 10)
-    assert found["contexts"][0]["verdict"] == "inconclusive"
+    for after in preempted(10, 50, 30, 60, 10, 40), preempted(15, *[0] * 5):
+        assert diff(before, after, "--fail-over", 10)["contexts"][0]["verdict"] == "inconclusive"
 
 
 def test_the_fastest_frames_do_not_hide_that_the_others_got_slower(diff):

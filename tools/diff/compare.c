@@ -32,7 +32,8 @@ static bool is_narrowed_by(const struct gf_figure_change *usual,
 {
     const struct gf_interval *outer = &usual->change.relative, *inner = &fastest->change.relative;
     return 1 + outer->high > WIDE_FACTOR * (1 + outer->low) && inner->low > outer->low &&
-           inner->high < outer->high && gf_verdict_is_change(fastest->verdict);
+           inner->high < outer->high && inner->estimate * outer->estimate > 0 &&
+           gf_verdict_is_change(fastest->verdict);
 }
 
 static void choose_metric(const struct gf_diff *diff, struct gf_context_change *context)

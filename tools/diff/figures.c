@@ -10,6 +10,8 @@
 #define NUDGE 0.01
 /* A frame's stall is told from its draws' if they had this part of its time. */
 #define LEAST_STALL_COVERAGE 0.8
+/* A fastest frame has no error of its own, and two runs agree too easily. */
+#define LEAST_RUNS_FOR_FASTEST 3
 
 static const struct {
     const char *name;
@@ -89,7 +91,7 @@ static void add_times(struct gatherer *gatherer)
     const struct gf_section *section = gatherer->section;
     add_time(gatherer, "gpu_ns", gf_side_gpu_ns(side, section));
     const struct gf_repeats *sides = gatherer->context->sides;
-    if (sides[GF_BEFORE].count > 1 && sides[GF_AFTER].count > 1)
+    if (GF_MIN(sides[GF_BEFORE].count, sides[GF_AFTER].count) >= LEAST_RUNS_FOR_FASTEST)
         add_time(gatherer, "fastest_gpu_ns", gf_side_fastest_gpu_ns(side, section));
     for (size_t i = 0; i < GF_COUNT(percentiles); i++)
         add_time(gatherer, percentiles[i].name,

@@ -46,8 +46,9 @@ static const struct {
                        "drifted would pass for a change. Let the sides take turns."},
     {lacks_metric, "Where the metric has no interval, a side measured it once or never. Record "
                    "for longer, or choose another with --metric, such as median."},
-    {is_noisy, "Where GPU time varies much between runs, as on a busy machine, a context is judged "
-               "by each run's fastest frame (fastest_gpu_ns)."},
+    {is_noisy,
+     "Where GPU time varies much between runs, as on a busy machine (*), a context is judged "
+     "by each run's fastest frame (fastest_gpu_ns)."},
     {may_be_over, "A context seems worse by more than --fail-over, but its runs vary too much "
                   "to be sure. Record more runs, or on a quieter machine."},
 };

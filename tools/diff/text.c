@@ -135,6 +135,7 @@ static void print_summary(FILE *out, const struct gf_diff *diff)
         const struct gf_context_change *context = &diff->contexts[i];
         struct cells cells = cells_of(context->metric, context_verdict(context));
         cells.name = gf_diff_context_name(context);
+        gf_phrase_add(&cells.name, "", "%s", context->is_noisy ? "*" : "");
         if (context->draw_count)
             add_draw_name(&cells.tail, " ", diff, context->draws);
         print_cells(out, CONTEXT_COLUMNS, &cells);
@@ -227,7 +228,7 @@ static void print_context(FILE *out, const struct gf_diff *diff,
 {
     fprintf(out, "\nContext %s: %s", gf_diff_context_name(context).text, context_verdict(context));
     if (gf_context_change_is_comparable(context))
-        fprintf(out, ", %s %s", context->is_noisy ? "fastest_gpu" : diff->options.metric,
+        fprintf(out, ", %s %s", context->is_noisy ? "fastest_gpu*" : diff->options.metric,
                 change_text(context->metric->change.relative.estimate).text);
     if (context->schedule == GF_SCHEDULE_ALTERNATING)
         fprintf(out, ", over %zu pairs of runs", context->sides[GF_AFTER].count);
