@@ -6,10 +6,12 @@ if get_option('tools')
     link_args: '-Wl,--build-id=0x0123456789abcdef',
     dependencies: dl,
   )
+  # Any compiler keeps it building, but only clang can run it.
+  fuzz_target = static_library('fuzz_target', 'fuzz_reader.c', dependencies: tools)
   if cc.has_argument('-fsanitize=fuzzer-no-link')
     executable(
       'fuzz_reader',
-      'fuzz_reader.c',
+      link_whole: fuzz_target,
       link_args: '-fsanitize=fuzzer',
       dependencies: tools,
       build_by_default: false,

@@ -230,3 +230,17 @@ def test_the_manuals_jq_recipes(tmp_path):
                                        env={**os.environ, "PATH": path}) for recipe in recipes]
     assert answers == ["5c1e9a07\n", "true\n", "1,2,15\n",
                        '{"context":1,"frame":2,"compile_ns":5000000}\n', "[1,9000000]\n"]
+
+
+def test_a_groups_evidence_names_the_draw_that_it_is_of(report):
+    log = Log()
+    log.context().frame([draw(1, MS), draw(2, 10 * MS, **tried(10, 2, 1))], "draw")
+    assert "mostly 00000002: 80% waits" in report.text(log, "--by", "program")
+
+
+def test_a_draw_that_was_seen_once_says_so(report):
+    log = Log()
+    context = log.context()
+    for extra in [], [draw(2, 90 * MS)], []:
+        context.frame([draw(1, MS), *extra], "draw")
+    assert ["seen once" in row["evidence"] for row in report(log)["rows"]] == [True, False]

@@ -233,5 +233,7 @@ struct gf_phrase gf_words_evidence(const struct gf_row *row)
                       gf_text_percent(stalls->of[i].ratio).text, stalls->of[i].source);
     if (row->trust == GF_TRUST_COLD)
         gf_phrase_add(&phrase, "; ", "timed only on first use, so a compile may be in it");
+    else if (row->tally.gpu_ns.count == 1 && row->presence < 0.5 && row->section->draw_frames > 2)
+        gf_phrase_add(&phrase, "; ", "seen once, maybe in a hitch");
     return phrase;
 }

@@ -159,6 +159,8 @@ struct gf_phrase gf_words_slow_frame(const struct gf_report *report,
             gf_phrase_add(&phrase, ": ", "%s more %s", gf_text_ns(slow->cause_ns).text,
                           causes[i].words);
     }
+    if (slow->cause && strcmp(slow->cause, "swap") == 0 && isnan(slow->gpu_ns))
+        gf_phrase_add(&phrase, ", ", "perhaps waiting for the GPU");
     if (slow->parts[GF_PART_COMPILE_NS] > 0)
         add_compiles(&phrase, slow->cause ? slow->cause : "",
                      linked_programs(report->profile, section->context, slow->frame).text);

@@ -115,7 +115,8 @@ static void print_summary_line(FILE *out, const struct gf_report *report, size_t
                         stall_of(top).text, or_dash(top->bound));
         struct gf_phrase name = gf_words_name(report, top);
         name.text[strcspn(name.text, ",")] = '\0';
-        gf_text_print(out, name.text, GF_COLUMNS - used);
+        bool is_unmeasured = top->row_count && top->rows[0]->kind == GF_ROW_UNMEASURED;
+        gf_text_print(out, is_unmeasured ? "not measured alone" : name.text, GF_COLUMNS - used);
     } else {
         fputs("  none measured", out);
     }
@@ -198,7 +199,11 @@ static void explain(FILE *out, const struct gf_report *report, const struct gf_g
 {
     if (!group->row_count || group->rows[0]->frame_ns < group->frame_ns / 2)
         return;
-    print_line(out, EXPLANATION_INDENT, gf_words_evidence(group->rows[0]).text);
+    struct gf_phrase evidence = gf_words_evidence(group->rows[0]), whose = {0};
+    if (evidence.text[0] && group->row_count > 1)
+        gf_phrase_add(&whose, "", "mostly %08" PRIx32 ":", group->rows[0]->id);
+    gf_phrase_add(&whose, " ", "%s", evidence.text);
+    print_line(out, EXPLANATION_INDENT, whose.text);
     bool is_among_many = report->profile->section_count > DETAILED_SECTIONS;
     struct gf_phrase line = {0},
                      site = gf_words_site(report, group->rows[0],
