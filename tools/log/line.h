@@ -1,6 +1,8 @@
 /* One line of a log, decoded into the records that the library wrote it from. */
 #pragma once
 
+#include <math.h>
+
 #include "output/layout.h"
 #include "tools/json.h"
 
@@ -34,6 +36,12 @@ struct gf_line {
 
 /* Sets the type and the record from `line->json`. Returns NULL, or a key that is bad or missing. */
 const char *gf_line_decode(struct gf_line *line);
+
+/* A record's value as the command computes with it: GF_ABSENT becomes NAN. */
+static inline double gf_or_nan(int64_t value)
+{
+    return value == GF_ABSENT ? NAN : (double)value;
+}
 
 /* Whether it is a program line that a link wrote, not one that gives a label or parts. */
 bool gf_line_is_link(const struct gf_line *line);

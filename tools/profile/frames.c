@@ -13,11 +13,6 @@
 /* Held to a refresh, three frames in four take at least this part of the median. */
 #define STEADY 0.85
 
-static double measured(int64_t value)
-{
-    return value == GF_ABSENT ? NAN : (double)value;
-}
-
 static double or_zero(double value)
 {
     return isnan(value) ? 0 : value;
@@ -28,18 +23,18 @@ static struct gf_slow_frame parts_of(const struct gf_frame_record *frame)
     return (struct gf_slow_frame){
         .frame = frame->frame,
         .time_ns = (double)GF_MAX(frame->wall_ns - GF_MAX(frame->idle_ns, 0), 0),
-        .gpu_ns = measured(frame->measures.gpu_ns),
+        .gpu_ns = gf_or_nan(frame->measures.gpu_ns),
         .parts =
             {
-                [GF_PART_COMPILE_NS] = measured(frame->compile_ns),
-                [GF_PART_UPLOAD_NS] = measured(frame->upload_ns),
-                [GF_PART_SYNC_NS] = measured(frame->sync_ns),
-                [GF_PART_SWAP_NS] = measured(frame->swap_ns),
-                [GF_PART_CPU_NS] = measured(frame->cpu_ns),
-                [GF_PART_IDLE_NS] = measured(frame->idle_ns),
-                [GF_PART_UPLOAD_BYTES] = measured(frame->upload_bytes),
-                [GF_PART_DRAWS] = measured(frame->draws),
-                [GF_PART_GPU_HZ] = measured(frame->gpu_hz),
+                [GF_PART_COMPILE_NS] = gf_or_nan(frame->compile_ns),
+                [GF_PART_UPLOAD_NS] = gf_or_nan(frame->upload_ns),
+                [GF_PART_SYNC_NS] = gf_or_nan(frame->sync_ns),
+                [GF_PART_SWAP_NS] = gf_or_nan(frame->swap_ns),
+                [GF_PART_CPU_NS] = gf_or_nan(frame->cpu_ns),
+                [GF_PART_IDLE_NS] = gf_or_nan(frame->idle_ns),
+                [GF_PART_UPLOAD_BYTES] = gf_or_nan(frame->upload_bytes),
+                [GF_PART_DRAWS] = gf_or_nan(frame->draws),
+                [GF_PART_GPU_HZ] = gf_or_nan(frame->gpu_hz),
             },
     };
 }

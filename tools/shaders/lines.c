@@ -7,11 +7,6 @@
 #define MAX_STATISTICS 256
 #define MAX_SHADERS_OF_PROGRAM 256
 
-static double measured(int64_t ns)
-{
-    return ns == GF_ABSENT ? NAN : (double)ns;
-}
-
 static void add_program_line(struct gf_catalog *catalog, struct gf_catalog_program *program,
                              const struct gf_line *line)
 {
@@ -19,8 +14,8 @@ static void add_program_line(struct gf_catalog *catalog, struct gf_catalog_progr
     if (record->label)
         program->label = gf_store_label(&catalog->store, record->label);
     if (gf_line_is_link(line) && !program->links++) {
-        program->compile_ns = measured(record->compile_ns);
-        program->link_ns = measured(record->link_ns);
+        program->compile_ns = gf_or_nan(record->compile_ns);
+        program->link_ns = gf_or_nan(record->link_ns);
     }
     for (size_t i = program->part_count; i < record->part_count; i++)
         *GF_APPEND(program->parts, program->part_count) = record->parts[i];
