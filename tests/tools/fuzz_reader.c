@@ -4,6 +4,7 @@
  *     CC=clang meson setup build-fuzz -Dtests=true -Db_sanitize=address,undefined \
  *         -Db_lundef=false -Dc_args=-fsanitize=fuzzer-no-link
  *     ninja -C build-fuzz tests/tools/fuzz_reader
+ *     export UBSAN_OPTIONS=halt_on_error=1
  *     build-fuzz/tests/tools/fuzz_reader -close_fd_mask=2 FOLDER_OF_SMALL_LOGS
  */
 #include <stdlib.h>

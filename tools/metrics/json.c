@@ -43,7 +43,8 @@ void gf_metrics_add_section_json(struct json_object *object, const struct gf_rep
     struct gf_groups passes;
     gf_groups_init(&passes, section, GF_BY_PASS, "time");
     struct json_object *array = gf_json_add(object, "whole_passes", gf_json_array());
-    for (const struct gf_group *pass = passes.of; pass < passes.of + passes.count; pass++) {
+    for (size_t i = 0; i < passes.count; i++) {
+        const struct gf_group *pass = &passes.of[i];
         if (!gf_group_is_whole_pass(pass))
             continue;
         struct json_object *entry = gf_json_object();
