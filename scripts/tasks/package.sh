@@ -3,13 +3,11 @@
 out=$PWD/build-package
 
 # The packages that the library and the command load. dpkg-shlibdeps wants a source package.
-dependencies_of() (
-    cd "$1"
-    mkdir debian
-    touch debian/control
-    dpkg-shlibdeps -O "$2/usr/bin/gpuframe" "$2"/usr/lib/*/libgpuframe.so 2>/dev/null |
+dependencies_of() {
+    install -D /dev/null "$1/debian/control"
+    env -C "$1" dpkg-shlibdeps --warnings=0 -O "$2/usr/bin/gpuframe" "$2"/usr/lib/*/libgpuframe.so |
         sed 's/^shlibs:Depends=//'
-)
+}
 
 # make_deb SOURCE-FOLDER
 make_deb() {
