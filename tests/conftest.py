@@ -15,8 +15,8 @@ LIBRARY = BUILD / "hooks" / "libgpuframe.so"
 COMMAND = BUILD / "tools" / "gpuframe"
 # The qemu that runs a build made for another architecture.
 EMULATOR = os.environ.get("GPUFRAME_TEST_EMULATOR")
-# Set for a driver that was built without GLES, so that nowhere else do its tests skip unseen.
-LACKS_GLES = "GPUFRAME_TEST_NO_GLES" in os.environ
+# What this Mesa was built without. It is told, not detected, so that no test skips unseen.
+MESA_LACKS = os.environ.get("GPUFRAME_TEST_MESA_LACKS", "").split()
 TIMEOUT_S = 120
 # Validation is slow, and a long log repeats itself.
 VALIDATED_LINES_PER_TYPE = 50
@@ -58,13 +58,15 @@ def program_path(program):
     return str(BUILD / "tests" / program) if "/" in str(program) else program
 
 
-def wants_gles(command, env):
-    return "gles" in env.get("TEST_CONTEXT", "") or {"glmark2-es2", "--gles"} & set(command)
+def require_of_mesa(part):
+    if part in MESA_LACKS:
+        pytest.skip(f"this Mesa has no {part}")
 
 
 def execute(command, env, **options):
-    if LACKS_GLES and wants_gles(command, env):
-        pytest.skip("this driver has no GLES")
+    require_of_mesa(env.get("GALLIUM_DRIVER"))
+    if "gles" in env.get("TEST_CONTEXT", "") or {"glmark2-es2", "--gles"} & set(command):
+        require_of_mesa("gles")
     if EMULATOR:
         # Left in the environment, the libraries would be offered to qemu itself.
         command = [EMULATOR, "-E", "LD_PRELOAD=" + env.pop("LD_PRELOAD", ""), *command]

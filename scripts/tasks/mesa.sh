@@ -12,8 +12,7 @@ export LD_LIBRARY_PATH=$mesa/lib
 export __EGL_VENDOR_LIBRARY_FILENAMES=$mesa/share/glvnd/egl_vendor.d/50_mesa.json
 # Two releases of Mesa that share a cache resize its index under each other, and die of SIGBUS.
 export MESA_SHADER_CACHE_DIR=$mesa/cache
-# conda-forge builds Mesa with desktop GL only.
-export GPUFRAME_TEST_NO_GLES=1
+export GPUFRAME_TEST_MESA_LACKS='gles softpipe'
 [[ $(build/tools/gpuframe doctor) == *"Mesa $MESA_VERSION"* ]] ||
     fail "programs do not get Mesa $MESA_VERSION from $mesa"
 run_pytest build "$@"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from conftest import TIMEOUT_S, clean_environment
+from conftest import TIMEOUT_S, clean_environment, require_of_mesa
 from shaders.logs import by_name
 from tools.synthetic import Log, program
 
@@ -39,7 +39,11 @@ def capture(tmp_path):
 def assert_same_as_mesas(dumped, capture):
     """Mesa writes a file for each link, and no line that tells piglit which context to make."""
     ours = [re.sub(rb"\nGL (ES|COMPAT) >= \d\.\d\n", b"\n", text) for text in texts_in(dumped)]
-    assert sorted(ours) == sorted(set(texts_in(capture)))
+    theirs = sorted(set(texts_in(capture)))
+    # Mesa 26 gives every program this version.
+    if all(b"GLSL >= 0.00" in text for text in theirs):
+        ours = [re.sub(rb"GLSL( ES)? >= \S+", b"GLSL >= 0.00", text, count=1) for text in ours]
+    assert sorted(ours) == theirs
 
 
 def test_each_kind_of_program_agrees_with_mesa(scene, dump, capture):
@@ -80,6 +84,7 @@ def test_piglit_loads_and_links_every_file(scene, dump, arguments, context):
     runners = next(Path("/usr/lib").glob("*/piglit/bin"), None)
     if not runners:
         pytest.skip("needs Debian's piglit package")
+    require_of_mesa("gles")
     for path in dump(scene(*arguments, TEST_CONTEXT=context).path).iterdir():
         es = re.search(r"^GL ES >= (\d)", path.read_text(), re.M)
         with path.open("a") as file:

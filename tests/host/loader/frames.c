@@ -38,7 +38,8 @@ static void draw(find_function *find)
 
 void draw_egl_frames(find_function *find)
 {
-    const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_ALPHA_SIZE, 8, EGL_NONE};
+    const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT,
+                             EGL_NONE};
     const EGLint size[] = {EGL_WIDTH, SIZE, EGL_HEIGHT, SIZE, EGL_NONE};
     EGLDisplay display = FOUND(eglGetPlatformDisplay)(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
     EGLConfig config = NULL;
@@ -46,7 +47,7 @@ void draw_egl_frames(find_function *find)
 
     TEST_REQUIRE(FOUND(eglInitialize)(display, NULL, NULL));
     TEST_REQUIRE(FOUND(eglBindAPI)(EGL_OPENGL_API));
-    TEST_REQUIRE(FOUND(eglChooseConfig)(display, wanted, &config, 1, &count));
+    TEST_REQUIRE(FOUND(eglChooseConfig)(display, wanted, &config, 1, &count) && count == 1);
     EGLSurface surface = FOUND(eglCreatePbufferSurface)(display, config, size);
     EGLContext context = FOUND(eglCreateContext)(display, config, EGL_NO_CONTEXT, NULL);
 
