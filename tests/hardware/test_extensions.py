@@ -180,7 +180,8 @@ def test_a_host_that_counts_wins_in_its_other_contexts(system, facts, _, per_fra
 @pytest.mark.parametrize("facts, name, per_frame, _", BOTH)
 def test_contexts_take_turns(system, facts, name, per_frame, _):
     system.describe(*facts)
-    frames = system.record("two_contexts", 4).of("frame")
+    # The timer's queries are the real driver's, and may still be out when the first context goes.
+    frames = system.record("two_contexts", 4, GPUFRAME_BACKENDS="perfmon,intel").of("frame")
     counted = {(line["context"], line["counters"][name]) for line in frames if line["frame"] < 2}
     assert counted == {(1, per_frame), (2, per_frame)}
     assert system.events("GL error") == 0
