@@ -97,7 +97,8 @@ static bool are_positive(const struct gf_observations *side)
 static struct scaled scale(const struct gf_observations *side, bool is_log)
 {
     struct scaled scaled = {.values = gf_new(side->count, sizeof(double))};
-    for (const struct gf_observation *run = side->of; run < side->of + side->count; run++) {
+    for (size_t i = 0; i < side->count; i++) {
+        const struct gf_observation *run = &side->of[i];
         if (!isnan(run->value)) {
             scaled.values[scaled.count++] = is_log ? log(run->value) : run->value;
             scaled.last = run;

@@ -80,7 +80,8 @@ static void add_section(struct gf_catalog *catalog, const struct gf_section *sec
 {
     struct gf_groups groups;
     gf_groups_init(&groups, section, GF_BY_PROGRAM, "time");
-    for (const struct gf_group *group = groups.of; group < groups.of + groups.count; group++) {
+    for (size_t i = 0; i < groups.count; i++) {
+        const struct gf_group *group = &groups.of[i];
         const struct gf_row *row = group->rows[0];
         if (row->kind != GF_ROW_DRAW || !row->program || !isfinite(group->share))
             continue;
