@@ -122,8 +122,15 @@ def test_on_a_busy_machine_the_fastest_frames_decide(diff):
         assert diff(before, after, "--fail-over", 10)["contexts"][0]["verdict"] == "inconclusive"
 
 
+def test_the_fastest_frames_may_show_more_than_the_others(diff):
+    after = [preempted(ms, 0)[0] for ms in (14, 16, 15, 17, 13)]
+    found = diff(preempted(10, 0, 4, 5, 3, 1), after, "--fail-over", 10, status=1)
+    usual = figure(found, "gpu_ns")
+    assert usual["change_low"] < 0.1 and usual["change_high"] < found["contexts"][0]["change_high"]
+
+
 def test_the_fastest_frames_do_not_hide_that_the_others_got_slower(diff):
-    found = diff(preempted(10, *[0] * 5), preempted(9, 8, 14, 10, 18, 12), "--fail-over", 10,
+    found = diff(preempted(10, *[0] * 5), preempted(11, 8, 14, 10, 18, 12), "--fail-over", 10,
                  status=1)
     assert found["contexts"][0]["metric"] == "gpu_ns"
 

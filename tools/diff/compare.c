@@ -30,10 +30,11 @@ bool gf_context_change_is_comparable(const struct gf_context_change *context)
 static bool is_narrowed_by(const struct gf_figure_change *usual,
                            const struct gf_figure_change *fastest)
 {
-    const struct gf_interval *outer = &usual->change.relative, *inner = &fastest->change.relative;
-    return 1 + outer->high > WIDE_FACTOR * (1 + outer->low) && inner->low > outer->low &&
-           inner->high < outer->high && inner->estimate * outer->estimate > 0 &&
-           gf_verdict_is_change(fastest->verdict);
+    const struct gf_interval *wide = &usual->change.relative, *narrow = &fastest->change.relative;
+    double least_change = narrow->estimate > 0 ? narrow->low : narrow->high;
+    return 1 + wide->high > WIDE_FACTOR * (1 + wide->low) &&
+           gf_verdict_is_change(fastest->verdict) && narrow->estimate * wide->estimate > 0 &&
+           least_change > wide->low && least_change < wide->high;
 }
 
 static void choose_metric(const struct gf_diff *diff, struct gf_context_change *context)
