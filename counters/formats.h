@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order of the table's columns
 struct gf_format {
     GLenum internal_format;
     const char *name;

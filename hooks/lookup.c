@@ -26,7 +26,8 @@ static void *remember_linked(size_t index, void *real)
     struct gf_module module;
     if (real && gf_module_find(real, &module) && module.is_code) {
         keep_loaded(&module);
-        return gf_reals[index][GF_ROUTE_LINKED] = real;
+        gf_reals[index][GF_ROUTE_LINKED] = real;
+        return real;
     }
     dlerror();
     return NULL;
