@@ -17,6 +17,8 @@ COMMAND = BUILD / "tools" / "gpuframe"
 EMULATOR = os.environ.get("GPUFRAME_TEST_EMULATOR")
 # What this Mesa was built without. It is told, not detected, so that no test skips unseen.
 MESA_LACKS = os.environ.get("GPUFRAME_TEST_MESA_LACKS", "").split()
+# What a sanitized build has to preload first, and otherwise empty.
+SANITIZER = os.environ.get("GPUFRAME_TEST_SANITIZER_RUNTIME", "")
 TIMEOUT_S = 120
 # Validation is slow, and a long log repeats itself.
 VALIDATED_LINES_PER_TYPE = 50
@@ -80,9 +82,7 @@ def bare(tmp_path):
     """bare(program, *arguments, preload=[...], **environment) runs without the library."""
 
     def run(program, *arguments, preload=(), **environment):
-        # A sanitizer's runtime has to be the first library in the process.
-        runtime = os.environ.get("GPUFRAME_TEST_SANITIZER_RUNTIME", "")
-        libraries = " ".join([runtime, *map(str, preload)]).strip()
+        libraries = " ".join([SANITIZER, *map(str, preload)]).strip()
         return execute(
             [program_path(program), *map(str, arguments)],
             env={**clean_environment(), "LD_PRELOAD": libraries, **environment},

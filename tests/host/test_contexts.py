@@ -73,7 +73,9 @@ def test_huge_frames(unnoticed):
     assert logged + runs.detailed.of("end")[0]["dropped"] >= 200_000
 
 
-def test_program_that_ends_no_frame(record):
-    run = record("host/contexts", "no_frame_ends", 2500)
+@pytest.mark.parametrize("detail", ["auto", "all"])
+def test_program_that_ends_no_frame(record, detail):
+    run = record("host/contexts", "no_frame_ends", 2500, GPUFRAME_DETAIL=detail)
+    assert growth_bytes(run) < SPARE_BYTES
     assert {frame["end"] for frame in run.of("frame")} == {"timeout", "exit"}
     assert sum(frame["draws"] for frame in run.of("frame")) == 2500

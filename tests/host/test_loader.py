@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from conftest import BUILD, LIBRARY
+from conftest import BUILD, LIBRARY, SANITIZER
 
 from .logs import draws_per_frame
 
@@ -36,6 +36,13 @@ ROUTES = [
 ]
 
 
+@pytest.fixture(autouse=True)
+def find_plugins(monkeypatch):
+    """A sanitizer hooks dlopen, which hides the host's RUNPATH."""
+    if SANITIZER:
+        monkeypatch.setenv("LD_LIBRARY_PATH", str(PLUGINS), prepend=":")
+
+
 def in_order(other, first):
     return (other, LIBRARY) if first else (LIBRARY, other)
 
@@ -61,6 +68,7 @@ def test_library_that_is_unloaded_and_loaded_again(unnoticed):
     assert_all_seen(unnoticed(HOST, "reloaded", "libEGL.so.1", "eglGetProcAddress"), FRAMES * 2)
 
 
+@pytest.mark.skipif(bool(SANITIZER), reason="sanitizers refuse RTLD_DEEPBIND")
 def test_deep_bound_plugin_draws_unseen(unnoticed):
     runs = unnoticed(HOST, "linked_plugin", 1)
     assert not runs.default.of("frame")

@@ -28,7 +28,9 @@ SOFTPIPE = {"GALLIUM_DRIVER": "softpipe", "MESA_SHADER_CACHE_DISABLE": "true"}
     ],
 )
 def test_process(unnoticed, scenario, frames):
-    runs = unnoticed("host/process", scenario, **SOFTPIPE)
+    # A forked child abandons the library's memory on purpose.
+    leaks = {"ASAN_OPTIONS": "detect_leaks=0"} if scenario == "child_exits" else {}
+    runs = unnoticed("host/process", scenario, **SOFTPIPE, **leaks)
     assert runs.bare.returncode == 0
     for run in runs.recorded:
         assert draws_per_frame(run) == [1] * frames

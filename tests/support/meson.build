@@ -12,3 +12,5 @@ test_support = declare_dependency(
   include_directories: root_include,
   dependencies: [epoxy, x11, dl, math, threads],
 )
+
+shared_module('keep_loaded', 'keep_loaded.c')
