@@ -40,12 +40,12 @@ AREAS = [
     ("EGL", r"^spec@egl", 80),
     ("GLES", r"gles|!opengl es|^spec@oes_|glsl-es-.*@execution@(?!built-in)", 220),
     ("debug and objects", r"khr_debug|direct_state|sampler_objects|separate_shader|_binary", 150),
-    ("framebuffers", r"fbo|framebuffer_(object|blit|srgb|no_att)|blend|draw_buffers", 400),
+    ("framebuffers", r"fbo|framebuffer_(object|blit|srgb|no_att)|blend|draw_buffers", 600),
     ("multisampling", r"(multisample|sample_shading).*\b[24]\b", 80),
     ("draws", r"draw|vertex_(array|buffer)|primitive_restart|instanced|viewport_array", 320),
     ("textures", r"^(?!.*(gather|textureSize|texelFetch|compiler|@execution)).*tex", 420),
     ("fixed function", r"!opengl [123]|arb_(vertex|fragment)_program", 260),
-    ("shaders", r"^shaders@|(tessellation_shader|subroutine|glsl-1.50)@execution", 400),
+    ("shaders", r"^shaders@|(tessellation_shader|subroutine|glsl-1.50)@execution", 1200),
 ]
 # These take seconds each, or use all the memory that they can get.
 SLOW = re.compile(
@@ -54,7 +54,7 @@ SLOW = re.compile(
     r"|barrier-blending|fast-clear|copyteximage|texsubimage|depth-array|draw-pixels|-sync|visuals"
 )
 # These judge when the driver does its work, which measuring has to change.
-TIMING = re.compile(r"time-elapsed|query gl_timestamp|glx-context-flush-control")
+TIMING = re.compile(r"time-elapsed|query gl_timestamp|flush-control|depth-cs-probe")
 
 
 @dataclass(frozen=True)
