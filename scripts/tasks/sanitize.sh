@@ -1,5 +1,8 @@
 # shellcheck shell=bash
 
+# ThreadSanitizer's own thread never ends, so no process under it ends with its last thread.
+THREADED='(output or thread or plugins_load) and not last_thread'
+
 # sanitized NAME SANITIZERS RUNTIME PYTEST-ARGUMENT...
 sanitized() {
     local folder=build-$1 preloads
@@ -17,7 +20,7 @@ export TSAN_OPTIONS=suppressions=$PWD/tests/races.supp:halt_on_error=1
 for sanitizer; do
     case $sanitizer in
     address) sanitized address address,undefined libasan.so ;;
-    thread) sanitized thread thread libtsan.so tests/output tests/host -k 'output or thread' ;;
+    thread) sanitized thread thread libtsan.so tests/output tests/host -k "$THREADED" ;;
     *) fail "sanitize takes address or thread, not '$sanitizer'" ;;
     esac
 done

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from conftest import SANITIZER
+
 from .logs import draws_per_frame
 
 # Room for what the writer has not yet freed. A leak of one record a draw is far larger.
@@ -59,9 +61,11 @@ def growth_bytes(run):
 
 def test_short_lived_contexts(record):
     settings = {"GALLIUM_DRIVER": "softpipe", "GPUFRAME_DETAIL": "all"}
-    run = record("host/contexts", "short_lived_contexts", 1000, **settings)
+    # A sanitizer is slow, and finds a leak in a few.
+    count = 20 if SANITIZER else 1000
+    run = record("host/contexts", "short_lived_contexts", count, **settings)
     assert growth_bytes(run) < SPARE_BYTES
-    assert len({frame["context"] for frame in run.of("frame")}) == 1000
+    assert len({frame["context"] for frame in run.of("frame")}) == count
 
 
 def test_huge_frames(unnoticed):

@@ -16,6 +16,7 @@ HOST = "host/loader/host"
 PLUGINS = BUILD / "tests" / "host" / "loader" / "plugins"
 OVERLAY, DLSYM_HOOK = PLUGINS / "liboverlay.so", PLUGINS / "libdlsym_hook.so"
 FRAMES = [2, 2, 2]
+UNSANITIZED = pytest.mark.skipif(bool(SANITIZER), reason="a sanitizer cannot run such a host")
 
 ROUTES = [
     "by_handle libEGL.so.1 libOpenGL.so.0",
@@ -68,7 +69,7 @@ def test_library_that_is_unloaded_and_loaded_again(unnoticed):
     assert_all_seen(unnoticed(HOST, "reloaded", "libEGL.so.1", "eglGetProcAddress"), FRAMES * 2)
 
 
-@pytest.mark.skipif(bool(SANITIZER), reason="sanitizers refuse RTLD_DEEPBIND")
+@UNSANITIZED
 def test_deep_bound_plugin_draws_unseen(unnoticed):
     runs = unnoticed(HOST, "linked_plugin", 1)
     assert not runs.default.of("frame")
@@ -90,6 +91,7 @@ def test_beside_an_overlay(unnoticed, first):
 
 
 @pytest.mark.parametrize("first", [True, False])
+@UNSANITIZED
 def test_beside_another_dlsym_hook(unnoticed, first):
     route = ["by_both", "libEGL.so.1", "eglGetProcAddress"]
     runs = unnoticed(HOST, *route, preload=in_order(DLSYM_HOOK, first))
@@ -114,6 +116,7 @@ def test_no_gl(unnoticed, scenario, expected):
 
 @pytest.mark.parametrize("first", [True, False])
 @pytest.mark.parametrize("other, said", [(OVERLAY, "overlay getuid"), (DLSYM_HOOK, "hooked dlsym")])
+@UNSANITIZED
 def test_no_gl_beside_another_preload(bare, other, said, first):
     done = bare(HOST, "wrapped_libc_call", preload=in_order(other, first))
     assert done.stdout.count(said) == 1 and "same user 1" in done.stdout

@@ -1,12 +1,5 @@
 shared_module('linked', 'linked.c', dependencies: [with_frames, egl, opengl])
 shared_module('EGL_layer', 'layer.c', include_directories: root_include, dependencies: dl)
 foreach name : ['dlsym_hook', 'overlay', 'plugin']
-  # A dlsym hook runs before a sanitizer is ready.
-  shared_module(
-    name,
-    name + '.c',
-    c_args: '-fno-sanitize=all',
-    include_directories: root_include,
-    dependencies: dl,
-  )
+  shared_module(name, name + '.c', include_directories: root_include, dependencies: dl)
 endforeach
