@@ -156,6 +156,8 @@ static enum gf_detail plan_within_budget(struct gf_planner *planner, int64_t now
 
     /* A trial warms the caches for its draw, so some frames that time the draws go without. */
     bool timing_only = wanted && draw_frames % 3 == 0;
+    /* Nor should light draws use up the budget before the heavy ones have been found. */
+    timing_only |= wanted && planner->selection.is_searching && draw_frames < FIRST_DRAW_FRAMES;
     if (timing_only || !plan_urgent_trials(planner, balance_ns)) {
         if (!wanted)
             return GF_DETAIL_NONE;

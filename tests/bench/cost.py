@@ -73,8 +73,8 @@ def overhead(bench: Bench) -> Iterator[Sample]:
             frames = run.frames[1:]
             wall_ns = mean_wall_ns(frames)
             logged_ns = logged_overhead_ns(run, frames) / len(frames)
-            yield Sample(f"{scene.name}, {name}: (run time - overhead_ns) / bare",
-                         (wall_ns - logged_ns) / bare_ns, Target(0.9, 1.1),
+            yield Sample(f"{scene.name}, {name}: (bare + overhead_ns) / run time",
+                         (bare_ns + logged_ns) / wall_ns, Target(0.9, 1.1),
                          f"run time {wall_ns / bare_ns:.2f}x")
 
 

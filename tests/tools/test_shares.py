@@ -91,6 +91,14 @@ def test_a_heavy_draw_in_a_crowd_gets_its_true_share(report, schedule, seed):
     assert shares_in(report(crowd.log, "--by", "program"), "program")[2] == approx(0.85, abs=0.1)
 
 
+def test_a_slower_machine_in_whole_frames_does_not_swell_the_crowd(report):
+    crowd = Crowd(0)
+    for turn in range(20):
+        crowd.window(turn)
+        crowd.context.frame([whole_pass(0, 2 * WHOLE_NS)], "pass", gpu_ns=2 * WHOLE_NS)
+    assert shares_in(report(crowd.log))[HEAVY] == approx(0.85, abs=0.1)
+
+
 def test_draws_in_the_floor_are_not_ranked_by_their_noise(report):
     crowd = Crowd(0)
     with_detail_all(crowd)

@@ -10,16 +10,11 @@
 
 static void pool_trials(struct gf_stall_mean *stall, const struct gf_trials *trials)
 {
-    double as_is_ns = gf_series_mean(&trials->as_is_ns);
-    double cached_ns = gf_series_mean(&trials->cached_ns);
-    if (!(as_is_ns > 0) || isnan(cached_ns))
+    if (!trials->kept.count)
         return;
-    double kept = cached_ns / as_is_ns;
-    stall->ratio = GF_CLAMP(1 - kept, 0, 1);
-    stall->error =
-        hypot(gf_series_error(&trials->cached_ns), kept * gf_series_error(&trials->as_is_ns)) /
-        as_is_ns;
-    stall->samples = trials->cached_ns.count;
+    stall->ratio = GF_CLAMP(1 - gf_series_mean(&trials->kept), 0, 1);
+    stall->error = gf_series_error(&trials->kept);
+    stall->samples = trials->kept.count;
 }
 
 static double geometry_ratio(const struct gf_row *row)

@@ -82,7 +82,7 @@ struct gf_vote {
 
 struct gf_trials {
     struct gf_series as_is_ns;
-    struct gf_series cached_ns;
+    struct gf_series kept; /* Each trial's cached_ns over its as_is_ns, which cancels drift */
     struct gf_series geometry_ns;
 };
 

@@ -74,11 +74,13 @@ static void add_trial(struct gf_row *row, const struct gf_trial_times *trial,
     if (!row->trials)
         row->trials = gf_store_new(store, sizeof(*row->trials));
     gf_series_add(&row->trials->as_is_ns, (double)trial->as_is_ns);
-    gf_series_add(&row->trials->cached_ns, (double)trial->cached_ns);
     gf_series_add(&row->trials->geometry_ns, (double)trial->geometry_ns);
+    if (trial->as_is_ns <= 0 || trial->cached_ns < 0)
+        return;
+    gf_series_add(&row->trials->kept, (double)trial->cached_ns / (double)trial->as_is_ns);
 
     /* A line's own memory_stall may be hardware's, and the trials then need an entry of theirs. */
-    if (row->trials->cached_ns.count == 1 && trial->as_is_ns > 0 && trial->cached_ns >= 0) {
+    if (row->trials->kept.count == 1) {
         struct gf_measures pooled_later = {
             .gpu_ns = GF_ABSENT,
             .memory_stall = {gf_store_word(store, "texture"), gf_store_word(store, "experiment")},

@@ -18,6 +18,10 @@
 #define SUNK_FRACTION 0.5
 /* A sunk draw's own time, as a part of the floor, where no run of such draws was measured. */
 #define LEAST_FRACTION 0.01
+/* Draws are tiny if, in a run, each takes under this part of the floor. */
+#define TINY_FRACTION 0.25
+/* In a crowd, the library puts draws of up to this many floors in its runs. */
+#define FLOORS_IN_RUNS 4
 #define BISECTIONS 30
 
 struct model {
@@ -26,6 +30,7 @@ struct model {
     double run_ns;       /* The runs of one frame, like the next two */
     double runs;
     double draws_in_runs;
+    double least_floor_ns; /* Above 0 only in a crowd of tiny draws */
 };
 
 static double presence_of(const struct gf_row *row)
@@ -56,6 +61,14 @@ static double in_run_ns(const struct model *model, double floor_ns)
     return (run_ns < 0 ? 0 : run_ns) / model->draws_in_runs;
 }
 
+static bool is_sunk(const struct model *model, size_t index, double floor_ns)
+{
+    const struct gf_row *row = model->section->rows[index];
+    double floors = model->least_floor_ns > 0 ? FLOORS_IN_RUNS : 1 + SUNK_FRACTION;
+    return was_alone(row) && row->kind != GF_ROW_POOLED &&
+           model->measured_ns[index] < floors * floor_ns;
+}
+
 /* A row's time per frame if the floor is `floor_ns`. NAN if it was never timed. */
 static double own_ns(const struct model *model, size_t index, double floor_ns)
 {
@@ -64,6 +77,8 @@ static double own_ns(const struct model *model, size_t index, double floor_ns)
         return row->presence * in_run_ns(model, floor_ns);
     if (!was_alone(row))
         return row->presence * model->measured_ns[index];
+    if (model->least_floor_ns > 0 && is_sunk(model, index, floor_ns))
+        return row->presence * in_run_ns(model, floor_ns);
     double least_ns = fmax(in_run_ns(model, floor_ns), LEAST_FRACTION * floor_ns);
     least_ns = fmin(least_ns, SUNK_FRACTION * floor_ns);
     return row->presence * fmax(model->measured_ns[index] - floor_ns, least_ns);
@@ -77,25 +92,48 @@ static double total_ns(const struct model *model, double floor_ns)
     return sum;
 }
 
-/* No draw can take less than the floor, so the cheapest quarter of them limit it. */
-static double highest_floor_ns(const struct model *model)
+/* Of the rows that were measured alone. */
+struct spread {
+    size_t count;
+    double least_ns, quartile_ns, median_ns;
+};
+
+static struct spread spread_of_times(const struct model *model)
 {
     const struct gf_section *section = model->section;
-    double *times = gf_new(section->row_count, sizeof(*times));
+    double *times = gf_new(section->row_count + 1, sizeof(*times));
     size_t count = 0;
     for (size_t i = 0; i < section->row_count; i++) {
         if (was_alone(section->rows[i]))
             times[count++] = model->measured_ns[i];
     }
     qsort(times, count, sizeof(*times), gf_compare_doubles);
-    double quartile_ns = count ? times[(count - 1) / 4] : 0;
+    size_t last = count ? count - 1 : 0;
+    struct spread spread = {count, times[0], times[last / 4], times[last / 2]};
     free(times);
-    return count >= CROWD_ROWS ? CROWD_HEADROOM * quartile_ns : quartile_ns;
+    return spread;
 }
 
-static double solve_floor_ns(const struct model *model, double whole_ns)
+/*
+ * Where draws are far cheaper in runs than alone, the usual time alone is the floor. Knowing that,
+ * a machine that was slower in the whole frames cannot pass the difference off on the crowd.
+ */
+static double least_floor_ns(const struct model *model, struct spread spread)
 {
-    double low = 0, high = highest_floor_ns(model);
+    if (spread.count < CROWD_ROWS || !(model->runs > 0))
+        return 0;
+    double usual_ns = fmin(spread.median_ns, CROWD_HEADROOM * spread.least_ns);
+    usual_ns = fmin(usual_ns, model->run_ns / model->runs);
+    double own_ns = in_run_ns(model, usual_ns);
+    return own_ns < TINY_FRACTION * usual_ns ? usual_ns - own_ns : 0;
+}
+
+static double solve_floor_ns(struct model *model, double whole_ns)
+{
+    struct spread spread = spread_of_times(model);
+    double low = model->least_floor_ns = least_floor_ns(model, spread);
+    /* No draw can take less than the floor, so the cheapest quarter of them limit it. */
+    double high = (spread.count >= CROWD_ROWS ? CROWD_HEADROOM : 1) * spread.quartile_ns;
     for (int i = 0; i < BISECTIONS; i++) {
         double middle = (low + high) / 2;
         *(total_ns(model, middle) > whole_ns ? &low : &high) = middle;
@@ -110,9 +148,8 @@ static void level_sunk_rows(const struct model *model)
     double sum_ns = 0, presence = 0;
     for (size_t i = 0; i < section->row_count; i++) {
         struct gf_row *row = section->rows[i];
-        bool is_sunk = was_alone(row) && row->kind != GF_ROW_POOLED &&
-                       model->measured_ns[i] < (1 + SUNK_FRACTION) * section->floor_ns;
-        row->in_floor = row->presence > 0 && (is_sunk || row->trust == GF_TRUST_SHARED);
+        row->in_floor = row->presence > 0 &&
+                        (is_sunk(model, i, section->floor_ns) || row->trust == GF_TRUST_SHARED);
         sum_ns += row->in_floor ? row->frame_ns : 0;
         presence += row->in_floor ? row->presence : 0;
     }
