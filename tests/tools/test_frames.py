@@ -181,6 +181,12 @@ def test_idling_is_not_slow(report):
     assert (found["p99_ns"], found["slowest"]) == (10 * MS, [])
 
 
+def test_one_sleep_does_not_make_a_busy_program_idle(report):
+    log, context = steady(idle_ns=None, cpu_ns=9 * MS, swap_ns=0)
+    context.frame(**{**USUAL, "wall_ns": 60 * MS, "idle_ns": 50 * MS})
+    assert report(log)["contexts"][0]["bound"] == "cpu"
+
+
 def test_surfaces_are_kept_apart(report):
     log = Log()
     context = log.context()

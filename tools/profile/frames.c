@@ -31,7 +31,8 @@ static struct gf_slow_frame parts_of(const struct gf_frame_record *frame)
                 [GF_PART_SYNC_NS] = gf_or_nan(frame->sync_ns),
                 [GF_PART_SWAP_NS] = gf_or_nan(frame->swap_ns),
                 [GF_PART_CPU_NS] = gf_or_nan(frame->cpu_ns),
-                [GF_PART_IDLE_NS] = gf_or_nan(frame->idle_ns),
+                /* It is absent where the gap was too short to sleep in. */
+                [GF_PART_IDLE_NS] = (double)GF_MAX(frame->idle_ns, 0),
                 [GF_PART_UPLOAD_BYTES] = gf_or_nan(frame->upload_bytes),
                 [GF_PART_DRAWS] = gf_or_nan(frame->draws),
                 [GF_PART_GPU_HZ] = gf_or_nan(frame->gpu_hz),
