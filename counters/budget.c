@@ -33,6 +33,11 @@ void gf_budget_spend(int64_t cost_ns)
     balance_ns -= (int64_t)((double)cost_ns * COST_MARGIN);
 }
 
+int64_t gf_budget_buys_ns(int64_t funds_ns)
+{
+    return (int64_t)((double)funds_ns / COST_MARGIN);
+}
+
 void gf_budget_spend_upkeep(int64_t cost_ns)
 {
     upkeep_ns += cost_ns;

@@ -6,8 +6,6 @@
 #include "counters/target.h"
 
 #define MAX_POOLED_CALLS 2048
-/* A draw that was skipped, or has no stall to find, is not worth as many trials. */
-#define TRIALS_PER_FRUITLESS_ONE 4
 
 void gf_detail_begin(struct gf_detail_frame *frame, enum gf_detail detail)
 {
@@ -106,11 +104,10 @@ static struct gf_trial *run_trial(struct gf_detail_frame *frame, const struct su
     int64_t start_ns = gf_now_ns();
     gf_trial_run(frame->spans->device, subject->call, &subject->programs, entry->trials,
                  frame->geometry_only, trial);
-    frame->trial_ns += gf_now_ns() - start_ns;
+    int64_t cost_ns = gf_now_ns() - start_ns;
+    frame->trial_ns += cost_ns;
     frame->spans->gpu_is_idle = false;
-
-    int step = trial->times.as_is_ns == GF_ABSENT ? TRIALS_PER_FRUITLESS_ONE : 1;
-    entry->trials = GF_MIN(entry->trials + step, UINT16_MAX);
+    gf_selection_add_trial(frame->selection, entry, cost_ns, trial->times.as_is_ns != GF_ABSENT);
     return trial;
 }
 

@@ -114,8 +114,8 @@ static bool may_be_detailed(struct gf_planner *planner)
 
 static int plan_trials(struct gf_planner *planner, enum gf_need need, int64_t balance_ns)
 {
-    return gf_selection_plan_trials(&planner->selection, need,
-                                    balance_ns - reserve_ns[need] - TRIAL_RESERVE_NS,
+    int64_t allowance_ns = gf_budget_buys_ns(balance_ns - reserve_ns[need] - TRIAL_RESERVE_NS);
+    return gf_selection_plan_trials(&planner->selection, need, allowance_ns,
                                     need == GF_NEED_ROUTINE ? 1 : INT_MAX);
 }
 
@@ -148,7 +148,7 @@ static enum gf_detail plan_within_budget(struct gf_planner *planner, int64_t now
 
     bool wanted = wants_draw_frame(planner, now_ns, balance_ns);
     bool pass_due =
-        planner->frames_by_detail[GF_DETAIL_PASS] < draw_frames / DRAW_FRAMES_PER_PASS_FRAME;
+        planner->frames_by_detail[GF_DETAIL_PASS] * DRAW_FRAMES_PER_PASS_FRAME < draw_frames;
     if (wanted && (pass_due || at_most == GF_DETAIL_PASS))
         return GF_DETAIL_PASS;
     if (at_most == GF_DETAIL_PASS)

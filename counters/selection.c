@@ -17,11 +17,14 @@
 
 #define FIRST_TRIALS 1
 #define ENOUGH_TRIALS 7
+/* A draw that was skipped, or has no stall to find, is not worth as many trials. */
+#define TRIALS_PER_FRUITLESS_ONE 4
 #define MAX_CANDIDATES 128
 /* The variants together take about this many times the draw, and the first trial compiles them. */
 #define TRIAL_COST_FACTOR 2
 #define TRIAL_COMPILE_NS (20 * GF_NS_PER_MS)
-#define MAX_TRIAL_PRICE_NS (700 * GF_NS_PER_MS)
+/* A full bucket can always buy a trial. */
+#define MAX_TRIAL_PRICE_NS (550 * GF_NS_PER_MS)
 
 static struct gf_ledger_entry *next_current(const struct gf_selection *selection, size_t *cursor)
 {
@@ -159,11 +162,12 @@ int gf_selection_plan_trials(struct gf_selection *selection, enum gf_need at_lea
     /* It stops at the first that is too dear, so that lighter draws cannot starve a heavy one. */
     int planned = 0;
     for (size_t i = 0; i < count && planned < most; i++, planned++) {
-        allowance_ns -= trial_price_ns(candidates[i]);
-        if (allowance_ns < 0)
+        if (allowance_ns < trial_price_ns(candidates[i]))
             break;
+        allowance_ns -= trial_price_ns(candidates[i]);
         candidates[i]->trial_due = true;
     }
+    selection->trial_slack_ns = allowance_ns;
     return planned;
 }
 
@@ -196,10 +200,18 @@ bool gf_selection_wants_alone(struct gf_selection *selection, struct gf_ledger_e
 bool gf_selection_wants_trial(struct gf_selection *selection, struct gf_ledger_entry *entry)
 {
     bool blind = !entry->is_op && !entry->trials && selection->blind_trials > 0;
-    bool wanted = entry->trial_due || blind;
+    bool wanted = (entry->trial_due && selection->trial_slack_ns >= 0) || blind;
     selection->blind_trials -= blind;
     entry->trial_due = false;
     return wanted;
+}
+
+void gf_selection_add_trial(struct gf_selection *selection, struct gf_ledger_entry *entry,
+                            int64_t cost_ns, bool gave_ratio)
+{
+    selection->trial_slack_ns -= GF_MAX(cost_ns - trial_price_ns(entry), 0);
+    int step = gave_ratio ? 1 : TRIALS_PER_FRUITLESS_ONE;
+    entry->trials = GF_MIN(entry->trials + step, UINT16_MAX);
 }
 
 int gf_selection_begin_run(struct gf_selection *selection)

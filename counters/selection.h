@@ -47,7 +47,9 @@ struct gf_selection {
     int64_t window_start, window_end;
     double heavy_ns, unknown_guess_ns;
     int planned_runs, full_runs, run_count;
-    int blind_trials; /* for calls that are yet to be measured */
+    int64_t
+        trial_slack_ns; /* how far its trials may pass their price before the rest are put off */
+    int blind_trials;   /* for calls that are yet to be measured */
 };
 
 /* Folds in the last draw frame's results. Returns how badly trials are needed. */
@@ -64,6 +66,9 @@ bool gf_selection_wants_alone(struct gf_selection *selection, struct gf_ledger_e
 bool gf_selection_wants_trial(struct gf_selection *selection, struct gf_ledger_entry *entry);
 bool gf_selection_is_tiny(const struct gf_selection *selection,
                           const struct gf_ledger_entry *entry);
+
+void gf_selection_add_trial(struct gf_selection *selection, struct gf_ledger_entry *entry,
+                            int64_t cost_ns, bool gave_ratio);
 
 /* Runs are numbered within their frame. A full one should be closed. */
 int gf_selection_begin_run(struct gf_selection *selection);
