@@ -2,4 +2,4 @@
 
 need_for_tests browser
 build build -Dtests=true
-run_pytest build tests/tools/test_html.py
+run_pytest build tests/tools/test_html.py tests/shaders/test_in_report.py

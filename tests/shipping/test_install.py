@@ -5,7 +5,7 @@ import re
 import subprocess
 
 import pytest
-from conftest import BUILD, SOURCE, program_path, read_log
+from conftest import BUILD, LIBRARY, SOURCE, program_path, read_log
 from usage import long_options, options_by_verb
 
 DRAWING = [program_path("measuring/player"), 3, "program=void main() { color = uv.xyxy; }",
@@ -38,7 +38,7 @@ def test_the_command_finds_the_library_beside_it(installed, bare):
     assert json.loads(done.stdout)["contexts"][0]["frames"] == 3
 
     done = bare(installed("bin/gpuframe"), "run", "--", "cat", "/proc/self/maps")
-    assert str(installed("libgpuframe.so")) in done.stdout and str(BUILD) not in done.stdout
+    assert str(installed("libgpuframe.so")) in done.stdout and str(LIBRARY) not in done.stdout
 
 
 def test_the_library_is_preloaded_by_its_bare_name(installed, bare, tmp_path):
