@@ -27,8 +27,8 @@ LIBRARY = BUILD / "hooks" / "libgpuframe.so"
 # A test that needs more CPU without the library is left out. With it, only a hang is cut short.
 BARE_CPU_LIMIT_S = 1
 HANG_LIMIT_S = 120
-RERUNS = 3
-QUICK_SHARE = 30
+RERUNS = 30
+QUICK_SHARE = 40
 
 # Name, what its tests' names match, and the most to take. A test belongs to the first that fits.
 AREAS = [
@@ -176,13 +176,9 @@ class Runner:
 
     def judge(self, test: Test, expected: Outcome, found: Outcome) -> str:
         """A test is flaky only if it also varies without the library."""
-        bare, preloaded = {expected}, [found]
-        for _ in range(RERUNS):
-            bare.add(self.run(test, self.bare))
-            preloaded.append(self.run(test, self.preloaded))
-        odd = sum(outcome not in bare for outcome in preloaded)
-        verdict = "flaky" if len(bare) > 1 else "different"
-        print(f"{verdict}, in {odd} of {len(preloaded)} runs: {test.name}")
+        varies = any(self.run(test, self.bare) != expected for _ in range(RERUNS))
+        verdict = "flaky" if varies else "different"
+        print(f"{verdict}: {test.name}")
         print("  command:", *test.command)
         for side, one, other in [("without", expected, found), ("with", found, expected)]:
             print(f"  {side}: status {one.status}", *sorted(set(one.results) - set(other.results)))
