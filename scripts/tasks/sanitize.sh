@@ -15,6 +15,8 @@ sanitized() {
 need_for_tests
 export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
 export LSAN_OPTIONS=suppressions=$PWD/tests/leaks.supp:print_suppressions=0:malloc_context_size=2
+# The leak check can misread a driver's thread-local block, and crash on it.
+LSAN_OPTIONS+=:intercept_tls_get_addr=0
 export TSAN_OPTIONS=suppressions=$PWD/tests/races.supp:halt_on_error=1
 [[ $# -gt 0 ]] || set -- address thread
 for sanitizer; do
