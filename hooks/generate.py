@@ -118,10 +118,8 @@ static void {self.name}_repeat(const void *data)
     def describe_call(self) -> str:
         kind = self.rule.one("work")
         repeat = f", {self.name}_repeat, &(struct {self.name}_arguments){{real, {self.arguments}}}"
-        shape, vertices, instances = (
-            self.expand(self.rule.one(key, default))
-            for key, default in (("shape", "0"), ("vertices", "GF_ABSENT"), ("instances", "GF_ABSENT"))
-        )
+        defaults = {"shape": "0", "vertices": "GF_ABSENT", "instances": "GF_ABSENT"}
+        shape, vertices, instances = (self.expand(self.rule.one(*d)) for d in defaults.items())
         return (
             f'const struct gf_call call = {{"{self.name}", GF_CALL_{kind}, {shape}, {vertices}, '
             f"{instances}{repeat if kind == 'DRAW' else ''}}};"
