@@ -237,7 +237,7 @@ static void say_if_bypassed(void)
     if (!has_seen_context && gf_module_is_loaded("*/lib@(EGL|GLX)_*") &&
         gf_settings()->process_selected)
         gf_notice("%s loaded a GL driver, but no context was seen. If it drew, it went round the "
-                  "hooks, as RTLD_DEEPBIND does",
+                  "hooks, as RTLD_DEEPBIND does, or an overlay that is earlier in LD_PRELOAD",
                   program_invocation_short_name);
 }
 

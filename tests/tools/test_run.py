@@ -64,11 +64,19 @@ def test_it_finds_all_logs_behind_a_wrapper_and_no_others(run, log):
     assert sorted(frame_counts(done)) == [2, 5]
 
 
-def test_flags_become_settings_and_a_preload_is_kept(run):
-    theirs = RUNTIME or "libm.so.6"
-    done = run("env", "--detail", "pass", "--shaders", "--frames", "5-", LD_PRELOAD=theirs)
-    assert {"GPUFRAME_DETAIL=pass", "GPUFRAME_SHADERS=1", "GPUFRAME_FRAMES=5-",
-            f"LD_PRELOAD={theirs}:{LIBRARY}"} <= set(done.stdout.splitlines())
+def test_flags_become_settings(run):
+    done = run("env", "--detail", "pass", "--shaders", "--frames", "5-")
+    assert {"GPUFRAME_DETAIL=pass", "GPUFRAME_SHADERS=1",
+            "GPUFRAME_FRAMES=5-"} <= set(done.stdout.splitlines())
+
+
+@pytest.mark.skipif(bool(RUNTIME), reason="the sanitizer has to be preloaded")
+@pytest.mark.parametrize("theirs, together", [
+    ("", "{}"), ("libm.so.6", "{}:libm.so.6"), ("/x/libasan.so.8", "/x/libasan.so.8:{}"),
+    ("libclang_rt.tsan-x86_64.so libm.so.6", "libclang_rt.tsan-x86_64.so:{} libm.so.6")])
+def test_the_library_goes_before_every_preload_but_a_sanitizer(run, theirs, together):
+    done = run("env", LD_PRELOAD=theirs)
+    assert "LD_PRELOAD=" + together.format(LIBRARY) in done.stdout.splitlines()
 
 
 @pytest.mark.parametrize("options", [

@@ -1,6 +1,7 @@
 #include "tools/run/launch.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <libgen.h>
 #include <signal.h>
 #include <spawn.h>
@@ -35,13 +36,25 @@ static char *find_library(void)
     return found;
 }
 
-/* Ours goes last, because some libraries, such as a sanitizer's, have to be first. */
-static void append_to_variable(const char *name, const char *entry)
+/* Puts `entry` in a list of paths, after its first `offset` bytes. */
+static void insert_in_variable(const char *name, size_t offset, const char *entry)
 {
-    const char *old = getenv(name);
-    char *value = old && *old ? gf_format("%s:%s", old, entry) : gf_copy(entry);
+    const char *old = getenv(name) ? getenv(name) : "";
+    char *value = offset ? gf_format("%.*s:%s%s", (int)offset, old, entry, old + offset)
+                         : gf_format("%s%s%s", entry, *old ? ":" : "", old);
     setenv(name, value, true);
     free(value);
+}
+
+/* An overlay may call the driver directly, so only a sanitizer, which insists, stays before ours. */
+static size_t place_among_preloads(void)
+{
+    char *first = gf_copy(getenv("LD_PRELOAD") ? getenv("LD_PRELOAD") : "");
+    size_t length = strcspn(first, ": ");
+    first[length] = '\0';
+    bool is_sanitizer = fnmatch("*@(lib|libclang_rt.)*san[.-]*", first, FNM_EXTMATCH) == 0;
+    free(first);
+    return is_sanitizer ? length : 0;
 }
 
 void gf_launch_preload(void)
@@ -51,10 +64,10 @@ void gf_launch_preload(void)
         gf_fail("the loader cannot preload from a path with a colon in it: %s", library);
     /* A space splits LD_PRELOAD, but not the search path. */
     if (strchr(library, ' ')) {
-        append_to_variable("LD_PRELOAD", LIBRARY);
-        append_to_variable("LD_LIBRARY_PATH", dirname(library));
+        insert_in_variable("LD_PRELOAD", place_among_preloads(), LIBRARY);
+        insert_in_variable("LD_LIBRARY_PATH", 0, dirname(library));
     } else {
-        append_to_variable("LD_PRELOAD", library);
+        insert_in_variable("LD_PRELOAD", place_among_preloads(), library);
     }
     free(library);
 }
