@@ -60,6 +60,11 @@ def test_one_run_a_side_is_not_trusted_for_its_many_frames(diff, software, drift
     assert any("One run" in note for note in found["notes"])
 
 
+def test_an_interval_stops_at_all_of_the_time(diff):
+    context, = diff(runs(2, 10, 30), runs(0, 0, 0))["contexts"]
+    assert interval(context)[:2] == [-1, -1]
+
+
 def test_frames_that_drift_together_widen_a_lone_runs_interval(diff):
     def width(times_ms):
         log = Log()

@@ -148,7 +148,8 @@ static void set_intervals(struct gf_change *change, double difference, double re
     const double ends[] = {difference, difference - reach, difference + reach};
     double delta[GF_COUNT(ends)], relative[GF_COUNT(ends)];
     for (size_t i = 0; i < GF_COUNT(ends); i++) {
-        delta[i] = is_log ? before * expm1(ends[i]) : ends[i];
+        /* No figure can fall below zero. */
+        delta[i] = is_log ? before * expm1(ends[i]) : ends[i] < -before ? -before : ends[i];
         relative[i] = delta[i] == 0 ? 0 : delta[i] / before;
     }
     change->delta = (struct gf_interval){delta[0], delta[1], delta[2]};
