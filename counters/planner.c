@@ -12,7 +12,7 @@ static const int64_t reserve_ns[] = {
     [GF_NEED_ROUTINE] = 100 * GF_NS_PER_MS,
 };
 /* Trials leave this much more, so that a new context can always afford its first draw frames. */
-#define TRIAL_RESERVE_NS (30 * GF_NS_PER_MS)
+#define TRIAL_RESERVE_NS (120 * GF_NS_PER_MS)
 
 #define FIRST_DRAW_FRAMES 4
 #define ENOUGH_DRAW_FRAMES 16

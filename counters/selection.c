@@ -24,7 +24,7 @@
 #define TRIAL_COST_FACTOR 2
 #define TRIAL_COMPILE_NS (20 * GF_NS_PER_MS)
 /* A full bucket can always buy a trial. */
-#define MAX_TRIAL_PRICE_NS (550 * GF_NS_PER_MS)
+#define MAX_TRIAL_PRICE_NS (500 * GF_NS_PER_MS)
 
 static struct gf_ledger_entry *next_current(const struct gf_selection *selection, size_t *cursor)
 {
