@@ -11,6 +11,7 @@ void gf_detail_begin(struct gf_detail_frame *frame, enum gf_detail detail)
 {
     frame->detail = detail;
     frame->pass_count = 0;
+    frame->has_drawn_to_window = false;
     frame->spans->gpu_is_idle = false;
 }
 
@@ -40,6 +41,17 @@ static void follow_target(struct gf_detail_frame *frame, int64_t now_ns)
         .measures.start_ns = now_ns,
     };
     gf_target_describe(device, &frame->pass.target);
+}
+
+/* Not for other calls: a Wayland window can still be resized until something is drawn to it. */
+static void follow_window(struct gf_detail_frame *frame, const struct gf_call *call)
+{
+    bool writes_target = call->kind <= GF_CALL_BLIT && call->kind != GF_CALL_DISPATCH;
+    if (frame->has_drawn_to_window || frame->pass.target.framebuffer || !writes_target)
+        return;
+    frame->has_drawn_to_window = true;
+    if (gf_spans_need_isolation(frame->spans) && !frame->spans->device->host->fragile_passes)
+        gf_spans_wait_for_window(frame->spans);
 }
 
 /* A call of a draw frame, with what has been found out about it. */
@@ -205,6 +217,7 @@ void gf_detail_before_call(struct gf_detail_frame *frame, const struct gf_call *
                            int64_t now_ns)
 {
     follow_target(frame, now_ns);
+    follow_window(frame, call);
     frame->pass.draws += !gf_call_is_op(call);
     if (frame->detail == GF_DETAIL_PASS || frame->spans->device->host->fragile_passes) {
         if (!frame->spans->open)

@@ -11,6 +11,7 @@ struct gf_detail_frame {
     bool geometry_only; /* hardware counters give the stalls */
 
     enum gf_detail detail;
+    bool has_drawn_to_window;
     bool pass_is_open;
     struct gf_pass_record pass;
     int64_t pass_count;

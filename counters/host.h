@@ -38,6 +38,7 @@ enum gf_call_kind {
     GF_CALL_DISPATCH,
     /* The rest are ops. */
     GF_CALL_CLEAR,
+    GF_CALL_BLIT, /* into the bound framebuffer */
     GF_CALL_TRANSFER,
     GF_CALL_READBACK,
 };

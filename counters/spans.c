@@ -22,6 +22,22 @@ void gf_spans_wait_for_gpu(struct gf_spans *spans)
         finish(spans);
 }
 
+void gf_spans_wait_for_window(struct gf_spans *spans)
+{
+    struct gf_gl *gl = spans->device->gl;
+    /* A context with no surface has no window. */
+    if (gl->has[GF_GL_FRAMEBUFFERS] &&
+        gl->CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
+        return;
+    gf_spans_close(spans);
+    int64_t start_ns = gf_now_ns();
+    struct gf_gl_guard guard = gf_gl_guard_begin(gl);
+    gl->Clear(0);
+    gf_gl_guard_end(gl, guard);
+    spans->waited_ns += gf_now_ns() - start_ns;
+    spans->gpu_is_idle = false;
+}
+
 struct gf_pending_span *gf_spans_open(struct gf_spans *spans, enum gf_span_kind kind,
                                       bool time_only)
 {

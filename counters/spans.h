@@ -27,3 +27,9 @@ struct gf_pending_span *gf_spans_open(struct gf_spans *spans, enum gf_span_kind 
 void gf_spans_close(struct gf_spans *spans);
 
 void gf_spans_wait_for_gpu(struct gf_spans *spans);
+
+/*
+ * A driver fetches the window's next buffer in the first call that draws to it, and may wait for
+ * the display there. This takes that wait outside any span. The window must be the target.
+ */
+void gf_spans_wait_for_window(struct gf_spans *spans);

@@ -7,6 +7,7 @@
  *     FAKE_GPU_LAG=N           one is available N draws later, or after a glFinish
  *     FAKE_GPU_FAULT=back      the clock steps back in draw FAULT_DRAW
  *     FAKE_GPU_FAULT=disjoint  it jumps ahead there, and GL_GPU_DISJOINT_EXT is set until read
+ *     FAKE_GPU_WINDOW_MS=N     the first clear after a swap waits this long for a buffer
  *
  * It offers GL_OVR_multiview, under which a timestamp is undefined and here is far off. It prints
  * a line when it is made to wait for a timestamp.
@@ -15,6 +16,7 @@
 #include <epoxy/gl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "preload/util.h"
 
@@ -36,7 +38,7 @@ static struct timestamp {
 } timestamps[MAX_NAMES];
 static uint64_t clock_ns;
 static long draws, finished_draws;
-static bool is_disjoint;
+static bool is_disjoint, lacks_buffer;
 static GLint multiview_framebuffer = -1;
 
 static function real_function(const char *name)
@@ -76,6 +78,21 @@ static void draw_arrays(GLenum mode, GLint first, GLsizei count)
         clock_ns += is_disjoint ? FAULT_NS : has_fault("back") ? -FAULT_NS : 0;
     }
     REAL(glDrawArrays)(mode, first, count);
+}
+
+static unsigned swap_buffers(void *display, void *surface)
+{
+    lacks_buffer = true;
+    return ((unsigned (*)(void *, void *))real_function("eglSwapBuffers"))(display, surface);
+}
+
+/* As in Mesa, whatever the mask. */
+static void clear(GLbitfield mask)
+{
+    if (lacks_buffer)
+        usleep(setting("FAKE_GPU_WINDOW_MS", 0) * 1000);
+    lacks_buffer = false;
+    REAL(glClear)(mask);
 }
 
 static void finish(void)
@@ -187,6 +204,8 @@ function eglGetProcAddress(const char *name)
         const char *name;
         function fake;
     } fakes[] = {
+        {"eglSwapBuffers", (function)swap_buffers},
+        {"glClear", (function)clear},
         {"glDrawArrays", (function)draw_arrays},
         {"glFinish", finish},
         {"glFramebufferTextureMultiviewOVR", (function)attach_views},
@@ -220,4 +239,5 @@ __attribute__((constructor)) static void lead_epoxy_here(void)
 
     *epoxy_entry = get_proc_address;
     *(function *)dlsym(RTLD_DEFAULT, "epoxy_glGetIntegerv") = get_proc_address("glGetIntegerv");
+    *(function *)dlsym(RTLD_DEFAULT, "epoxy_eglSwapBuffers") = get_proc_address("eglSwapBuffers");
 }

@@ -101,3 +101,12 @@ def test_no_time_comes_from_a_timestamp_under_multiview(play, detail):
             assert draw.get("gpu_ns") in ([None], [300])[draw["index"]]
     if detail == "off":
         assert set(column(run.of("frame"), "gpu_ns")) <= {1300, None}
+
+
+@pytest.mark.parametrize("detail", ["pass", "all"])
+def test_the_wait_for_a_windows_buffer_is_not_gpu_time(play, detail):
+    wait_ns = 500_000_000
+    run = play(3, "call=glClear", "draw", "swap", FAKE_GPU_BITS="0", GPUFRAME_DETAIL=detail,
+               FAKE_GPU_WINDOW_MS=str(wait_ns // 1_000_000))
+    for frame in run.of("frame")[1:]:
+        assert frame["gpu_ns"] < wait_ns <= frame["wall_ns"]
