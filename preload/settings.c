@@ -217,15 +217,33 @@ static const struct variable {
     {"GPUFRAME_QUIET", parse_quiet, "one of", switch_names},
 };
 
-static void complain(const struct variable *variable, const char *text)
+static void say_what_is_accepted(const struct variable *variable, char accepted[GF_ACCEPTED_SIZE])
 {
-    char choices[128] = "";
+    snprintf(accepted, GF_ACCEPTED_SIZE, "%s", variable->accepts);
     for (size_t i = 0; variable->choices && variable->choices[i]; i++) {
-        size_t length = strlen(choices);
-        snprintf(choices + length, sizeof(choices) - length, "%s %s", i ? "," : "",
+        size_t length = strlen(accepted);
+        snprintf(accepted + length, GF_ACCEPTED_SIZE - length, "%s %s", i ? "," : "",
                  variable->choices[i]);
     }
-    gf_error("ignoring %s=%.80s: it takes %s%s", variable->name, text, variable->accepts, choices);
+}
+
+static void complain(const struct variable *variable, const char *text)
+{
+    char accepted[GF_ACCEPTED_SIZE];
+    say_what_is_accepted(variable, accepted);
+    gf_error("ignoring %s=%.80s: it takes %s", variable->name, text, accepted);
+}
+
+bool gf_settings_check(const char *name, const char *text, char accepted[GF_ACCEPTED_SIZE])
+{
+    struct gf_settings unused = {.last_frame = INT64_MAX};
+    for (size_t i = 0; i < GF_COUNT(variables); i++) {
+        if (strcmp(variables[i].name, name) == 0 && !variables[i].parse(text, &unused)) {
+            say_what_is_accepted(&variables[i], accepted);
+            return false;
+        }
+    }
+    return true;
 }
 
 void gf_settings_read(struct gf_settings *settings)

@@ -52,6 +52,11 @@ const struct gf_settings *gf_settings(void);
 /* Reads the environment afresh. */
 void gf_settings_read(struct gf_settings *settings);
 
+#define GF_ACCEPTED_SIZE 160
+
+/* Whether the variable `name` takes `text`. If not, `accepted` is what it does take. */
+bool gf_settings_check(const char *name, const char *text, char accepted[GF_ACCEPTED_SIZE]);
+
 /* Whether GPUFRAME_BACKENDS leaves this backend in. */
 bool gf_settings_allow_backend(const char *name);
 

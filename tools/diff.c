@@ -43,7 +43,7 @@ struct request {
 
 static struct request parse(int argc, char **argv)
 {
-    struct request request = {{"gpu", NAN}, .filter = GF_PROFILE_EVERYTHING};
+    struct request request = {{"gpu", NAN}};
     for (int option; (option = gf_option_next(argc, argv)) >= 0;) {
         request.names_metric |= option == METRIC;
         if (option == METRIC)
@@ -51,9 +51,9 @@ static struct request parse(int argc, char **argv)
         else if (option == FAIL_OVER)
             request.options.fail_over = gf_option_number(0, MAX_FAIL_OVER_PERCENT) / 100;
         else if (option == CONTEXT)
-            request.filter.context = gf_option_integer(1, INT32_MAX);
+            gf_profile_take_context(&request.filter);
         else if (option == FRAMES)
-            gf_option_range(&request.filter.first_frame, &request.filter.last_frame);
+            gf_profile_take_frames(&request.filter);
         else if (option == TOP)
             request.options.top = gf_option_integer(1, INT32_MAX);
         else if (option == FORMAT)

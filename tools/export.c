@@ -43,15 +43,15 @@ static int write_trace(const char *log, const char *output, struct gf_profile_op
 
 static int export_main(int argc, char **argv)
 {
-    struct gf_profile_options filter = GF_PROFILE_EVERYTHING;
+    struct gf_profile_options filter = {0};
     const char *output = "-";
     for (int option; (option = gf_option_next(argc, argv)) >= 0;) {
         if (option == OUTPUT)
             output = optarg;
         else if (option == CONTEXT)
-            filter.context = gf_option_integer(1, INT32_MAX);
+            gf_profile_take_context(&filter);
         else
-            gf_option_range(&filter.first_frame, &filter.last_frame);
+            gf_profile_take_frames(&filter);
     }
     if (argc - optind != 1)
         gf_fail_usage("export needs one log, or - for standard input");

@@ -57,6 +57,11 @@ void gf_json_add_text(struct json_object *object, const char *key, const char *t
         gf_json_add(object, key, json_object_new_string(text));
 }
 
+void gf_json_add_words(struct json_object *object, const char *key, const char *words)
+{
+    gf_json_add_text(object, key, *words ? words : NULL);
+}
+
 void gf_json_add_integer(struct json_object *object, const char *key, int64_t value)
 {
     if (value >= 0)

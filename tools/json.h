@@ -27,6 +27,8 @@ void gf_json_add_text(struct json_object *object, const char *key, const char *t
 void gf_json_add_integer(struct json_object *object, const char *key, int64_t value);
 void gf_json_add_number(struct json_object *object, const char *key, double value);
 void gf_json_add_flag(struct json_object *object, const char *key, bool value);
+/* Text, unless it is empty. */
+void gf_json_add_words(struct json_object *object, const char *key, const char *words);
 /* A time, rounded to whole nanoseconds. */
 void gf_json_add_ns(struct json_object *object, const char *key, double ns);
 /* A draw's id (8 digits) or a program's hash (16), unless it is 0. */

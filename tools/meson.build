@@ -36,6 +36,7 @@ tools_sources = files(
   'probe/probe.c',
   'profile/backlog.c',
   'profile/bounds.c',
+  'profile/filter.c',
   'profile/frames.c',
   'profile/histogram.c',
   'profile/load.c',

@@ -21,9 +21,9 @@ static int report(int argc, char **argv)
     struct gf_report_options chosen = gf_report_defaults();
     for (int option; (option = gf_option_next(argc, argv)) >= 0;) {
         if (option == CONTEXT)
-            chosen.filter.context = gf_option_integer(1, INT32_MAX);
+            gf_profile_take_context(&chosen.filter);
         else if (option == FRAMES)
-            gf_option_range(&chosen.filter.first_frame, &chosen.filter.last_frame);
+            gf_profile_take_frames(&chosen.filter);
         else
             gf_report_take_option(&chosen, option);
     }

@@ -3,6 +3,7 @@
 #include <getopt.h>
 #include <libgen.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "tools/report/report.h"
@@ -45,23 +46,19 @@ static const char *const variables[OPTION_COUNT] = {
 };
 
 /* The library would only warn and go on, and the user would have played the level for nothing. */
-static void check_setting(int option)
+static void pass_on_setting(int option, const char *text)
 {
-    static const char *const details[] = {"auto", "all", "pass", "off"};
-    static const char *const ends[] = {"auto", "swap", "finish", "readback", "fence", "flush"};
-    int64_t first, last;
-    if (option == DETAIL)
-        gf_option_choice(details, GF_COUNT(details));
-    else if (option == FRAME_END)
-        gf_option_choice(ends, GF_COUNT(ends));
-    else if (option == BUDGET)
-        gf_option_number(0, 100);
-    else if (option == FRAMES)
-        gf_option_range(&first, &last);
+    char accepted[GF_ACCEPTED_SIZE];
+    if (!gf_settings_check(variables[option], text, accepted))
+        gf_fail_usage("--%s takes %s, not '%s'", options[option].name, accepted, text);
+    setenv(variables[option], text, true);
 }
 
 static void check_output(const char *path)
 {
+    struct stat status;
+    if (path && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        gf_fail("cannot write %s: %s", path, strerror(EISDIR));
     if (!path || strcmp(path, "-") == 0 || access(path, W_OK) == 0)
         return;
     char *copy = gf_copy(path);
@@ -88,12 +85,10 @@ static int run(int argc, char **argv)
 {
     struct gf_report_options report = gf_report_defaults();
     for (int option; (option = gf_option_next(argc, argv)) >= 0;) {
-        if (option < GF_REPORT_OPTION_COUNT) {
+        if (option < GF_REPORT_OPTION_COUNT)
             gf_report_take_option(&report, option);
-        } else {
-            check_setting(option);
-            setenv(variables[option], options[option].value ? optarg : "1", true);
-        }
+        else
+            pass_on_setting(option, options[option].value ? optarg : "1");
     }
     if (optind == argc)
         gf_fail_usage("run needs a program");

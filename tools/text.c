@@ -70,6 +70,13 @@ static struct glyph glyph_at(const char *text)
     return (struct glyph){bytes, columns < 0 ? 1 : columns, columns >= 0};
 }
 
+size_t gf_text_whole_bytes(const char *text, size_t bytes)
+{
+    while (bytes && (text[bytes] & 0xc0) == 0x80)
+        bytes--;
+    return bytes;
+}
+
 void gf_phrase_add(struct gf_phrase *phrase, const char *joint, const char *format, ...)
 {
     size_t used = strlen(phrase->text);
@@ -82,10 +89,7 @@ void gf_phrase_add(struct gf_phrase *phrase, const char *joint, const char *form
     if (used + length < sizeof(phrase->text))
         return;
     /* The cut may have split a character, and the text may be bound for JSON. */
-    char *last = phrase->text + sizeof(phrase->text) - 2;
-    while (last > phrase->text && (*last & 0xc0) == 0x80)
-        last--;
-    *last = '\0';
+    phrase->text[gf_text_whole_bytes(phrase->text, sizeof(phrase->text) - 2)] = '\0';
 }
 
 /* The end of as much of `text` as fits in `columns`. */

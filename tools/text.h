@@ -23,6 +23,9 @@ struct gf_brief gf_text_percent(double ratio);
 /* "" for one and "s" for any other count. */
 const char *gf_text_plural(double count);
 
+/* How many of the first `bytes` of `text` hold whole characters. `text[bytes]` must exist. */
+size_t gf_text_whole_bytes(const char *text, size_t bytes);
+
 /* A line of text that is built in pieces. Start from {0}. What does not fit is left out. */
 struct gf_phrase {
     char text[1024];

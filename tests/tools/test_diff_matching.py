@@ -5,7 +5,7 @@ import json
 import pytest
 from comparing import diff_fixture, figure, steady  # noqa: F401
 from pytest import approx
-from synthetic import MS, US, Log, draw, op, program
+from synthetic import MS, US, Log, draw, op, program, stall
 
 
 def pairs(found):
@@ -144,3 +144,22 @@ def test_real_runs_with_one_more_draw_fail_a_gate_on_fragments(play, gpuframe):
     assert found["contexts"][0]["change"] == approx(0.5)
     assert [row["index"] for row in found["rows"] if row["verdict"] == "gained"] == [2]
     assert "The gate failed" in done.stderr
+
+
+def test_programs_without_draw_lines_are_not_taken_for_repeats(diff):
+    def side():
+        logs = [Log(command=[name]) for name in ("one", "two")]
+        for ms, log in enumerate(logs, 1):
+            context = log.context()
+            for _ in range(5):
+                context.frame(gpu_ns=ms * MS)
+        return logs
+
+    assert [each["change"] for each in diff(side(), side())["contexts"]] == [0, 0]
+
+
+def test_a_draw_with_no_stall_figure_does_not_dilute_the_others(diff):
+    def side(other):
+        return [steady([draw(1, 9 * MS, memory_stall=stall(0.5)), draw(2, MS, memory_stall=other)])]
+
+    assert figure(diff(side(None), side(stall(0.5))), "texture_stall")["change"] == approx(0)

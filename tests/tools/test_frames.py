@@ -85,7 +85,7 @@ def test_a_densely_measured_loading_screen_is_left_out(report):
     assert (shares_in(found), context["gpu_ns"]) == ({3: 0.75, 1: 0.25}, 4 * MS)
     assert (context["frames"], context["draw_frames"], context["opening_frames"]) == (200, 5, 23)
     assert "GPU figures leave out frames 1-23" in context["evidence"]
-    assert 9 in shares_in(report(log, "--frames", "1-"))
+    assert 9 in shares_in(report(log, "--frames", "0-"))
 
 
 @pytest.mark.parametrize("is_measured", [lambda number: number % 2, lambda number: number < 9])

@@ -216,3 +216,12 @@ def test_memory_is_bounded_whatever_the_log_holds(tmp_path, flood, note):
     done = subprocess.run(["sh", "-c", 'ulimit -d 102400; exec "$0" report log', COMMAND],
                           cwd=tmp_path, capture_output=True, text=True, check=True)
     assert note in done.stdout
+
+
+def test_a_plain_log_after_a_gzipped_one_is_refused(gpuframe, tmp_path):
+    log = Log()
+    context = log.context()
+    for _ in range(500):
+        context.frame()
+    (tmp_path / "log").write_bytes(gzip.compress(log.text().encode()) + log.text().encode())
+    assert "plain data follows" in gpuframe("report", tmp_path / "log", status=2).stderr

@@ -244,3 +244,43 @@ def test_a_draw_that_was_seen_once_says_so(report):
     for extra in [], [draw(2, 90 * MS)], []:
         context.frame([draw(1, MS), *extra], "draw")
     assert ["seen once" in row["evidence"] for row in report(log)["rows"]] == [True, False]
+
+
+def test_trials_that_disagree_both_count(report):
+    log = Log()
+    context = log.context()
+    for cached_ms in (9, 3):
+        context.frame([draw(1, 10 * MS, experiment=trial(10 * MS, cached_ms * MS))], "draw")
+    found = report(log)["rows"][0]["memory_stall"]
+    assert (found["ratio"], found["error"]) == approx((0.4, 0.3), abs=1e-3)
+
+
+def test_counters_of_undetailed_frames_alone_are_kept(report):
+    log = Log()
+    context = log.context()
+    context.frame(counters={"drm-engine-gfx": 7})
+    context.frame([whole_pass(0, MS)], "pass", gpu_ns=MS, counters={"fragments": 5})
+    assert report(log)["contexts"][0]["counters"] == {"drm-engine-gfx": 7, "fragments": 5}
+
+
+def test_the_evidence_has_a_draws_latest_textures(report):
+    log = Log()
+    context = log.context()
+    for size in (1, 4096):
+        context.frame([draw(1, MS, textures=[{"width": size, "height": size}])], "draw")
+    assert report(log)["rows"][0]["textures"][0]["width"] == 4096
+
+
+def test_a_comma_in_a_label_does_not_cut_the_name(report):
+    log = Log()
+    for _ in range(5):
+        log.context().frame([draw(1, MS, label="a, b")], "draw")
+    assert report.text(log).count("#0 a, b: glDraw") == 5 + 3
+
+
+def test_the_parts_of_a_rotated_log_are_no_killed_program(gpuframe, tmp_path):
+    log = Log()
+    log.context().frame()
+    parts = log.write(tmp_path / "log.old", ended=False), log.write(tmp_path / "log")
+    assert "killed" not in gpuframe("report", *parts).stdout
+    assert "killed" in gpuframe("report", parts[0]).stdout

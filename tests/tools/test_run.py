@@ -81,7 +81,7 @@ def test_the_library_goes_before_every_preload_but_a_sanitizer(run, theirs, toge
 
 @pytest.mark.parametrize("options", [
     ["--detail", "most"], ["--budget", "200"], ["--log", "missing/log"], ["--log", "."],
-    ["-o", "missing/report"]])
+    ["-o", "missing/report"], ["-o", "."], ["--backends", "tmier"]])
 def test_bad_options_are_refused_before_the_program_runs(run, options):
     assert run("echo ran", *options, status=2).stdout == ""
 

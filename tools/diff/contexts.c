@@ -94,11 +94,11 @@ static bool ran_same_command(const struct candidate *a, const struct candidate *
 /* 0 if they are not the same context. */
 static int likeness(const struct candidate *a, const struct candidate *b, bool is_one_side)
 {
-    if (!a->has_draws || !b->has_draws)
-        return 1 + (draws_per_frame(a) == draws_per_frame(b));
     /* Nothing was edited within a side, and its directory may hold several programs. */
     if (is_one_side && overlap(a, b, TRAIT_ID) <= LIKENESS_STEPS / 2 && !ran_same_command(a, b))
         return 0;
+    if (!a->has_draws || !b->has_draws)
+        return 1 + (draws_per_frame(a) == draws_per_frame(b)) + 2 * ran_same_command(a, b);
     int sum = 0;
     for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
         sum += trait_weights[trait] * overlap(a, b, trait);

@@ -196,8 +196,8 @@ static struct gf_observation stall_of_draws(const struct gf_section *section, co
             variance += stall->ratio > 0 ? pow(row->share * stall->error, 2) : 0;
         }
     }
-    double ratio = covered >= LEAST_STALL_COVERAGE ? stalled : NAN;
-    return (struct gf_observation){ratio, sqrt(variance), INFINITY, drift};
+    double ratio = covered >= LEAST_STALL_COVERAGE ? stalled / covered : NAN;
+    return (struct gf_observation){ratio, sqrt(variance) / covered, INFINITY, drift};
 }
 
 /* A stall is a ratio, and a faster shader raises it. The time spent stalled is the total. */

@@ -15,11 +15,6 @@ static const char *const figure_kinds[] = {
     [GF_FIGURE_RATIO] = "ratio",
 };
 
-static void add_words(struct json_object *object, const char *key, const char *words)
-{
-    gf_json_add_text(object, key, *words ? words : NULL);
-}
-
 static void add_interval(struct json_object *object, const char *key, struct gf_interval interval)
 {
     char name[32];
@@ -49,7 +44,7 @@ static struct json_object *figure_json(const struct gf_context_change *context,
         gf_json_add_number(object, side_keys[when], figure->change.values[when]);
     add_change(object, &figure->change);
     gf_json_add_text(object, "verdict", gf_diff_verdict_text(figure));
-    add_words(object, "note", gf_diff_disagreement(context, figure).text);
+    gf_json_add_words(object, "note", gf_diff_disagreement(context, figure).text);
     return object;
 }
 
@@ -107,7 +102,7 @@ static struct json_object *draw_json(const struct gf_diff *diff, const struct gf
     gf_json_add_text(object, "label", row->label);
     add_draw_side(object, draw, gf_draw_change_side(draw));
     gf_json_add_text(object, "verdict", gf_verdict_names[draw->verdict]);
-    add_words(object, "edits", gf_diff_draw_edits(draw).text);
+    gf_json_add_words(object, "edits", gf_diff_draw_edits(draw).text);
     add_change(object, &draw->change);
     for (size_t when = 0; when < GF_SIDES; when++) {
         if (draw->rows[when])
@@ -136,7 +131,7 @@ static struct json_object *difference_json(const struct gf_difference *differenc
     struct json_object *object = gf_json_object();
     gf_json_add_text(object, "name", difference->name);
     for (size_t when = 0; when < GF_SIDES; when++)
-        add_words(object, side_keys[when], difference->values[when].text);
+        gf_json_add_words(object, side_keys[when], difference->values[when].text);
     return object;
 }
 

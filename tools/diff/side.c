@@ -66,9 +66,10 @@ static void observe_frame(struct gf_side *side, uint32_t run, const struct gf_fr
 {
     uint64_t key = frames_key(run, frame->context, frame->surface, frame->detail);
     const struct gf_measures *measures = &frame->measures;
-    add_time(frames_track(side, key, "gpu_ns"), measures->gpu_ns);
+    add_time(frames_track(side, key, "gpu_ns"), frame->frame ? measures->gpu_ns : GF_ABSENT);
     add_time(frames_track(side, key, "cpu_ns"), frame->cpu_ns);
-    add_amount(frames_track(side, key, "wall_ns"), frame->wall_ns - GF_MAX(frame->idle_ns, 0));
+    if (frame->wall_ns != GF_ABSENT)
+        add_amount(frames_track(side, key, "wall_ns"), gf_frame_time_ns(frame));
     for (size_t i = 0; i < measures->counter_count; i++)
         add_amount(frames_track(side, key, measures->counters[i].name),
                    measures->counters[i].value);
@@ -186,6 +187,8 @@ struct gf_observation gf_side_fastest_gpu_ns(const struct gf_side *side,
                                              const struct gf_section *section)
 {
     struct gf_observation time = {NAN, NAN};
+    if (section->opening_frames) /* It would be one of the loading screen's. */
+        return time;
     for (enum gf_detail detail = 0; detail <= GF_DETAIL_DRAW; detail++) {
         int64_t ns = track_of(side, section, detail, "gpu_ns")->least_ns;
         time.value = fmin(time.value, ns ? (double)ns : NAN);

@@ -84,12 +84,12 @@ static struct cells cells_of(const struct gf_figure_change *figure, const char *
     return cells;
 }
 
-/* Its place, label and call. */
-static void add_draw_name(struct gf_phrase *phrase, const char *lead, const struct gf_diff *diff,
+static void add_draw_name(struct gf_phrase *phrase, const char *lead,
                           const struct gf_draw_change *draw)
 {
-    struct gf_phrase name = gf_diff_draw_name(diff, draw);
-    gf_phrase_add(phrase, "", "%s%.*s", lead, (int)strcspn(name.text, ","), name.text);
+    struct gf_phrase name = {0};
+    gf_words_add_call(&name, draw->rows[gf_draw_change_side(draw)]);
+    gf_phrase_add(phrase, "", "%s%s", lead, name.text);
 }
 
 static void print_side(FILE *out, const char *lead, const struct gf_side *side)
@@ -137,7 +137,7 @@ static void print_summary(FILE *out, const struct gf_diff *diff)
         cells.name = gf_diff_context_name(context);
         gf_phrase_add(&cells.name, "", "%s", context->is_noisy ? "*" : "");
         if (context->draw_count)
-            add_draw_name(&cells.tail, " ", diff, context->draws);
+            add_draw_name(&cells.tail, " ", context->draws);
         print_cells(out, CONTEXT_COLUMNS, &cells);
     }
     if (diff->context_count > LISTED_CONTEXTS)
@@ -182,14 +182,14 @@ static void print_figures(FILE *out, const struct gf_context_change *context)
                               "  Note: ", gf_diff_disagreement(context, &context->figures[i]).text);
 }
 
-static void print_draw(FILE *out, const struct gf_diff *diff, const struct gf_draw_change *draw)
+static void print_draw(FILE *out, const struct gf_draw_change *draw)
 {
     struct cells cells = cells_of(NULL, gf_verdict_names[draw->verdict]);
     for (size_t when = 0; when < GF_SIDES; when++)
         cells.values[when] = gf_text_ns(draw->rows[when] ? draw->change.values[when] : NAN);
     if (draw->rows[GF_BEFORE] && draw->rows[GF_AFTER])
         cells.relative = draw->change.relative;
-    add_draw_name(&cells.name, "  ", diff, draw);
+    add_draw_name(&cells.name, "  ", draw);
     gf_phrase_add(&cells.tail, "", " %08" PRIx32, draw->rows[gf_draw_change_side(draw)]->id);
     print_cells(out, NAME_COLUMNS, &cells);
     gf_text_print_wrapped(out, "      ", gf_diff_draw_edits(draw).text);
@@ -217,7 +217,7 @@ static void print_draws(FILE *out, const struct gf_diff *diff,
     fprintf(out, "  Draws, by GPU time: %s\n", tally.text[0] ? tally.text : "none was measured");
     for (size_t i = 0, shown = 0; i < context->draw_count && shown < top; i++) {
         if (is_news(&context->draws[i])) {
-            print_draw(out, diff, &context->draws[i]);
+            print_draw(out, &context->draws[i]);
             shown++;
         }
     }

@@ -76,10 +76,7 @@ static struct context *context_for(struct gf_trace_timeline *timeline, uint32_t 
 /* How much of the host's text goes into a name. It ends with a whole character. */
 static int shown_bytes(const char *text)
 {
-    int size = (int)strnlen(text, MAX_NAME_BYTES);
-    while (size && (text[size] & 0xc0) == 0x80)
-        size--;
-    return size;
+    return (int)gf_text_whole_bytes(text, strnlen(text, MAX_NAME_BYTES));
 }
 
 /* The track's name lives in `name`. Queues are not listed by process, so theirs have the pid. */
@@ -189,9 +186,7 @@ static void add_frame(const struct item *item)
 static void place(struct gf_trace_timeline *timeline, const struct gf_line *line, uint32_t serial,
                   int64_t frame, int64_t start_ns, void (*add)(const struct item *item))
 {
-    const struct gf_profile_options *filter = &timeline->filter;
-    if ((filter->context && serial != filter->context) || frame < filter->first_frame ||
-        frame > filter->last_frame)
+    if (!gf_profile_wants(&timeline->filter, serial, frame))
         return;
     if (start_ns == GF_ABSENT) {
         timeline->timeless_lines++;

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "tools/cli.h"
+#include "tools/text.h"
 
 void gf_data_open(FILE *out, const char *id_format, ...)
 {
@@ -25,9 +26,7 @@ void gf_data_close(FILE *out)
 static void cut_text(struct json_object *json, size_t bytes)
 {
     const char *text = json_object_get_string(json);
-    bytes -= strlen("…");
-    while (bytes && (text[bytes] & 0xc0) == 0x80)
-        bytes--;
+    bytes = gf_text_whole_bytes(text, bytes - strlen("…"));
     char *cut = gf_format("%.*s…", (int)bytes, text);
     json_object_set_string(json, cut);
     free(cut);

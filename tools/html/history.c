@@ -196,30 +196,24 @@ static struct open_context *context_in_frame(struct gf_history *history, uint32_
     return open;
 }
 
-static float measured(int64_t value)
-{
-    return value == GF_ABSENT ? NAN : (float)value;
-}
-
 static struct gf_kept_frame frame_of(const struct gf_frame_record *record)
 {
     bool is_timed = record->end != GF_END_EXIT && record->wall_ns != GF_ABSENT;
-    int64_t time_ns = GF_MAX(record->wall_ns - GF_MAX(record->idle_ns, 0), 0);
     return (struct gf_kept_frame){
         .frame = record->frame,
         .detail = record->detail,
         .values =
             {
-                [GF_FRAME_TIME_NS] = is_timed ? (float)time_ns : NAN,
-                [GF_FRAME_GPU_NS] = measured(record->measures.gpu_ns),
-                [GF_FRAME_CPU_NS] = measured(record->cpu_ns),
-                [GF_FRAME_SWAP_NS] = measured(record->swap_ns),
-                [GF_FRAME_SYNC_NS] = measured(record->sync_ns),
-                [GF_FRAME_UPLOAD_NS] = measured(record->upload_ns),
-                [GF_FRAME_COMPILE_NS] = measured(record->compile_ns),
-                [GF_FRAME_IDLE_NS] = measured(record->idle_ns),
-                [GF_FRAME_OVERHEAD_NS] = measured(record->overhead_ns),
-                [GF_FRAME_DRAWS] = measured(record->draws),
+                [GF_FRAME_TIME_NS] = is_timed ? (float)gf_frame_time_ns(record) : NAN,
+                [GF_FRAME_GPU_NS] = (float)gf_or_nan(record->measures.gpu_ns),
+                [GF_FRAME_CPU_NS] = (float)gf_or_nan(record->cpu_ns),
+                [GF_FRAME_SWAP_NS] = (float)gf_or_nan(record->swap_ns),
+                [GF_FRAME_SYNC_NS] = (float)gf_or_nan(record->sync_ns),
+                [GF_FRAME_UPLOAD_NS] = (float)gf_or_nan(record->upload_ns),
+                [GF_FRAME_COMPILE_NS] = (float)gf_or_nan(record->compile_ns),
+                [GF_FRAME_IDLE_NS] = (float)gf_or_nan(record->idle_ns),
+                [GF_FRAME_OVERHEAD_NS] = (float)gf_or_nan(record->overhead_ns),
+                [GF_FRAME_DRAWS] = (float)gf_or_nan(record->draws),
             },
     };
 }
@@ -264,10 +258,10 @@ static int32_t narrow(int64_t value)
     return (int32_t)GF_MIN(value, INT32_MAX);
 }
 
-static struct gf_span span_of_work(const struct gf_work_record *work)
+static struct gf_bar span_of_work(const struct gf_work_record *work)
 {
-    return (struct gf_span){
-        .kind = work->is_op ? GF_SPAN_OP : GF_SPAN_DRAW,
+    return (struct gf_bar){
+        .kind = work->is_op ? GF_BAR_OP : GF_BAR_DRAW,
         .id = work->id,
         .index = narrow(work->index),
         .pass = narrow(work->pass),
@@ -279,10 +273,10 @@ static struct gf_span span_of_work(const struct gf_work_record *work)
     };
 }
 
-static struct gf_span span_of_pass(const struct gf_pass_record *pass)
+static struct gf_bar span_of_pass(const struct gf_pass_record *pass)
 {
-    return (struct gf_span){
-        .kind = GF_SPAN_PASS,
+    return (struct gf_bar){
+        .kind = GF_BAR_PASS,
         .index = GF_ABSENT,
         .pass = narrow(pass->pass),
         .draws = narrow(pass->draws),
@@ -293,7 +287,7 @@ static struct gf_span span_of_pass(const struct gf_pass_record *pass)
     };
 }
 
-static void add_span(struct gf_history *history, struct open_context *open, struct gf_span span,
+static void add_span(struct gf_history *history, struct open_context *open, struct gf_bar span,
                      const struct gf_measures *measures)
 {
     if (!open)
@@ -303,7 +297,7 @@ static void add_span(struct gf_history *history, struct open_context *open, stru
         open->timeline.left_out++;
         return;
     }
-    span.gpu_ns = measured(measures->gpu_ns);
+    span.gpu_ns = (float)gf_or_nan(measures->gpu_ns);
     span.stall = measures->memory_stall.kind ? (float)measures->memory_stall.ratio : NAN;
     span.stall_kind = gf_store_word(&history->names, measures->memory_stall.kind);
     span.name = gf_store_word(&history->names, span.name);

@@ -10,15 +10,15 @@
 
 #define GF_HISTORY_MAX_SECTIONS 256
 
-enum gf_span_kind {
-    GF_SPAN_DRAW,
-    GF_SPAN_OP,
-    GF_SPAN_PASS,
+enum gf_bar_kind {
+    GF_BAR_DRAW,
+    GF_BAR_OP,
+    GF_BAR_PASS,
 };
 
 /* A draw, op or pass line. Its numbers are GF_ABSENT or NAN where the line had none. */
-struct gf_span {
-    enum gf_span_kind kind;
+struct gf_bar {
+    enum gf_bar_kind kind;
     uint32_t id;
     int32_t index;
     int32_t pass;
@@ -37,7 +37,7 @@ struct gf_span {
 
 /* The spans of one frame that was measured in detail. */
 struct gf_timeline {
-    struct gf_span *spans;
+    struct gf_bar *spans;
     size_t count;
     int64_t left_out;
     int64_t ordinal; /* Among the section's timelines of the same detail, from 1 */

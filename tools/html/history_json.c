@@ -24,9 +24,9 @@ static const struct {
 };
 
 static const char *const span_kinds[] = {
-    [GF_SPAN_DRAW] = "draw",
-    [GF_SPAN_OP] = "op",
-    [GF_SPAN_PASS] = "pass",
+    [GF_BAR_DRAW] = "draw",
+    [GF_BAR_OP] = "op",
+    [GF_BAR_PASS] = "pass",
 };
 
 /* A column ends at its last measured value, so one that was never measured is empty. */
@@ -61,7 +61,7 @@ static void print_frames(FILE *out, const struct gf_track *track)
     fputc('}', out);
 }
 
-static struct json_object *span_json(const struct gf_span *span)
+static struct json_object *span_json(const struct gf_bar *span)
 {
     struct json_object *object = gf_json_object();
     gf_json_add_text(object, "kind", span_kinds[span->kind]);
@@ -74,7 +74,7 @@ static struct json_object *span_json(const struct gf_span *span)
     gf_json_add_flag(object, "shared", span->is_shared);
     gf_json_add_flag(object, "first_use", span->is_first_use);
     gf_json_add_flag(object, "trial", span->has_trial);
-    if (span->kind == GF_SPAN_PASS) {
+    if (span->kind == GF_BAR_PASS) {
         gf_json_add_integer(object, "framebuffer", span->framebuffer);
         gf_json_add_integer(object, "width", span->width);
         gf_json_add_integer(object, "height", span->height);

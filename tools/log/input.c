@@ -16,6 +16,8 @@
 
 struct gf_input {
     gzFile file;
+    int fd;
+    bool has_stray_tail;
     int64_t file_bytes;       /* 0 for a pipe */
     int64_t next_progress_ns; /* INT64_MAX when nobody watches */
     bool shows_progress;
@@ -34,6 +36,7 @@ struct gf_input *gf_input_open(const char *path)
     struct stat status;
     if (fstat(fd, &status) == 0)
         input->file_bytes = status.st_size;
+    input->fd = fd;
     input->file = gf_need(gzdopen(fd, "r"));
     input->next_progress_ns = isatty(STDERR_FILENO) ? gf_now_ns() + PROGRESS_PERIOD_NS : INT64_MAX;
     return input;
@@ -66,6 +69,15 @@ static void show_progress(struct gf_input *input)
     input->shows_progress = true;
 }
 
+/* zlib stops without a word where something else follows gzip data, and leaves it unread. */
+static bool has_stray_tail(const struct gf_input *input)
+{
+    int code;
+    char byte;
+    gzerror(input->file, &code);
+    return code == Z_OK && !gzdirect(input->file) && read(input->fd, &byte, 1) == 1;
+}
+
 /* Returns the number of bytes added: 0 at the end, and less on an error. */
 static int refill(struct gf_input *input)
 {
@@ -76,7 +88,8 @@ static int refill(struct gf_input *input)
     show_progress(input);
     int added = gzread(input->file, input->buffer + input->end, CHUNK_BYTES);
     input->end += GF_MAX(added, 0);
-    return added;
+    input->has_stray_tail = added == 0 && has_stray_tail(input);
+    return input->has_stray_tail ? -1 : added;
 }
 
 enum gf_input_status gf_input_next(struct gf_input *input, const char **text, size_t *size)
@@ -107,6 +120,8 @@ enum gf_input_status gf_input_next(struct gf_input *input, const char **text, si
 
 const char *gf_input_error(struct gf_input *input)
 {
+    if (input->has_stray_tail)
+        return "plain data follows the gzip data; give the logs as separate files";
     int code;
     /* zlib opens its messages with a name for the descriptor. */
     const char *message = gzerror(input->file, &code);

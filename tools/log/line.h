@@ -43,6 +43,19 @@ static inline double gf_or_nan(int64_t value)
     return value == GF_ABSENT ? NAN : (double)value;
 }
 
+/* Adds where NAN is nothing, so that a sum is NAN only if all its terms are. */
+static inline void gf_accumulate(double *sum, double term)
+{
+    if (!isnan(term))
+        *sum = isnan(*sum) ? term : *sum + term;
+}
+
+/* How long a frame took, less the time that the program slept. */
+static inline int64_t gf_frame_time_ns(const struct gf_frame_record *frame)
+{
+    return GF_MAX(frame->wall_ns - GF_MAX(frame->idle_ns, 0), 0);
+}
+
 /* Whether it is a program line that a link wrote, not one that gives a label or parts. */
 bool gf_line_is_link(const struct gf_line *line);
 

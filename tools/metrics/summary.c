@@ -43,14 +43,9 @@ void gf_summarize_frame(struct gf_summary *summary, const struct gf_section *sec
 {
     const struct gf_context *context = section->context;
     const struct gf_tally *truest = gf_section_frame_tally(section);
-    const struct gf_tally *undetailed = &section->by_detail[GF_DETAIL_NONE];
     double values[GF_LINE_MAX_COUNTERS];
-    for (size_t i = 0; i < context->counter_count; i++) {
-        /* Detail frames have nothing from fdinfo, and may be too few for every counter's turn. */
-        values[i] = gf_counters_mean_at(&truest->counters, i);
-        if (isnan(values[i]))
-            values[i] = gf_counters_mean_at(&undetailed->counters, i);
-    }
+    for (size_t i = 0; i < context->counter_count; i++)
+        values[i] = gf_section_frame_counter(section, i);
     summary->overflow = truest->counters.overflow;
     summary->basis = basis_of(section, truest);
     double idle_ns = fmax(gf_series_mean(&section->frames.parts[GF_PART_IDLE_NS]), 0);

@@ -22,7 +22,7 @@ static struct gf_slow_frame parts_of(const struct gf_frame_record *frame)
 {
     return (struct gf_slow_frame){
         .frame = frame->frame,
-        .time_ns = (double)GF_MAX(frame->wall_ns - GF_MAX(frame->idle_ns, 0), 0),
+        .time_ns = (double)gf_frame_time_ns(frame),
         .gpu_ns = gf_or_nan(frame->measures.gpu_ns),
         .parts =
             {
@@ -102,7 +102,6 @@ void gf_frames_add(struct gf_frames *frames, const struct gf_frame_record *frame
 {
     if (!frames->count++)
         frames->first = frame->frame;
-    frames->last = frame->frame;
     frames->by_detail[frame->detail]++;
     if (frame->gpu_hz > 0 && (!frames->lowest_hz || frame->gpu_hz < frames->lowest_hz))
         frames->lowest_hz = frame->gpu_hz;
@@ -111,7 +110,6 @@ void gf_frames_add(struct gf_frames *frames, const struct gf_frame_record *frame
         return;
     frames->end = frame->end;
     frames->wall_ns += (double)frame->wall_ns;
-    frames->idle_ns += (double)GF_MAX(frame->idle_ns, 0);
     frames->overhead_ns += (double)GF_MAX(frame->overhead_ns, 0);
     add_time(frames, frame, store);
 }

@@ -42,6 +42,13 @@ static void close_run(struct loader *loader)
     loader->backlog_bytes = 0;
 }
 
+static bool is_same_process(const struct gf_run *run, const struct gf_run *other)
+{
+    return gf_run_origin_ns(run->json) != GF_ABSENT &&
+           gf_run_origin_ns(run->json) == gf_run_origin_ns(other->json) &&
+           gf_json_integer(run->json, "pid") == gf_json_integer(other->json, "pid");
+}
+
 static void open_run(struct loader *loader, const struct gf_line *line)
 {
     close_run(loader);
@@ -49,6 +56,8 @@ static void open_run(struct loader *loader, const struct gf_line *line)
     run->serial = loader->run ? loader->run->serial + 1 : 1;
     run->stacks.value_size = sizeof(struct json_object *);
     run->json = gf_store_keep(loader->store, line->type == GF_LINE_RUN ? line->json : NULL);
+    if (loader->run && is_same_process(loader->run, run))
+        loader->run->has_ended = true;
     *(loader->run ? &loader->run->next : &loader->profile->runs) = run;
     loader->run = run;
     loader->run_in_file = line->run;
@@ -158,20 +167,20 @@ static bool add_frame(struct loader *loader, struct open_context *open,
     gf_frames_add(&section->frames, &frame, loader->store);
     bool is_new_scene = gf_stretches_add(&section->frames.stretches, &frame);
     /* Whoever chose the frames wants all of them. */
-    if (!loader->options->first_frame && loader->options->last_frame == INT64_MAX)
+    if (!loader->options->has_frames)
         gf_opening_follow(section, &frame, is_new_scene, loader->store);
     return true;
 }
 
 static bool add_program(struct loader *loader, const struct gf_program_record *record)
 {
-    struct gf_program *program = gf_map_find(&loader->profile->programs, record->program);
+    struct gf_known_program *program = gf_map_find(&loader->profile->programs, record->program);
     if (!program && gf_store_is_full(loader->store))
         return false;
     if (!program) {
         program = gf_store_insert(loader->store, &loader->profile->programs, record->program);
-        *program = (struct gf_program){record->program, NULL, loader->run->serial, record->context,
-                                       record->frame};
+        *program = (struct gf_known_program){record->program, NULL, loader->run->serial,
+                                             record->context, record->frame};
     }
     if (record->label)
         program->label = gf_store_label(loader->store, record->label);
@@ -209,14 +218,6 @@ static struct place place_of(const struct gf_line *line)
     default:
         return (struct place){0, GF_ABSENT};
     }
-}
-
-static bool is_wanted(const struct gf_profile_options *options, struct place place)
-{
-    if (options->context && place.context && place.context != options->context)
-        return false;
-    return place.frame == GF_ABSENT ||
-           (place.frame >= options->first_frame && place.frame <= options->last_frame);
 }
 
 /* Returns false if there was no room for it. */
@@ -275,7 +276,7 @@ static void handle_line(const struct gf_line *line, void *data)
     }
     count_losses(loader->run, line);
     struct place place = place_of(line);
-    if (!is_wanted(loader->options, place))
+    if (!gf_profile_wants(loader->options, place.context, place.frame))
         return;
     loader->profile->lines_left_out += !add_line(loader, line, place);
     if (loader->options->observe)
@@ -310,7 +311,7 @@ struct gf_profile *gf_profile_load(const char *const *paths, size_t path_count,
                                    const struct gf_profile_options *options)
 {
     struct gf_profile *profile = gf_new(1, sizeof(*profile));
-    profile->programs.value_size = sizeof(struct gf_program);
+    profile->programs.value_size = sizeof(struct gf_known_program);
     struct loader loader = {
         .profile = profile,
         .store = &profile->store,

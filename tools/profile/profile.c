@@ -45,7 +45,7 @@ void gf_profile_destroy(struct gf_profile *profile)
 
 const char *gf_profile_program_label(const struct gf_profile *profile, uint64_t program)
 {
-    const struct gf_program *known = gf_map_find(&profile->programs, program);
+    const struct gf_known_program *known = gf_map_find(&profile->programs, program);
     return known ? known->label : NULL;
 }
 
@@ -63,4 +63,12 @@ const struct gf_tally *gf_section_frame_tally(const struct gf_section *section)
         !section->frames.by_detail[GF_DETAIL_DRAW])
         return &section->by_detail[GF_DETAIL_NONE];
     return &section->by_detail[GF_DETAIL_DRAW];
+}
+
+/* Detail frames have nothing from fdinfo, and may be too few for every counter's turn. */
+double gf_section_frame_counter(const struct gf_section *section, size_t index)
+{
+    double mean = gf_counters_mean_at(&gf_section_frame_tally(section)->counters, index);
+    return isnan(mean) ? gf_counters_mean_at(&section->by_detail[GF_DETAIL_NONE].counters, index)
+                       : mean;
 }

@@ -22,7 +22,7 @@
 struct gf_run {
     uint32_t serial;          /* From 1 */
     struct json_object *json; /* The run line, or NULL if the log starts later */
-    bool has_ended;
+    bool has_ended;  /* With an end line, or by going on in the next part of a rotated log */
     int64_t dropped; /* Records that the library lost */
     struct gf_map stacks;
     struct gf_run *next;
@@ -114,7 +114,7 @@ struct gf_row {
     struct gf_vote pass;
     int64_t vertices; /* Of its latest line, like the next */
     int64_t instances;
-    const struct gf_texture_info *textures;
+    struct gf_texture_info *textures; /* The latest of the longest lists that it had */
     size_t texture_count;
 
     enum gf_trust trust;
@@ -191,10 +191,8 @@ struct gf_frames {
     int64_t count;
     int64_t by_detail[GF_DETAIL_DRAW + 1]; /* Without an opening that was left out */
     int64_t first;
-    int64_t last;
     enum gf_frame_end end; /* Of the latest that did not end in an exit */
-    double wall_ns;        /* Sums over all of them, like the next two */
-    double idle_ns;
+    double wall_ns;        /* Sums over all of them, like the next */
     double overhead_ns;
     int64_t lowest_hz; /* Of the GPU's clock, like the next; 0 if it was never read */
     int64_t highest_hz;
@@ -253,7 +251,7 @@ struct gf_section {
     double floor_ns; /* What isolation adds to a draw */
 };
 
-struct gf_program {
+struct gf_known_program {
     uint64_t hash;
     const char *label;
     /* Its first link. */
@@ -266,24 +264,30 @@ struct gf_profile {
     struct gf_run *runs;          /* A list */
     struct gf_section **sections; /* In the order of their first frames */
     size_t section_count;
-    struct gf_map programs; /* struct gf_program, by hash */
+    struct gf_map programs; /* struct gf_known_program, by hash */
     struct gf_log_damage damage;
     int64_t dropped;        /* Records that the library lost, in all runs */
     int64_t lines_left_out; /* For want of memory */
     struct gf_store store;
 };
 
-/* Start from GF_PROFILE_EVERYTHING. */
+/* {0} takes everything. */
 struct gf_profile_options {
     uint32_t context; /* Only this one of each run; 0 for all */
+    bool has_frames;  /* Only those from the next field to the one after, inclusive */
     int64_t first_frame;
-    int64_t last_frame; /* Inclusive */
+    int64_t last_frame;
     /* If set, it sees each line that passes the filters, so that a pipe need only be read once. */
     gf_line_handler *observe;
     void *observer;
 };
 
-#define GF_PROFILE_EVERYTHING ((struct gf_profile_options){.last_frame = INT64_MAX})
+/* These take the value of the --context or --frames that was just parsed. */
+void gf_profile_take_context(struct gf_profile_options *options);
+void gf_profile_take_frames(struct gf_profile_options *options);
+
+/* `context` is 0 and `frame` GF_ABSENT for a line that has none. */
+bool gf_profile_wants(const struct gf_profile_options *options, uint32_t context, int64_t frame);
 
 /*
  * Reads logs as if they were joined: runs are numbered on from one to the next. Returns NULL,
@@ -300,6 +304,9 @@ const struct gf_pass *gf_section_pass(const struct gf_section *section, int64_t 
 
 /* The frames whose counters and stalls are truest: pass frames, else none, else draw frames. */
 const struct gf_tally *gf_section_frame_tally(const struct gf_section *section);
+
+/* The mean of `context->counters[index]` in those frames, or else in undetailed ones. */
+double gf_section_frame_counter(const struct gf_section *section, size_t index);
 
 /* A counter's index in `context->counters`, or SIZE_MAX. */
 size_t gf_context_counter(const struct gf_context *context, const char *name);

@@ -53,11 +53,13 @@ static void describe(struct gf_row *row, const struct gf_work_record *work, stru
     row->program = work->program;
     row->label = work->label ? work->label : row->label;
     row->site = work->site ? work->site : row->site;
+    size_t size = work->texture_count * sizeof(*work->textures);
     if (work->texture_count > row->texture_count && !gf_store_is_overrun(store)) {
-        size_t size = work->texture_count * sizeof(*work->textures);
-        row->textures = memcpy(gf_store_new(store, size), work->textures, size);
+        row->textures = gf_store_new(store, size);
         row->texture_count = work->texture_count;
     }
+    if (size && work->texture_count == row->texture_count)
+        memcpy(row->textures, work->textures, size);
 }
 
 static bool has_trial(const struct gf_work_record *work)
@@ -77,6 +79,7 @@ static void add_trial(struct gf_row *row, const struct gf_trial_times *trial,
     gf_series_add(&row->trials->geometry_ns, (double)trial->geometry_ns);
     if (trial->as_is_ns <= 0 || trial->cached_ns < 0)
         return;
+    row->trials->kept.errs_both_ways = true;
     gf_series_add(&row->trials->kept, (double)trial->cached_ns / (double)trial->as_is_ns);
 
     /* A line's own memory_stall may be hardware's, and the trials then need an entry of theirs. */

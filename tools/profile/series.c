@@ -15,11 +15,12 @@ int gf_compare_doubles(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* Disturbances only ever add time, so of two middle values the lower is the better one. */
-static double lower_median(double *values, size_t count)
+/* Of two middle times, the lower is the less disturbed. */
+static double middle(const struct gf_series *series, double *values, size_t count)
 {
     qsort(values, count, sizeof(*values), gf_compare_doubles);
-    return values[(count - 1) / 2];
+    double lower = values[(count - 1) / 2];
+    return series->errs_both_ways ? (lower + values[count / 2]) / 2 : lower;
 }
 
 /* Adds the latest samples to the sums, counted as `weight` samples. */
@@ -29,10 +30,11 @@ static void fold(struct gf_series *series, int64_t weight)
     double values[GF_SERIES_BLOCK], deviations[GF_SERIES_BLOCK];
     for (size_t i = 0; i < count; i++)
         values[i] = series->latest[i];
-    double median = lower_median(values, count);
+    double median = middle(series, values, count);
     for (size_t i = 0; i < count; i++)
         deviations[i] = fabs(values[i] - median);
-    double reach = fmax(KEPT_DEVIATIONS * lower_median(deviations, count), KEPT_FRACTION * median);
+    double reach =
+        fmax(KEPT_DEVIATIONS * middle(series, deviations, count), KEPT_FRACTION * median);
 
     double sum = 0, sum_of_squares = 0, kept = 0;
     for (size_t i = 0; i < count; i++) {

@@ -14,6 +14,7 @@ struct gf_series {
     double sum; /* Of the finished blocks, like the next */
     double sum_of_squares;
     int64_t count;
+    bool errs_both_ways; /* Unlike a time, which disturbances only ever raise */
     float latest[GF_SERIES_BLOCK];
 };
 

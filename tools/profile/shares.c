@@ -185,7 +185,7 @@ static void fit_to_whole(struct gf_section *section)
     for (size_t i = 0; fitted_ns > 0 && i < section->row_count; i++) {
         struct gf_row *row = section->rows[i];
         if (is_doubtful(row) && doubtful_ns > 0)
-            row->frame_ns *= kept_ns / doubtful_ns;
+            row->frame_ns *= kept_ns > 0 ? kept_ns / doubtful_ns : NAN;
         row->frame_ns *= section->whole_ns / fitted_ns;
     }
 }

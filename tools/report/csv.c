@@ -23,6 +23,7 @@ static const struct {
     {"stall_ratio", "memory_stall", "ratio"},
     {"stall_kind", "memory_stall", "kind"},
     {"stall_source", "memory_stall", "source"},
+    {"stall_coverage", "memory_stall", "coverage"},
     {"in_floor"},
     {"call"},
     {"vertices"},

@@ -67,14 +67,19 @@ static void add_program(struct gf_phrase *phrase, const struct gf_profile *profi
         gf_phrase_add(phrase, ", ", "prog %08" PRIx64, program >> 32);
 }
 
-void gf_words_add_draw(struct gf_phrase *phrase, const struct gf_profile *profile,
-                       const struct gf_row *row)
+void gf_words_add_call(struct gf_phrase *phrase, const struct gf_row *row)
 {
     if (row->kind == GF_ROW_DRAW && row->index.value >= 0)
         gf_phrase_add(phrase, "", "#%" PRId64, row->index.value);
     if (row->label)
         gf_phrase_add(phrase, " ", "%s:", row->label);
     gf_phrase_add(phrase, " ", "%s", row->call ? row->call : "draw");
+}
+
+void gf_words_add_draw(struct gf_phrase *phrase, const struct gf_profile *profile,
+                       const struct gf_row *row)
+{
+    gf_words_add_call(phrase, row);
     if (row->vertices >= 0)
         gf_phrase_add(phrase, ", ", "%s verts", gf_text_count((double)row->vertices).text);
     if (row->instances > 1)

@@ -95,7 +95,8 @@ static struct gf_phrase linked_programs(const struct gf_profile *profile,
 {
     struct gf_phrase names = {0}, phrase = {0};
     size_t cursor = 0, count = 0;
-    for (const struct gf_program *program; (program = gf_map_next(&profile->programs, &cursor));) {
+    for (const struct gf_known_program *program;
+         (program = gf_map_next(&profile->programs, &cursor));) {
         if (program->run != context->run->serial || program->context != context->serial ||
             program->frame != frame || ++count > NAMED_PROGRAMS)
             continue;

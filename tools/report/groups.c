@@ -64,12 +64,6 @@ static void add_groups_of_rows(struct gf_groups *groups, const struct gf_section
     free(members);
 }
 
-/* Adds where NAN is nothing, so that a sum is NAN only if all its terms are. */
-static double plus(double sum, double term)
-{
-    return isnan(sum) ? term : sum + (isnan(term) ? 0 : term);
-}
-
 static const struct gf_stall_mean *stall_like(const struct gf_stalls *stalls,
                                               const struct gf_stall_mean *like)
 {
@@ -117,8 +111,8 @@ static void sum_rows(struct gf_group *group)
     group->frame_ns = group->share = NAN;
     for (size_t i = 0; i < group->row_count; i++) {
         group->presence += group->rows[i]->presence;
-        group->frame_ns = plus(group->frame_ns, group->rows[i]->frame_ns);
-        group->share = plus(group->share, group->rows[i]->share);
+        gf_accumulate(&group->frame_ns, group->rows[i]->frame_ns);
+        gf_accumulate(&group->share, group->rows[i]->share);
     }
     pool_stalls(group);
     group->bound = common_bound(group);
@@ -186,7 +180,10 @@ double gf_group_counter(const struct gf_group *group, size_t index)
     double sum = NAN;
     for (size_t i = 0; i < group->row_count; i++) {
         double mean = gf_counters_mean_at(&group->rows[i]->tally.counters, index);
-        sum = is_level ? fmax(sum, mean) : plus(sum, mean * group->rows[i]->presence);
+        if (is_level)
+            sum = fmax(sum, mean);
+        else
+            gf_accumulate(&sum, mean * group->rows[i]->presence);
     }
     return sum;
 }

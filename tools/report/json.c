@@ -24,11 +24,6 @@ static const char *const part_keys[GF_PART_COUNT] = {
     [GF_PART_GPU_HZ] = "gpu_hz",
 };
 
-static void add_phrase(struct json_object *object, const char *key, struct gf_phrase phrase)
-{
-    gf_json_add_text(object, key, phrase.text[0] ? phrase.text : NULL);
-}
-
 /* Takes over an object or array, and adds it only if something is in it. */
 static void add_unless_empty(struct json_object *object, const char *key, struct json_object *value)
 {
@@ -91,7 +86,7 @@ static struct json_object *slow_frames_json(const struct gf_report *report,
         gf_json_add_ns(object, "time_ns", slow->time_ns);
         gf_json_add_text(object, "cause", slow->cause);
         gf_json_add_ns(object, "cause_ns", slow->cause ? slow->cause_ns : NAN);
-        add_phrase(object, "evidence", gf_words_slow_frame(report, section, slow));
+        gf_json_add_words(object, "evidence", gf_words_slow_frame(report, section, slow).text);
         json_object_array_add(array, object);
     }
     return array;
@@ -121,13 +116,13 @@ struct json_object *gf_report_section_json(const struct gf_report *report,
     gf_json_add_ns(object, "floor_ns", section->floor_ns > 0 ? section->floor_ns : NAN);
     gf_json_add_number(object, "overhead", frames->overhead_ns / frames->wall_ns);
     gf_json_add_text(object, "bound", frames->bound);
-    add_phrase(object, "evidence", gf_words_frame_bound(section));
+    gf_json_add_words(object, "evidence", gf_words_frame_bound(section).text);
 
     const struct gf_tally *tally = gf_section_frame_tally(section);
     struct json_object *counters = gf_json_object();
     for (size_t i = 0; i < context->counter_count; i++)
         gf_json_add_number(counters, context->counters[i].name,
-                           gf_counters_mean_at(&tally->counters, i));
+                           gf_section_frame_counter(section, i));
     add_unless_empty(object, "counters", counters);
     gf_metrics_add_section_json(object, report, section);
     add_stalls(object, &tally->stalls, section->gpu_ns);
@@ -193,7 +188,7 @@ static void add_draw_findings(struct json_object *object, const struct gf_row *r
     gf_json_add_ns(object, "measured_ns", gf_series_mean(&row->tally.gpu_ns));
     gf_json_add_flag(object, "in_floor", row->in_floor);
     gf_json_add_number(object, "geometry_ratio", row->geometry_ratio);
-    add_phrase(object, "evidence", gf_words_evidence(row));
+    gf_json_add_words(object, "evidence", gf_words_evidence(row).text);
     add_stalls(object, &row->tally.stalls, row->frame_ns);
     add_unless_empty(object, "textures", textures_json(row));
     if (row->tally.stalls.skipped && !row->tally.stalls.count)
@@ -223,7 +218,7 @@ struct json_object *gf_report_group_json(const struct gf_report *report,
     struct json_object *object = placed_object(group->section);
     gf_json_add_text(object, "kind",
                      is_draw || is_remainder ? row_kinds[row->kind] : gf_grouping_names[by]);
-    add_phrase(object, "name", gf_words_name(report, group));
+    gf_json_add_words(object, "name", gf_words_name(report, group).text);
     gf_json_add_number(object, "share", group->share);
     gf_json_add_ns(object, "gpu_ns", group->frame_ns);
     gf_json_add_number(object, "per_frame", group->presence);

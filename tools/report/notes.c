@@ -50,7 +50,8 @@ static void note_losses(struct gf_report *report)
         const char *slow_ms =
             gf_json_text(gf_json_get(run->json, "settings", json_type_object), "GPUFRAME_SLOW_MS");
         if (!run->has_ended)
-            note(report, "The log has no end line: the program was killed, or is still running.");
+            note(report, "The log has no end line: the program was killed or is still running, or "
+                         "the log was rotated.");
         if (slow_ms)
             note(report,
                  "Only frames over %.16s ms and their neighbours were written, so the "

@@ -15,8 +15,7 @@ static const struct gf_report_format *const formats[] = {
 
 struct gf_report_options gf_report_defaults(void)
 {
-    return (struct gf_report_options){
-        .filter = GF_PROFILE_EVERYTHING, .sort = "time", .format = formats[0]};
+    return (struct gf_report_options){.sort = "time", .format = formats[0]};
 }
 
 static const struct gf_report_format *chosen_format(void)
@@ -68,7 +67,7 @@ static bool can_sort(const struct gf_profile *profile, const char *sort)
 /* Asking for a part of a log that is not there is a mistake; a log with no frame yet is not. */
 static bool passes_filter(const struct gf_profile *profile, const struct gf_profile_options *filter)
 {
-    bool is_filtered = filter->context || filter->first_frame || filter->last_frame != INT64_MAX;
+    bool is_filtered = filter->context || filter->has_frames;
     if (!profile->section_count && is_filtered)
         gf_warn("no frame matches --context and --frames; without them, the report lists all");
     return profile->section_count || !is_filtered;

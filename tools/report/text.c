@@ -100,6 +100,19 @@ static struct gf_brief stall_of(const struct gf_group *group)
     return brief;
 }
 
+static struct gf_phrase short_name(const struct gf_report *report, const struct gf_group *group)
+{
+    const struct gf_row *row = group->row_count ? group->rows[0] : NULL;
+    struct gf_phrase name = {0};
+    if (row && row->kind == GF_ROW_UNMEASURED)
+        gf_phrase_add(&name, "", "not measured alone");
+    else if (row && row->kind != GF_ROW_POOLED && report->options->by == GF_BY_DRAW)
+        gf_words_add_call(&name, row);
+    else
+        name = gf_words_name(report, group);
+    return name;
+}
+
 static void print_summary_line(FILE *out, const struct gf_report *report, size_t index)
 {
     const struct gf_section *section = report->profile->sections[index];
@@ -113,10 +126,7 @@ static void print_summary_line(FILE *out, const struct gf_report *report, size_t
         const struct gf_group *top = report->groups[index].of;
         used += fprintf(out, " %5s %5s  %-8s ", gf_text_percent(top->share).text,
                         stall_of(top).text, or_dash(top->bound));
-        struct gf_phrase name = gf_words_name(report, top);
-        name.text[strcspn(name.text, ",")] = '\0';
-        bool is_unmeasured = top->row_count && top->rows[0]->kind == GF_ROW_UNMEASURED;
-        gf_text_print(out, is_unmeasured ? "not measured alone" : name.text, GF_COLUMNS - used);
+        gf_text_print(out, short_name(report, top).text, GF_COLUMNS - used);
     } else {
         fputs("  none measured", out);
     }
@@ -221,10 +231,11 @@ struct rest {
 
 static void add_to_rest(struct rest *rest, const struct gf_group *group)
 {
-    rest->count++;
-    rest->sum.share += group->share;
-    rest->sum.frame_ns += group->frame_ns;
-    rest->sum.sort_value += group->sort_value;
+    if (!rest->count++)
+        rest->sum.share = rest->sum.frame_ns = rest->sum.sort_value = NAN;
+    gf_accumulate(&rest->sum.share, group->share);
+    gf_accumulate(&rest->sum.frame_ns, group->frame_ns);
+    gf_accumulate(&rest->sum.sort_value, group->sort_value);
 }
 
 static void print_rest(FILE *out, const struct gf_report *report, const struct rest *rest,

@@ -10,6 +10,8 @@ struct gf_phrase gf_words_name(const struct gf_report *report, const struct gf_g
 /* The same for one draw or pass, outside a report. `phrase` starts empty. */
 void gf_words_add_draw(struct gf_phrase *phrase, const struct gf_profile *profile,
                        const struct gf_row *row);
+/* Only its place, label and call. */
+void gf_words_add_call(struct gf_phrase *phrase, const struct gf_row *row);
 void gf_words_add_pass(struct gf_phrase *phrase, const struct gf_pass *pass);
 
 /* The command line of a run. */

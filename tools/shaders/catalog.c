@@ -102,7 +102,7 @@ static void find_caveats(bool *caveats, const struct gf_profile *profile,
 static void add_log(struct gf_catalog *catalog, const char *path, bool wants_sources)
 {
     struct reading reading = {catalog, wants_sources, GF_MAP_OF(struct yield)};
-    struct gf_profile_options options = GF_PROFILE_EVERYTHING;
+    struct gf_profile_options options = {0};
     options.observe = observe;
     options.observer = &reading;
     struct gf_profile *profile = gf_profile_load(&path, 1, &options);

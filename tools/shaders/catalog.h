@@ -8,7 +8,7 @@
 #include "tools/log/paths.h"
 #include "tools/profile/profile.h"
 
-struct gf_source {
+struct gf_stage_source {
     enum gf_stage stage;
     const char *text;
 };
@@ -27,7 +27,7 @@ struct gf_binary {
 struct gf_catalog_program {
     uint64_t hash;
     const char *label;
-    struct gf_source *sources; /* In the order in which they were attached */
+    struct gf_stage_source *sources; /* In the order in which they were attached */
     size_t source_count;
     bool separable;
     bool gles;

@@ -15,13 +15,6 @@ double gf_amounts_change(struct gf_amounts amounts)
                : (amounts.after - amounts.before) / fabs(amounts.before);
 }
 
-/* Adds to a sum that is NAN until it has a term. */
-static void accumulate(double *sum, double term)
-{
-    if (!isnan(term))
-        *sum = isnan(*sum) ? term : *sum + term;
-}
-
 static const struct gf_binary *counterpart(const struct gf_catalog_program *other,
                                            const struct gf_binary *binary)
 {
@@ -110,10 +103,10 @@ bool gf_program_change_sum(const struct gf_program_change *program, const char *
 static void add_effect(struct gf_effect *effect, const struct gf_program_change *program)
 {
     double share = program->program->share, change = gf_amounts_change(program->frame_ns);
-    accumulate(&effect->share, share);
+    gf_accumulate(&effect->share, share);
     if (isfinite(change)) {
-        accumulate(&effect->measured, share * change);
-        accumulate(&effect->measured_share, share);
+        gf_accumulate(&effect->measured, share * change);
+        gf_accumulate(&effect->measured_share, share);
     }
 }
 
@@ -190,7 +183,7 @@ static void weigh_programs(struct gf_statistic_change *statistic,
         const struct gf_program_change *program = &comparison->programs[i];
         struct gf_amounts sums;
         if (gf_program_change_sum(program, statistic->name, &sums)) {
-            accumulate(&statistic->weighted, program->program->share * gf_amounts_change(sums));
+            gf_accumulate(&statistic->weighted, program->program->share * gf_amounts_change(sums));
             add_effect(&statistic->effect, program);
         }
     }

@@ -81,7 +81,7 @@ static void print_requirements(FILE *out, const struct gf_catalog_program *progr
 }
 
 /* A line is indented if it would pass for a heading, or in shader-db for a requirement. */
-static void print_source(FILE *out, const struct gf_source *source)
+static void print_source(FILE *out, const struct gf_stage_source *source)
 {
     fprintf(out, "[%s shader]\n", gf_stages[source->stage].in_shader_test);
     for (const char *line = source->text; *line;) {

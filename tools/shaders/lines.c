@@ -45,7 +45,7 @@ static void add_source(struct gf_catalog *catalog, struct gf_catalog_program *pr
     program->separable = gf_json_is_true(json, "separable");
     program->gles = gf_json_is_true(json, "gles");
     *GF_APPEND(program->sources, program->source_count) =
-        (struct gf_source){stage, keep(catalog, text, strlen(text) + 1)};
+        (struct gf_stage_source){stage, keep(catalog, text, strlen(text) + 1)};
 }
 
 static const char *statistic_named(struct gf_catalog *catalog, const char *name)

@@ -13,7 +13,8 @@ static const char *const caveat_texts[GF_CAVEAT_COUNT] = {
                        "GPU time. Record for longer.",
     [GF_CAVEAT_LOSSES] = "Lines were dropped or skipped, so some shaders may be missing. "
                          "gpuframe report says how many.",
-    [GF_CAVEAT_UNENDED] = "A log has no end line: the program was killed, or is still running.",
+    [GF_CAVEAT_UNENDED] = "A log has no end line: the program was killed or is still running, or "
+                          "the log was rotated.",
     [GF_CAVEAT_CROWDED] = "A program has more shaders than can be kept, and the later ones are "
                           "left out.",
 };
