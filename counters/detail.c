@@ -128,7 +128,7 @@ static bool samples_nothing(const struct subject *subject)
     const struct gf_program *program = &subject->programs.whole;
     return subject->call->kind != GF_CALL_LIST && subject->programs.count > 0 && program->linked &&
            !program->lacks_fragment_stage && !program->has_samplers && !program->writes_memory &&
-           !program->traits.hidden_memory;
+           !program->traits.hidden_memory && !program->traits.unknown;
 }
 
 static void measure_alone(struct gf_detail_frame *frame, const struct subject *subject)
@@ -158,7 +158,9 @@ static void measure_alone(struct gf_detail_frame *frame, const struct subject *s
 static bool can_join(const struct gf_detail_frame *frame, const struct subject *subject)
 {
     const struct gf_pending_span *span = frame->spans->open;
-    return span && span->run >= 0 && span->work.record.is_op == gf_call_is_op(subject->call) &&
+    return span && span->run >= 0 &&
+           (span->work.record.is_op == gf_call_is_op(subject->call) ||
+            gf_selection_is_overspent(frame->selection)) &&
            span->member_count < MAX_POOLED_CALLS &&
            !gf_selection_run_is_full(frame->selection, span->run);
 }

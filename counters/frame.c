@@ -3,6 +3,7 @@
 #include "counters/backends.h"
 #include "output/log.h"
 #include "preload/control.h"
+#include "preload/host_state.h"
 
 /* A shorter gap between frames is not worth a system call to see whether it was spent asleep. */
 #define LEAST_IDLE_NS (500 * GF_NS_PER_US)
@@ -43,7 +44,10 @@ static void start(struct gf_recorder *recorder)
     struct gf_sources *sources = &recorder->sources;
     struct gf_selection *selection = &recorder->planner.selection;
     recorder->is_started = true;
-    if (!gf_sources_init(sources, recorder->device))
+    struct gf_host_state host = gf_host_state_save();
+    bool has_sources = gf_sources_init(sources, recorder->device);
+    gf_host_state_restore(host);
+    if (!has_sources)
         return;
     recorder->spans = (struct gf_spans){
         .device = recorder->device,

@@ -44,7 +44,8 @@ struct gf_recorder {
     /* Carried from before the host's call to after it. */
     bool marker_ends_frame;
     int64_t call_start_ns;
-    int64_t call_start_cpu_ns;
+    int64_t call_start_cpu_ns; /* may be a little stale */
+    int64_t cpu_read_at_ns;
 };
 
 /* The totals as they stand. `with_cpu` needs the thread that has the context. */

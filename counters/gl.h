@@ -64,6 +64,9 @@ struct gf_gl {
     bool host_disjoint;       /* likewise, GL_GPU_DISJOINT_EXT */
     unsigned disjoint_events; /* how often anyone has found that flag set */
 
+    /* How many queries the library holds, by name modulo the size. */
+    uint16_t own_queries[1024];
+
     /* A function is NULL where its feature is missing. */
 #define GF_GL_MEMBER(name, feature) __typeof__(epoxy_gl##name)(name);
     GF_GL_FUNCTIONS(GF_GL_MEMBER)

@@ -13,7 +13,7 @@
 
 struct gf_objects {
     atomic_int references;
-    atomic_uint list_hazards;
+    atomic_uint hazards;
     pthread_mutex_t lock;
     struct gf_map programs;
     size_t sweep_at;
@@ -58,14 +58,14 @@ bool gf_objects_are_shared(const struct gf_objects *objects)
     return objects->references > 1;
 }
 
-void gf_objects_add_list_hazard(struct gf_objects *objects, enum gf_list_hazard hazard)
+void gf_objects_add_hazard(struct gf_objects *objects, enum gf_group_hazard hazard)
 {
-    objects->list_hazards |= hazard;
+    objects->hazards |= hazard;
 }
 
-unsigned gf_objects_list_hazards(const struct gf_objects *objects)
+unsigned gf_objects_hazards(const struct gf_objects *objects)
 {
-    return objects->list_hazards;
+    return objects->hazards;
 }
 
 static void copy_out(struct gf_objects *objects, const struct gf_map *map, uint64_t name,

@@ -32,10 +32,11 @@ struct gf_texture_shadow {
     bool immutable;
 };
 
-/* Hazards that display lists carry to every context that can call them. */
-enum gf_list_hazard {
+/* Hazards that display lists and renderbuffers carry to every context that can use them. */
+enum gf_group_hazard {
     GF_LIST_QUERIES = 1,
     GF_LIST_OPEN_BEGIN = 2,
+    GF_SAMPLES_IN_TILES = 4,
 };
 
 /* Thread-safe. Entries are copied in and out, and `gl` is any current context of the group. */
@@ -46,8 +47,8 @@ struct gf_objects *gf_objects_ref(struct gf_objects *objects);
 void gf_objects_unref(struct gf_objects *objects);
 bool gf_objects_are_shared(const struct gf_objects *objects);
 
-void gf_objects_add_list_hazard(struct gf_objects *objects, enum gf_list_hazard hazard);
-unsigned gf_objects_list_hazards(const struct gf_objects *objects);
+void gf_objects_add_hazard(struct gf_objects *objects, enum gf_group_hazard hazard);
+unsigned gf_objects_hazards(const struct gf_objects *objects);
 
 /* An unknown name gives a zeroed entry. */
 struct gf_program gf_objects_program(struct gf_objects *objects, GLuint name);

@@ -71,6 +71,16 @@ static int64_t sum(int64_t a, int64_t b)
     return a == GF_ABSENT || b == GF_ABSENT ? GF_ABSENT : a + b;
 }
 
+/* Of memory in use, the latest reading holds. Any other level is a rate, true of its span alone. */
+static int64_t combine(const struct gf_counter_info *counter, int64_t so_far, int64_t next)
+{
+    if (!counter->level)
+        return sum(so_far, next);
+    if (strcmp(counter->backend, "fdinfo") != 0)
+        return GF_ABSENT;
+    return next == GF_ABSENT ? so_far : next;
+}
+
 static void add_to_total(const struct gf_sources *sources, struct total *total,
                          const struct gf_sample *part)
 {
@@ -84,10 +94,9 @@ static void add_to_total(const struct gf_sources *sources, struct total *total,
     whole->overflow |= part->overflow;
     whole->unaligned |= part->unaligned;
     for (size_t i = 0; i < sources->counter_count; i++) {
-        if (is_first || (sources->counters[i].level && part->counts[i] != GF_ABSENT))
-            whole->counts[i] = part->counts[i];
-        else if (!sources->counters[i].level)
-            whole->counts[i] = sum(whole->counts[i], part->counts[i]);
+        whole->counts[i] = is_first
+                               ? part->counts[i]
+                               : combine(&sources->counters[i], whole->counts[i], part->counts[i]);
     }
 }
 
@@ -146,11 +155,9 @@ static void log_members(struct gf_pending_span *span)
 static void learn_from(struct gf_selection *selection, const struct gf_pending_span *span)
 {
     int64_t gpu_ns = span->span.sample.gpu_ns;
-    if (!span->has_line || gpu_ns == GF_ABSENT)
-        return;
     if (span->run >= 0 && span->run_frame == selection->ledger.frame)
         gf_selection_add_run_time(selection, span->run, gpu_ns);
-    if (span->work.record.count <= 1 && !span->members)
+    if (span->has_line && gpu_ns != GF_ABSENT && span->work.record.count <= 1 && !span->members)
         gf_ledger_add_sample(&selection->ledger, span->work.key, gpu_ns, span->trial != NULL);
 }
 

@@ -64,7 +64,7 @@ static struct gf_source *create(const struct gf_device *device, struct gf_setup 
 static void begin(struct gf_source *source, struct gf_span *span)
 {
     struct pipeline *pipeline = (struct pipeline *)source;
-    const struct gf_gl *gl = pipeline->device->gl;
+    struct gf_gl *gl = pipeline->device->gl;
     bool is_counted =
         span->kind == GF_SPAN_CALL && !span->time_only && !pipeline->device->host->hidden_queries;
     for (struct counter *c = pipeline->counters; c < pipeline->counters + pipeline->count; c++) {
@@ -72,7 +72,7 @@ static void begin(struct gf_source *source, struct gf_span *span)
         gf_query_give_up(gl, &c->queries[span->slot], c->queries[span->slot]);
         if (!is_counted || gf_query_is_active(gl, c->statistic->target))
             continue;
-        gl->GenQueries(1, &c->queries[span->slot]);
+        c->queries[span->slot] = gf_query_create(gl);
         gl->BeginQuery(c->statistic->target, c->queries[span->slot]);
     }
 }
@@ -89,13 +89,13 @@ static void end(struct gf_source *source, struct gf_span *span)
 static bool collect(struct gf_source *source, struct gf_span *span, bool wait)
 {
     struct pipeline *pipeline = (struct pipeline *)source;
-    const struct gf_gl *gl = pipeline->device->gl;
+    struct gf_gl *gl = pipeline->device->gl;
     for (struct counter *c = pipeline->counters; c < pipeline->counters + pipeline->count; c++) {
         GLuint *query = &c->queries[span->slot];
         uint64_t result;
         if (!*query)
             continue;
-        if (!gf_query_read(gl, *query, wait, &result))
+        if (!gf_query_read(pipeline->device, *query, wait, &result))
             return false;
         span->sample.counts[c->index] = (int64_t)result;
         gf_query_give_up(gl, query, *query);

@@ -126,13 +126,14 @@ static bool plan_urgent_trials(struct gf_planner *planner, int64_t balance_ns)
            plan_trials(planner, planner->need, balance_ns) > 0;
 }
 
-static bool wants_draw_frame(const struct gf_planner *planner, int64_t now_ns, int64_t balance_ns)
+/* `had` is how many frames of the finest detail that it may have the context has had. */
+static bool wants_detail(const struct gf_planner *planner, int64_t had, int64_t now_ns,
+                         int64_t balance_ns)
 {
-    int64_t draw_frames = planner->frames_by_detail[GF_DETAIL_DRAW];
-    if (draw_frames < FIRST_DRAW_FRAMES)
+    if (had < FIRST_DRAW_FRAMES)
         return balance_ns > reserve_ns[GF_NEED_FIRST];
-    bool is_searching = planner->selection.is_searching && draw_frames < 4 * ENOUGH_DRAW_FRAMES;
-    if ((draw_frames < ENOUGH_DRAW_FRAMES || is_searching) && balance_ns > reserve_ns[GF_NEED_MORE])
+    bool is_searching = planner->selection.is_searching && had < 4 * ENOUGH_DRAW_FRAMES;
+    if ((had < ENOUGH_DRAW_FRAMES || is_searching) && balance_ns > reserve_ns[GF_NEED_MORE])
         return true;
     return now_ns >= planner->routine_at_ns && balance_ns > reserve_ns[GF_NEED_ROUTINE];
 }
@@ -142,11 +143,12 @@ static enum gf_detail plan_within_budget(struct gf_planner *planner, int64_t now
 {
     int64_t draw_frames = planner->frames_by_detail[GF_DETAIL_DRAW];
     int64_t balance_ns = gf_budget_balance_ns(now_ns);
-    if (!may_be_detailed(planner) || balance_ns <= 0)
+    /* A review that came before the runs' times would learn nothing from them. */
+    if (!may_be_detailed(planner) || balance_ns <= 0 || planner->selection.awaited_runs > 0)
         return GF_DETAIL_NONE;
     review(planner);
 
-    bool wanted = wants_draw_frame(planner, now_ns, balance_ns);
+    bool wanted = wants_detail(planner, planner->frames_by_detail[at_most], now_ns, balance_ns);
     bool pass_due =
         planner->frames_by_detail[GF_DETAIL_PASS] * DRAW_FRAMES_PER_PASS_FRAME < draw_frames;
     if (wanted && (pass_due || at_most == GF_DETAIL_PASS))

@@ -101,6 +101,7 @@ static void merge(struct gf_program *whole, const struct gf_program *part)
     whole->traits.loops_on_texels |= part->traits.loops_on_texels;
     whole->traits.branches_on_texels |= part->traits.branches_on_texels;
     whole->traits.hidden_memory |= part->traits.hidden_memory;
+    whole->traits.unknown |= part->traits.unknown;
     whole->traits.fetched_samplers |= part->traits.fetched_samplers;
     whole->lacks_fragment_stage &= part->lacks_fragment_stage;
     whole->linked &= part->linked;

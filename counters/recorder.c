@@ -8,6 +8,11 @@
 
 /* How often the draws of a host that has marked no frame are looked in on. */
 #define DRAWS_BETWEEN_TIMEOUT_CHECKS 64
+/* No plan has this many spans, and no frame this long is one that a person waits for. */
+#define UNPLANNED_SPANS (2 * (int64_t)GF_MAX_RUNS)
+#define UNPLANNED_NS (2 * GF_NS_PER_S)
+/* A call that takes this long has probably waited, and is worth a system call to find out. */
+#define LONG_CALL_NS (200 * GF_NS_PER_US)
 
 static atomic_uint last_context;
 
@@ -126,6 +131,16 @@ static bool draws_or_clears(const struct gf_call *call)
     return call->kind <= GF_CALL_CLEAR;
 }
 
+/* A frame is paid for when it ends, and a host that has swapped once may never do so again. */
+static bool has_outrun_its_plan(const struct gf_recorder *recorder, int64_t now_ns)
+{
+    const struct gf_frame *frame = &recorder->frame;
+    return gf_settings()->detail == GF_DETAIL_SETTING_AUTO && is_detailed(recorder) &&
+           !frame->is_captured &&
+           recorder->spans.count - frame->first_work.spans > UNPLANNED_SPANS &&
+           now_ns - frame->first_work.now_ns > UNPLANNED_NS;
+}
+
 static void end_frame_before_drawing(struct gf_recorder *recorder, int64_t now_ns)
 {
     const struct gf_frame *frame = &recorder->frame;
@@ -134,7 +149,8 @@ static void end_frame_before_drawing(struct gf_recorder *recorder, int64_t now_n
         confirm_tentative_end(recorder);
         log_what_is_ready(recorder);
     } else if (frame->is_open &&
-               gf_frame_ends_time_out(&recorder->ends, open_ns(recorder, now_ns), calls)) {
+               (gf_frame_ends_time_out(&recorder->ends, open_ns(recorder, now_ns), calls) ||
+                has_outrun_its_plan(recorder, now_ns))) {
         gf_spans_close(&recorder->spans);
         end_frame(recorder, GF_END_TIMEOUT, now_ns);
     }
@@ -254,9 +270,19 @@ static bool is_timed_by_cpu_clock(const struct gf_recorder *recorder)
 
 void gf_recorder_before_activity(struct gf_recorder *recorder)
 {
-    if (is_timed_by_cpu_clock(recorder))
+    int64_t now_ns = gf_now_ns();
+    bool may_idle = !recorder->frame.is_open && now_ns - recorder->cpu_read_at_ns > LONG_CALL_NS;
+    if (is_timed_by_cpu_clock(recorder) || may_idle) {
         recorder->call_start_cpu_ns = gf_cpu_clock_read(&recorder->cpu_clock);
-    recorder->call_start_ns = gf_now_ns();
+        recorder->cpu_read_at_ns = now_ns;
+    }
+    recorder->call_start_ns = now_ns;
+}
+
+static int64_t call_cpu_ns(struct gf_recorder *recorder, int64_t call_ns)
+{
+    int64_t cpu_ns = gf_cpu_clock_read(&recorder->cpu_clock) - recorder->call_start_cpu_ns;
+    return GF_MIN(cpu_ns, call_ns);
 }
 
 int64_t gf_recorder_after_activity(struct gf_recorder *recorder, enum gf_activity activity,
@@ -266,11 +292,13 @@ int64_t gf_recorder_after_activity(struct gf_recorder *recorder, enum gf_activit
     recorder->totals.activity_ns[activity] += call_ns;
     recorder->totals.upload_bytes += bytes;
     recorder->spans.gpu_is_idle = false;
-    /* An upload that sleeps is waiting for the span's own work, which its finish will then miss. */
-    if (activity == GF_ACTIVITY_UPLOAD && is_timed_by_cpu_clock(recorder)) {
-        int64_t cpu_ns = gf_cpu_clock_read(&recorder->cpu_clock) - recorder->call_start_cpu_ns;
-        recorder->spans.open->span.cpu_clock_ns += GF_MAX(call_ns - cpu_ns, 0);
-    }
+    if (!recorder->frame.is_open && call_ns > LONG_CALL_NS)
+        recorder->totals.early_activity_cpu_ns += call_cpu_ns(recorder, call_ns);
+    /* A call that sleeps is waiting for the span's own work, which its finish will then miss. */
+    if (activity != GF_ACTIVITY_COMPILE && is_timed_by_cpu_clock(recorder))
+        recorder->spans.open->span.cpu_clock_ns += call_ns - call_cpu_ns(recorder, call_ns);
+    else if (activity == GF_ACTIVITY_SYNC && recorder->spans.open && call_ns > LONG_CALL_NS)
+        recorder->spans.open->span.interrupted = true;
     return call_ns;
 }
 

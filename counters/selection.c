@@ -119,7 +119,7 @@ void gf_selection_begin_frame(struct gf_selection *selection, enum gf_coverage c
     selection->coverage = coverage;
     selection->spans_left = spans;
     selection->call_index = 0;
-    selection->run_count = selection->full_runs = 0;
+    selection->run_count = selection->full_runs = selection->awaited_runs = 0;
     if (selection->calls <= spans) {
         selection->window_start = 0;
         selection->window_end = spans;
@@ -220,6 +220,7 @@ int gf_selection_begin_run(struct gf_selection *selection)
     selection->full_runs += run > 0 && gf_selection_run_is_full(selection, run - 1);
     if (run == selection->run_count++)
         selection->runs[run] = (struct gf_run_tally){0};
+    selection->awaited_runs++;
     selection->spans_left--;
     selection->spans_outside_window++;
     return run;
@@ -241,7 +242,13 @@ bool gf_selection_run_is_full(const struct gf_selection *selection, int run)
            selection->runs[run].guess_ns >= selection->guess_ns / selection->planned_runs;
 }
 
+bool gf_selection_is_overspent(const struct gf_selection *selection)
+{
+    return selection->coverage == GF_COVER_SAMPLE && selection->spans_left < -LEAST_RUNS;
+}
+
 void gf_selection_add_run_time(struct gf_selection *selection, int run, int64_t gpu_ns)
 {
-    selection->runs[run].gpu_ns += (float)gpu_ns;
+    selection->awaited_runs--;
+    selection->runs[run].gpu_ns += (float)GF_MAX(gpu_ns, 0);
 }

@@ -47,9 +47,9 @@ struct gf_selection {
     int64_t window_start, window_end;
     double heavy_ns, unknown_guess_ns;
     int planned_runs, full_runs, run_count;
-    int64_t
-        trial_slack_ns; /* how far its trials may pass their price before the rest are put off */
-    int blind_trials;   /* for calls that are yet to be measured */
+    int awaited_runs;       /* those whose times have not come yet */
+    int64_t trial_slack_ns; /* how far its trials may overrun before the rest are put off */
+    int blind_trials;       /* for calls that are yet to be measured */
 };
 
 /* Folds in the last draw frame's results. Returns how badly trials are needed. */
@@ -75,5 +75,8 @@ int gf_selection_begin_run(struct gf_selection *selection);
 void gf_selection_join_run(struct gf_selection *selection, int run, struct gf_ledger_entry *entry);
 bool gf_selection_run_is_full(const struct gf_selection *selection, int run);
 
-/* Results, which may come late. */
+/* Whether the frame has used up its spans, so that draws and ops had better share runs. */
+bool gf_selection_is_overspent(const struct gf_selection *selection);
+
+/* Results, which may come late, or as GF_ABSENT. */
 void gf_selection_add_run_time(struct gf_selection *selection, int run, int64_t gpu_ns);

@@ -166,8 +166,6 @@ static void note_keyword(struct scan *scan, struct token token)
         note_uniforms(scan, after(token));
     } else if (starts_with(token, "texelFetch")) {
         note_fetch(scan, after(after(token)));
-    } else if (starts_with(token, "__pixel_local")) {
-        traits->pixel_local_storage = true;
     } else if (is(token, "GL_ARB_bindless_texture") || is(token, "GL_NV_bindless_texture") ||
                is(token, "GL_NV_gpu_shader5") || starts_with(token, "GL_NV_shader_buffer")) {
         traits->hidden_memory = true;

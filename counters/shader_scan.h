@@ -8,10 +8,10 @@
 #include <stdint.h>
 
 struct gf_shader_traits {
-    bool loops_on_texels;    /* a texel or a texture's size decides how long a loop runs */
-    bool branches_on_texels; /* or decides a branch, or where a vertex goes */
-    bool hidden_memory;      /* bindless handles or pointers, which GL cannot be asked about */
-    bool pixel_local_storage;
+    bool loops_on_texels;      /* a texel or a texture's size decides how long a loop runs */
+    bool branches_on_texels;   /* or decides a branch, or where a vertex goes */
+    bool hidden_memory;        /* bindless handles or pointers, which GL cannot be asked about */
+    bool unknown;              /* there was no text to scan, as for a binary or SPIR-V */
     uint64_t fetched_samplers; /* a Bloom filter of the uniforms that texelFetch is given */
 };
 

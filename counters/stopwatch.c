@@ -40,5 +40,6 @@ int64_t gf_reading_idle_ns(const struct gf_reading *start, const struct gf_readi
     int64_t idle_ns = (end->now_ns - start->now_ns) - (end->cpu_ns - start->cpu_ns);
     for (int activity = 0; activity < GF_ACTIVITY_COUNT; activity++)
         idle_ns -= spent_ns(start, end, activity);
+    idle_ns += end->early_activity_cpu_ns - start->early_activity_cpu_ns;
     return GF_MAX(idle_ns, 0);
 }

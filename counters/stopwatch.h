@@ -9,6 +9,7 @@ struct gf_reading {
     int64_t now_ns;
     int64_t cpu_ns;
     int64_t activity_ns[GF_ACTIVITY_COUNT];
+    int64_t early_activity_cpu_ns; /* in both that and `cpu_ns`, before a frame's first work */
     int64_t upload_bytes;
     int64_t draws;
     int64_t library_ns; /* includes the next two */

@@ -68,10 +68,10 @@ static bool wants_stamps(const struct timer *timer, const struct gf_span *span)
            (span->kind == GF_SPAN_CALL || !timer->device->quirks.software);
 }
 
-static void stamp(const struct gf_gl *gl, GLuint *query)
+static void stamp(struct gf_gl *gl, GLuint *query)
 {
     if (!*query)
-        gl->GenQueries(1, query);
+        *query = gf_query_create(gl);
     gl->QueryCounter(*query, GL_TIMESTAMP);
 }
 
@@ -115,8 +115,8 @@ static bool collect(struct gf_source *source, struct gf_span *span, bool wait)
         return true;
 
     uint64_t start_ns, end_ns;
-    if (!gf_query_read(gl, stamps->queries[1], wait, &end_ns) ||
-        !gf_query_read(gl, stamps->queries[0], wait, &start_ns))
+    if (!gf_query_read(timer->device, stamps->queries[1], wait, &end_ns) ||
+        !gf_query_read(timer->device, stamps->queries[0], wait, &start_ns))
         return false;
     uint64_t elapsed_ns = (end_ns - start_ns) & timer->counter_mask;
     if (elapsed_ns < GF_MIN(MAX_SPAN_NS, timer->counter_mask / 2) &&

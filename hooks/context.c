@@ -11,11 +11,12 @@ void gf_context_count_skipped_draws(struct gf_context *context, struct gf_thread
     thread->draws_granted = 0;
 }
 
-/* Another context of the group may have compiled the list since the last look. */
-static void heed_lists(struct gf_context *context)
+/* Another context of the group may have made the object since the last look. */
+static void heed_group(struct gf_context *context)
 {
-    unsigned hazards = gf_objects_list_hazards(context->host.objects);
+    unsigned hazards = gf_objects_hazards(context->host.objects);
     context->host.hidden_queries |= (hazards & GF_LIST_QUERIES) != 0;
+    context->host.fragile_passes |= (hazards & GF_SAMPLES_IN_TILES) != 0;
     context->host.gl_forbidden = context->list_mode || (hazards & GF_LIST_OPEN_BEGIN);
 }
 
@@ -31,13 +32,13 @@ struct gf_context *gf_context_enter(void)
     }
     gf_context_count_skipped_draws(context, &gf_thread);
     gf_thread.draws_to_skip = GF_IN_HOOK;
-    heed_lists(context);
+    heed_group(context);
     return context;
 }
 
 void gf_context_leave(struct gf_context *context)
 {
-    heed_lists(context);
+    heed_group(context);
     bool sees_every_draw = context->list_mode || context->debug || context->fresh_program;
     gf_thread.draws_granted = sees_every_draw ? 0 : gf_recorder_draws_to_skip(context->recorder);
     gf_thread.draws_to_skip = gf_thread.draws_granted;

@@ -16,7 +16,8 @@ struct gf_context {
     void *handle;
     struct gf_thread *thread;    /* where it is current */
     struct gf_thread *destroyer; /* while a call to destroy it is under way */
-    bool doomed;                 /* destroyed, but alive for as long as it stays current */
+    bool asked_for_no_error;
+    bool doomed; /* destroyed, but alive for as long as it stays current */
 
     /* Held within a hook. Only the process's exit ever contends for it. */
     pthread_mutex_t lock;

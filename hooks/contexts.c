@@ -1,6 +1,5 @@
 #include "hooks/contexts.h"
 
-#include <errno.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -8,9 +7,8 @@
 #include "counters/shaders/collector.h"
 #include "counters/sites.h"
 #include "hooks/debug/debug.h"
-#include "output/log.h"
-#include "preload/message.h"
-#include "preload/module.h"
+#include "hooks/surfaces.h"
+#include "preload/settings.h"
 
 /* Never held across a call to GL or to the dynamic loader. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -108,7 +106,7 @@ static bool lock_registry(void)
     return true;
 }
 
-void gf_contexts_created(void *display, void *handle, void *share)
+void gf_contexts_created(void *display, void *handle, void *share, const int *attributes)
 {
     if (!handle || !lock_registry())
         return;
@@ -116,7 +114,9 @@ void gf_contexts_created(void *display, void *handle, void *share)
     struct gf_context *earlier = find(handle);
     if (earlier)
         earlier->doomed = true;
-    add(display, handle, share ? find(share) : NULL);
+    struct gf_context *context = add(display, handle, share ? find(share) : NULL);
+    if (context)
+        context->asked_for_no_error = gf_winsys_asks_for_no_error(attributes);
     free_the_doomed();
     pthread_mutex_unlock(&lock);
 }
@@ -146,6 +146,8 @@ static void set_up(struct gf_context *context, const struct gf_winsys *winsys)
     context->winsys = winsys;
     if (!winsys->prepare() || !gf_gl_init(&context->gl, winsys->load))
         return;
+    /* GLES before 3.2 cannot be asked. */
+    context->gl.is_no_error |= context->asked_for_no_error;
     const char *render_node = winsys->render_node ? winsys->render_node(context->display) : NULL;
     context->device = (struct gf_device){
         .gl = &context->gl,
@@ -231,18 +233,7 @@ void gf_contexts_after_destroy(bool succeeded)
     pthread_mutex_unlock(&lock);
 }
 
-/* GLVND loads a vendor's library only once GL is really used. */
-static void say_if_bypassed(void)
-{
-    if (!has_seen_context && gf_module_is_loaded("*/lib@(EGL|GLX)_*") &&
-        gf_settings()->process_selected)
-        gf_notice("%s loaded a GL driver, but no context was seen. If it drew, it went round the "
-                  "hooks, as RTLD_DEEPBIND does, or an overlay that is earlier in LD_PRELOAD",
-                  program_invocation_short_name);
-}
-
-/* The driver may be gone by now, so this makes no GL call. Other threads may still be drawing. */
-__attribute__((destructor)) static void finish_log(void)
+bool gf_contexts_finish(void)
 {
     if (pthread_mutex_timedlock(&lock, &(struct timespec){.tv_sec = time(NULL) + 2}) == 0) {
         for (struct gf_context *context = contexts; context; context = context->next) {
@@ -258,6 +249,5 @@ __attribute__((destructor)) static void finish_log(void)
         }
         pthread_mutex_unlock(&lock);
     }
-    gf_log_close();
-    say_if_bypassed();
+    return has_seen_context;
 }

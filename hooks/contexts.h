@@ -4,7 +4,8 @@
 #include "hooks/context.h"
 #include "hooks/winsys.h"
 
-void gf_contexts_created(void *display, void *handle, void *share);
+/* `attributes` is an EGL or GLX list, or NULL. */
+void gf_contexts_created(void *display, void *handle, void *share, const int *attributes);
 
 /* Around any call that makes `handle` current, or none. */
 void gf_contexts_before_switch(void *handle);
@@ -14,3 +15,9 @@ void gf_contexts_after_switch(const struct gf_winsys *winsys, bool succeeded, vo
 /* Around a call that destroys all of a display's contexts, or one. The other argument is NULL. */
 void gf_contexts_before_destroy(const void *display, const void *handle);
 void gf_contexts_after_destroy(bool succeeded);
+
+/*
+ * Logs what every context has left, and returns whether there ever was one. It is for the exit, so
+ * it makes no GL call, and other threads may still be drawing.
+ */
+bool gf_contexts_finish(void);

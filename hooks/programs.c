@@ -55,6 +55,7 @@ static struct gf_program describe(const struct source *sources, size_t count)
     struct gf_program program = {.lacks_fragment_stage = true, .absent_stages = ~0U};
     for (size_t i = 0; i < count; i++) {
         GLenum stage = sources[i].stage;
+        program.traits.unknown |= !sources[i].text || !*sources[i].text;
         if (!sources[i].text)
             continue;
         program.hash += gf_hash_text(gf_hash_number(GF_HASH_SEED, stage), sources[i].text);
@@ -62,6 +63,9 @@ static struct gf_program describe(const struct source *sources, size_t count)
         program.absent_stages &= ~(1U << gf_stage_of_type(stage));
         gf_shader_scan(sources[i].text, stage == GL_FRAGMENT_SHADER, &program.traits);
     }
+    /* All such programs would have one name. */
+    if (program.traits.unknown)
+        program.hash = 0;
     return program;
 }
 
@@ -88,7 +92,6 @@ static void announce(struct gf_context *context, GLuint name, const struct gf_pr
                      int64_t link_ns)
 {
     context->has_drawn_with[name % GF_PROGRAM_SLOTS] = false;
-    context->host.fragile_passes |= program->traits.pixel_local_storage;
     gf_objects_put_program(context->host.objects, &context->gl, name, program);
     if (!program->hash)
         return;
@@ -172,7 +175,7 @@ void gf_programs_after_binary(struct gf_context *context, GLuint name, const voi
                               GLsizei length)
 {
     int64_t link_ns = end_activity(context);
-    struct gf_program program = {0};
+    struct gf_program program = {.traits.unknown = true};
     /* Until the driver has accepted it, nothing says that `binary` is as long as `length`. */
     if (is_linked(context, name) && binary && length > 0) {
         program.hash = gf_hash_bytes(GF_HASH_SEED, binary, length);

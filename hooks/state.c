@@ -1,18 +1,22 @@
 #include "hooks/state.h"
 
 #include "counters/hardware/claim.h"
+#include "counters/queries.h"
+#include "preload/message.h"
 
 void gf_state_claim_queries(struct gf_context *context, GLsizei count, const GLuint *names)
 {
-    for (GLsizei i = 0; names && i < count; i++)
-        gf_recorder_yield(context->recorder, (struct gf_claim){GF_CLAIM_QUERY_NAME, names[i]});
+    for (GLsizei i = 0; names && i < count; i++) {
+        if (gf_query_may_be_own(&context->gl, names[i]))
+            gf_recorder_yield(context->recorder, (struct gf_claim){GF_CLAIM_QUERY_NAME, names[i]});
+    }
 }
 
 void gf_state_use_queries(struct gf_context *context, GLsizei count, const GLuint *names)
 {
     gf_state_claim_queries(context, count, names);
     if (context->list_mode)
-        gf_objects_add_list_hazard(context->host.objects, GF_LIST_QUERIES);
+        gf_objects_add_hazard(context->host.objects, GF_LIST_QUERIES);
 }
 
 void gf_state_begin_query(struct gf_context *context, GLenum target, GLuint stream, GLuint name)
@@ -48,11 +52,19 @@ void gf_state_delete(struct gf_context *context, GLenum kind, GLsizei count, con
         gf_objects_note_deletion(context->host.objects, &context->gl, kind, names[i]);
 }
 
+void gf_state_note_split_begin(struct gf_context *context)
+{
+    if (!(gf_objects_hazards(context->host.objects) & GF_LIST_OPEN_BEGIN))
+        gf_notice("a display list has only one of glBegin and glEnd, so from now on the contexts "
+                  "that share it get frame times only");
+    gf_objects_add_hazard(context->host.objects, GF_LIST_OPEN_BEGIN);
+}
+
 void gf_state_check_list(struct gf_context *context)
 {
     const struct gf_gl *gl = &context->gl;
     if (context->list_has_begin)
-        gf_objects_add_list_hazard(context->host.objects, GF_LIST_OPEN_BEGIN);
+        gf_state_note_split_begin(context);
     /* A list that ran as it was compiled has left a glBegin open, where GL takes no question. */
     if (context->list_has_begin && context->list_mode == GL_COMPILE_AND_EXECUTE)
         context->list_mode = 0;

@@ -22,3 +22,6 @@ GLenum gf_state_take_error(struct gf_context *context);
 
 /* The host has read GL_GPU_DISJOINT_EXT. Returns whether measuring had found it set before. */
 bool gf_state_take_disjoint(struct gf_context *context, bool was_set);
+
+/* After a call of such a list, any GL call of the library's might be an error. */
+void gf_state_note_split_begin(struct gf_context *context);

@@ -3,11 +3,13 @@
 #include "hooks/lookup.h"
 #include "preload/module.h"
 #include "preload/util.h"
+#include <stdlib.h>
 
 #define EGL_EXTENSIONS 0x3055
 #define EGL_DEVICE_EXT 0x322C
 #define EGL_DRM_RENDER_NODE_FILE_EXT 0x3377
-#define KNOWN_SURFACES 256
+#define EGL_LIST_END 0x3038
+#define CONTEXT_OPENGL_NO_ERROR 0x31B3 /* in both EGL and GLX */
 
 static _Atomic gf_gl_loader egl_get_proc_address;
 static _Atomic gf_gl_loader glx_get_proc_address;
@@ -80,20 +82,12 @@ static void *glx_load(const char *name)
 
 const struct gf_winsys gf_glx = {"glx", glx_prepare, glx_load, NULL};
 
-/* The latest handles, by serial. One that has been pushed out gets a new serial. */
-static _Atomic uintptr_t surfaces[KNOWN_SURFACES];
-static atomic_uint last_surface;
-
-uint32_t gf_surface_serial(uintptr_t handle)
+bool gf_winsys_asks_for_no_error(const int *attributes)
 {
-    if (!handle)
-        return 0;
-    uint32_t last = last_surface;
-    for (uint32_t serial = last; serial > 0 && last - serial < KNOWN_SURFACES; serial--) {
-        if (surfaces[serial % KNOWN_SURFACES] == handle)
-            return serial;
+    for (; attributes && *attributes && *attributes != EGL_LIST_END; attributes += 2) {
+        if (attributes[0] == CONTEXT_OPENGL_NO_ERROR && attributes[1])
+            return true;
     }
-    uint32_t serial = ++last_surface;
-    surfaces[serial % KNOWN_SURFACES] = handle;
-    return serial;
+    const char *forced = getenv("MESA_NO_ERROR");
+    return forced && !strchr("0fFnN", forced[0]);
 }

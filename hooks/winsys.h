@@ -15,5 +15,5 @@ struct gf_winsys {
 extern const struct gf_winsys gf_egl;
 extern const struct gf_winsys gf_glx;
 
-/* A number from 1 for a window or surface handle, and 0 for none. Thread-safe. */
-uint32_t gf_surface_serial(uintptr_t handle);
+/* Whether a context that was made with these attributes, which may be NULL, checks no errors. */
+bool gf_winsys_asks_for_no_error(const int *attributes);

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "hooks/programs.h"
+#include "hooks/state.h"
 
 static bool is_only_compiled(const struct gf_context *context, const struct gf_call *call)
 {
@@ -50,7 +51,7 @@ void gf_hook_begin(void (*real)(GLenum mode), GLenum mode)
 static void end_in_list(struct gf_context *context)
 {
     if (!context->list_has_begin)
-        gf_objects_add_list_hazard(context->host.objects, GF_LIST_OPEN_BEGIN);
+        gf_state_note_split_begin(context);
     context->list_has_begin = false;
 }
 

@@ -9,6 +9,7 @@
 #include "hooks/lookup.h"
 #include "hooks/programs.h"
 #include "hooks/state.h"
+#include "hooks/surfaces.h"
 #include "hooks/textures.h"
 #include "hooks/winsys.h"
 #include "hooks/work.h"

@@ -1,13 +1,13 @@
 #include "output/run.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "preload/kernel_text.h"
 #include "preload/process.h"
 
 #define MAX_ARGUMENTS 256
@@ -40,21 +40,10 @@ struct facts {
     struct variable_list environment;
 };
 
-/* Reads the start of a file into zeroed `text`, leaving the last byte, and returns the length. */
-static size_t read_start(const char *path, char *text, size_t size)
-{
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return 0;
-    ssize_t length = read(fd, text, size - 1);
-    close(fd);
-    return GF_MAX(length, 0);
-}
-
 static size_t find_arguments(struct facts *facts)
 {
     char *text = facts->command_line;
-    size_t length = read_start("/proc/self/cmdline", text, sizeof(facts->command_line));
+    size_t length = gf_read_kernel_text("/proc/self/cmdline", text, sizeof(facts->command_line));
     size_t count = 0;
     facts->arguments[0] = program_invocation_name;
     for (size_t at = 0; at < length && count < MAX_ARGUMENTS; at += strlen(text + at) + 1)
@@ -64,8 +53,9 @@ static size_t find_arguments(struct facts *facts)
 
 static const char *find_board(struct facts *facts)
 {
-    if (!read_start("/sys/firmware/devicetree/base/model", facts->board, sizeof(facts->board)) &&
-        !read_start("/sys/class/dmi/id/product_name", facts->board, sizeof(facts->board)))
+    if (!gf_read_kernel_text("/sys/firmware/devicetree/base/model", facts->board,
+                             sizeof(facts->board)) &&
+        !gf_read_kernel_text("/sys/class/dmi/id/product_name", facts->board, sizeof(facts->board)))
         return NULL;
     facts->board[strcspn(facts->board, "\n")] = '\0';
     return facts->board;

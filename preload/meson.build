@@ -5,6 +5,7 @@ preload = declare_dependency(
       'control.c',
       'descriptor.c',
       'intern.c',
+      'kernel_text.c',
       'map.c',
       'median.c',
       'message.c',

@@ -46,8 +46,8 @@ static int64_t time_by_timestamps(const struct bench *bench)
     gl->QueryCounter(queries[0], GL_TIMESTAMP);
     bench->call->repeat(bench->call->arguments);
     gl->QueryCounter(queries[1], GL_TIMESTAMP);
-    gf_query_read(gl, queries[0], true, &start_ns);
-    gf_query_read(gl, queries[1], true, &end_ns);
+    gf_query_read(bench->device, queries[0], true, &start_ns);
+    gf_query_read(bench->device, queries[1], true, &end_ns);
     gl->DeleteQueries(2, queries);
     return (int64_t)(end_ns - start_ns);
 }

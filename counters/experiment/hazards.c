@@ -52,6 +52,8 @@ const char *gf_hazard_of_state(const struct gf_device *device, const struct gf_p
         return "its program's last link failed";
     if (program->writes_memory || program->traits.hidden_memory)
         return "its shader may write to storage, images or atomic counters";
+    if (program->traits.unknown)
+        return "its program came as a binary, whose source cannot be checked";
     if (device->host->transform_feedback)
         return "transform feedback is active";
     if (host_has_active_query(device))

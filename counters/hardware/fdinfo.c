@@ -12,6 +12,7 @@
 #include "counters/hardware/meter.h"
 #include "counters/hardware/panfrost_device.h"
 #include "preload/intern.h"
+#include "preload/kernel_text.h"
 
 #define MAX_FIGURES 32
 #define MAX_TEXT_BYTES 4096

@@ -1,8 +1,6 @@
 #include "counters/hardware/fdinfo_text.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "preload/util.h"
 
@@ -28,17 +26,6 @@ static const struct {
     {"", 1},   {"ns", 1},     {"KiB", 1 << 10}, {"MiB", 1 << 20},
     {"Hz", 1}, {"KHz", 1000}, {"MHz", 1000000},
 };
-
-bool gf_read_kernel_text(const char *path, char *text, size_t size)
-{
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return false;
-    ssize_t length = read(fd, text, size - 1);
-    close(fd);
-    text[GF_MAX(length, 0)] = '\0';
-    return length > 0;
-}
 
 static bool parse_value(const char *text, int64_t *value)
 {

@@ -19,8 +19,5 @@ struct gf_fdinfo_entry {
     int64_t value; /* in the unit that the kind names */
 };
 
-/* Reads a short file of procfs or sysfs as a string. What does not fit is left out. */
-bool gf_read_kernel_text(const char *path, char *text, size_t size);
-
 /* Steps `*text` past the next line that is of use, cutting it up in place. False at the end. */
 bool gf_fdinfo_next(char **text, struct gf_fdinfo_entry *entry);

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "counters/hardware/fdinfo_text.h"
+#include "preload/kernel_text.h"
 
 #define HZ_PER_MHZ 1000000
 

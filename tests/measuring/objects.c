@@ -197,6 +197,42 @@ static void list(struct step *step)
     glEndList();
 }
 
+/* Reloads the current program from its own binary. */
+static void reload(struct step *step)
+{
+    static char binary[1 << 20];
+    GLsizei length = 0;
+    GLenum format = 0;
+
+    (void)step;
+    glGetProgramBinary(current_program(), sizeof(binary), &length, &format, binary);
+    glProgramBinary(current_program(), format, binary, length);
+}
+
+/* keep_in_tiles=samples or pixels. The driver here may refuse, but the hooks see the request. */
+static void keep_in_tiles(struct step *step)
+{
+    if (strcmp(step->text, "samples") == 0)
+        ((PFNGLRENDERBUFFERSTORAGEMULTISAMPLEEXTPROC)eglGetProcAddress(
+            "glRenderbufferStorageMultisampleEXT"))(GL_RENDERBUFFER, 4, GL_RGBA8, 8, 8);
+    else
+        glEnable(GL_SHADER_PIXEL_LOCAL_STORAGE_EXT);
+    glGetError();
+}
+
+/* wait_for_query: counts the samples of one draw, and waits for the answer. */
+static void wait_for_query(struct step *step)
+{
+    GLuint samples = 0;
+
+    if (!step->object)
+        glGenQueries(1, &step->object);
+    glBeginQuery(GL_SAMPLES_PASSED, step->object);
+    test_draw_quad();
+    glEndQuery(GL_SAMPLES_PASSED);
+    glGetQueryObjectuiv(step->object, GL_QUERY_RESULT, &samples);
+}
+
 const struct action object_actions[] = {
     {"begin_query", begin_query},
     {"break_link", break_link},
@@ -207,14 +243,17 @@ const struct action object_actions[] = {
     {"enable", enable},
     {"end_query", end_query},
     {"framebuffer", framebuffer},
+    {"keep_in_tiles", keep_in_tiles},
     {"label_program", label_program},
     {"list", list},
     {"map", map},
     {"multiview", multiview},
     {"program", program},
+    {"reload", reload},
     {"select", select_mode},
     {"texture", texture},
     {"turns", turns},
     {"upload", upload},
+    {"wait_for_query", wait_for_query},
     {NULL},
 };

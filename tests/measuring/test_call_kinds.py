@@ -106,7 +106,8 @@ def test_every_op_has_its_line_and_the_index_of_the_next_draw(record):
 @pytest.mark.parametrize("program, api, swap", [("glmark2", "gl", "glXSwapBuffers"),
                                                 ("glmark2-es2", "egl", "eglSwapBuffers")])
 def test_counts_agree_with_apitrace(record, bare, tmp_path, display, program, api, swap):
-    scenes = [f"--benchmark={name}:nframes=6:duration=100" for name in ("build", "pulsar", "shadow")]
+    scenes = [f"--benchmark={name}:nframes=6:duration=100"
+              for name in ("build", "pulsar", "shadow")]
     command = [program, "--size=64x64", *scenes]
     trace = tmp_path / "scenes.trace"
     traced = bare("apitrace", "trace", "--api", api, "--output", trace, *command, DISPLAY=display)
@@ -117,4 +118,5 @@ def test_counts_agree_with_apitrace(record, bare, tmp_path, display, program, ap
 
     assert len(expected) >= 18 and len(set(expected)) >= 3
     for settings in {}, ALL:
-        assert column(record(*command, DISPLAY=display, **settings).of("frame"), "draws") == expected
+        frames = record(*command, DISPLAY=display, **settings).of("frame")
+        assert column(frames, "draws") == expected

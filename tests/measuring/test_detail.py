@@ -60,6 +60,25 @@ def test_a_large_frame_is_measured_in_runs_that_leave_no_draw_out(record):
         assert [*column(draws, "index"), 3000] == [0, *ends]
 
 
+def test_clears_among_draws_do_not_multiply_the_runs(record):
+    run = record(PLAYER, 12, "viewport=2,2", *["call=glClear", "draw"] * 500, "swap")
+    for lines in grouped(run.of("draw") + run.of("op"), "frame").values():
+        assert len(lines) < 500
+        assert sum(line.get("count", 1) for line in lines) == 1000
+
+
+def test_a_detail_frame_that_never_ends_is_cut(record):
+    run = record(PLAYER, 3000, "draw", "0@swap", "1-2999@call=glFlush", "sleep=1")
+    assert [(frame["end"], frame["detail"]) for frame in run.of("frame")] == [
+        ("swap", "none"), ("timeout", "draw"), ("exit", "none")]
+
+
+@pytest.mark.parametrize("kept", ["samples", "pixels"])
+def test_passes_that_live_in_the_tiles_stay_whole(record, kept):
+    run = record(PLAYER, 4, f"0@keep_in_tiles={kept}", *TWO_PASSES, TEST_CONTEXT="gles", **ALL)
+    assert column(run.of("frame"), "detail") == ["pass"] * 4
+
+
 def test_all_gives_every_draw_of_a_large_frame_a_line(record):
     run = record(PLAYER, 2, "viewport=2,2", "draw=4,1000", "swap", **ALL)
     assert column(in_frame(run, "draw", 1), "index") == list(range(1000))

@@ -82,3 +82,15 @@ def test_the_report_does_not_call_an_idle_frame_slow(record, gpuframe):
     run = record(PLAYER, FRAMES, *once("sleep=500"), "draw", "swap", GPUFRAME_DETAIL="off")
     context, = report(gpuframe, run)["contexts"]
     assert SLOW not in column(context["slowest"], "frame")
+
+
+def test_an_upload_after_a_sleep_does_not_shorten_it(record):
+    run = record(PLAYER, 2, "1@sleep=400", f"1@upload={GL_TEXTURE_2D},4096", "draw", "swap",
+                 GPUFRAME_DETAIL="off")
+    assert run.of("frame")[1]["idle_ns"] > 398e6
+
+
+def test_the_gpu_time_that_a_query_waits_for_is_counted(record):
+    run = record(PLAYER, 2, LOOPING, HEAVY, "wait_for_query", "swap", GPUFRAME_DETAIL="pass")
+    frame = run.of("frame")[1]
+    assert frame["gpu_ns"] > frame["sync_ns"] / 2 > 0

@@ -59,6 +59,7 @@ SKIPS = {
     "selection": ([TEXTURED, "select", "draw"], "selection"),
     "two-sided stencil": ([TEXTURED, f"enable={GL_STENCIL_TEST_TWO_SIDE}", "draw"], "two_side"),
     "assembly": ([TEXTURED, f"enable={GL_FRAGMENT_PROGRAM}", "draw"], "assembly"),
+    "binary": ([TEXTURED, "reload", "draw"], "binary"),
     "failed link": ([TEXTURED, "break_link", "draw"], "link"),
     "buffer texture": (["program=uniform samplerBuffer table;"
                         "void main() { color = texelFetch(table, 0); }", "draw"], "buffer"),
@@ -122,8 +123,8 @@ def test_a_draw_that_must_not_be_repeated_says_why(record, case):
 
 
 def test_a_draw_that_the_program_times_is_tried(record):
-    assert_tried(only_draw(record, TEXTURED, texture(SIZE), f"begin_query={GL_TIME_ELAPSED}", "draw",
-                           f"end_query={GL_TIME_ELAPSED}"))
+    assert_tried(only_draw(record, TEXTURED, texture(SIZE), f"begin_query={GL_TIME_ELAPSED}",
+                           "draw", f"end_query={GL_TIME_ELAPSED}"))
 
 
 def test_by_default_a_short_run_gets_a_trial(record):
