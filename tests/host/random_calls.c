@@ -24,6 +24,7 @@ static struct {
     GLuint buffers[OBJECTS];
     GLuint query;
     GLenum query_target;
+    int frames;
 } objects;
 
 static GLuint below(GLuint limit)
@@ -164,6 +165,9 @@ static void frame(void)
 
     for (int i = 0; i < CALLS_PER_FRAME; i++)
         actions[below(GF_COUNT(actions))]();
+    /* llvmpipe reads freed memory if a context is destroyed with a query active. */
+    if (++objects.frames == SCENE_FRAMES && objects.query_target)
+        toggle_query();
 }
 
 static void show_all_targets(void)
@@ -182,7 +186,7 @@ static void create_objects(void)
 {
     static const GLenum formats[OBJECTS] = {GL_NONE, GL_SRGB8_ALPHA8, GL_RGB565};
 
-    objects.query_target = 0;
+    objects.frames = 0;
     objects.programs[0] = scene.program;
     objects.programs[1] = test_program(NULL, "void main() { color = vec4(uv, 0.3, 0.5); }");
     objects.programs[2] = test_program(NULL, "uniform sampler2D a, b; void main() {"

@@ -110,7 +110,9 @@ def test_counts_agree_with_apitrace(record, bare, tmp_path, display, program, ap
               for name in ("build", "pulsar", "shadow")]
     command = [program, "--size=64x64", *scenes]
     trace = tmp_path / "scenes.trace"
-    traced = bare("apitrace", "trace", "--api", api, "--output", trace, *command, DISPLAY=display)
+    # apitrace puts its own library first, where a sanitizer's runtime refuses to start.
+    traced = bare("apitrace", "trace", "--api", api, "--output", trace, *command, DISPLAY=display,
+                  LD_PRELOAD="")
     assert traced.returncode == 0, traced.stderr
     dump = subprocess.check_output(["apitrace", "dump", "--color=never", trace], text=True)
     *frames, _ = dump.split(f" {swap}(")
