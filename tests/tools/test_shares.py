@@ -141,6 +141,16 @@ def test_the_floor_is_taken_off_draws_and_ops(report):
     assert found["contexts"][0]["floor_ns"] == approx(floor_ns, abs=1)
 
 
+def test_a_heavy_draws_noise_is_not_taken_for_a_floor(report):
+    log = Log()
+    context = log.context(1)
+    wholes_ms = [42, 24, 38, 28, 34, 26, 40, 32]
+    for alone_ms, whole_ms in zip([24, 40, 30, 44, 36, 28, 42, 36], wholes_ms):
+        context.frame([draw(1, alone_ms * MS), draw(2, 1 * MS)], "draw")
+        context.frame([], "pass", gpu_ns=whole_ms * MS)
+    assert shares_in(report(log)) == approx({1: 35 / 36, 2: 1 / 36}, abs=0.001)
+
+
 def test_queries_have_no_floor(report):
     log = Log()
     context = log.context()

@@ -22,6 +22,8 @@
 #define TINY_FRACTION 0.25
 /* In a crowd, the library puts draws of up to this many floors in its runs. */
 #define FLOORS_IN_RUNS 4
+/* An excess of the draws over the whole frame is noise up to this many standard errors. */
+#define NOISE_ERRORS 2
 #define BISECTIONS 30
 
 struct model {
@@ -32,6 +34,12 @@ struct model {
     double draws_in_runs;
     double least_floor_ns; /* Above 0 only in a crowd of tiny draws */
 };
+
+static const struct gf_series *whole_frames(const struct gf_section *section)
+{
+    const struct gf_series *passes = &section->by_detail[GF_DETAIL_PASS].gpu_ns;
+    return passes->count ? passes : &section->shared_ns;
+}
 
 static double presence_of(const struct gf_row *row)
 {
@@ -128,8 +136,29 @@ static double least_floor_ns(const struct model *model, struct spread spread)
     return own_ns < TINY_FRACTION * usual_ns ? usual_ns - own_ns : 0;
 }
 
-static double solve_floor_ns(struct model *model, double whole_ns)
+static double variance_of(const struct gf_series *series, double weight)
 {
+    double error = weight * gf_series_error(series);
+    return isnan(error) ? 0 : error * error;
+}
+
+/*
+ * The part of the draws' excess over the whole frame that chance explains. Taken for a floor, the
+ * noise of a heavy draw would wipe out the light ones. It fades as the excess outgrows the noise.
+ */
+static double noise_ns(const struct model *model)
+{
+    const struct gf_section *section = model->section;
+    double variance = variance_of(whole_frames(section), 1);
+    for (size_t i = 0; i < section->row_count; i++)
+        variance += variance_of(&section->rows[i]->tally.gpu_ns, section->rows[i]->presence);
+    double excess_ns = total_ns(model, 0) - section->whole_ns;
+    return excess_ns > 0 ? fmin(excess_ns, NOISE_ERRORS * NOISE_ERRORS * variance / excess_ns) : 0;
+}
+
+static double solve_floor_ns(struct model *model)
+{
+    double whole_ns = model->section->whole_ns + noise_ns(model);
     struct spread spread = spread_of_times(model);
     double low = model->least_floor_ns = least_floor_ns(model, spread);
     /* No draw can take less than the floor, so the cheapest quarter of them limit it. */
@@ -204,7 +233,7 @@ static void estimate_rows(struct gf_section *section)
         model.measured_ns[i] = measured_ns(section->rows[i]);
     }
     bool can_correct = section->is_isolated && section->whole_ns > 0;
-    section->floor_ns = can_correct ? solve_floor_ns(&model, section->whole_ns) : 0;
+    section->floor_ns = can_correct ? solve_floor_ns(&model) : 0;
     for (size_t i = 0; i < section->row_count; i++)
         section->rows[i]->frame_ns = own_ns(&model, i, section->floor_ns);
     level_sunk_rows(&model);
@@ -215,9 +244,7 @@ static void estimate_rows(struct gf_section *section)
 
 void gf_shares_estimate(struct gf_section *section, struct gf_store *store)
 {
-    section->whole_ns = gf_series_mean(&section->by_detail[GF_DETAIL_PASS].gpu_ns);
-    if (isnan(section->whole_ns))
-        section->whole_ns = gf_series_mean(&section->shared_ns);
+    section->whole_ns = gf_series_mean(whole_frames(section));
     if (section->draws_in_runs > 0)
         gf_section_new_row(section, GF_ROW_UNMEASURED, store)->occurrences = section->draws_in_runs;
     estimate_rows(section);
