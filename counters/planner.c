@@ -30,6 +30,8 @@ static const int64_t reserve_ns[] = {
 #define FIRST_SPAN_COST_NS (100.0 * GF_NS_PER_US)
 #define LEAST_SPAN_COST_NS (5.0 * GF_NS_PER_US)
 #define LEAST_SPANS 4
+/* How much dearer than usual a span may turn out, before the host is taken to be the cause. */
+#define SPAN_COST_HEADROOM 4
 
 /* With GPUFRAME_DETAIL=all. */
 #define BLIND_TRIALS 16
@@ -62,13 +64,19 @@ static double usual_ns(struct gf_recent_times recent)
                              : gf_median(recent.times_ns, GF_MIN(recent.count, GF_RECENT_TIMES));
 }
 
+/* A cost found by comparing frames can be lost in their noise, but a tiny draw's time cannot. */
+static double span_cost_ns(const struct gf_planner *planner)
+{
+    double cost_ns =
+        planner->span_costs.count > 1 ? usual_ns(planner->span_costs) : FIRST_SPAN_COST_NS;
+    return planner->isolates ? GF_MAX(cost_ns, planner->selection.floor_ns) : cost_ns;
+}
+
 static int affordable_spans(const struct gf_planner *planner)
 {
     double half_frame_ns = planner->baselines.count > 1 ? usual_ns(planner->baselines) / 2 : 0;
     double allowance_ns = ALLOWANCE_USED * GF_MAX(half_frame_ns, LEAST_ALLOWANCE_NS);
-    double span_ns =
-        planner->span_costs.count > 1 ? usual_ns(planner->span_costs) : FIRST_SPAN_COST_NS;
-    return (int)GF_CLAMP(allowance_ns / span_ns, LEAST_SPANS, GF_MAX_RUNS);
+    return (int)GF_CLAMP(allowance_ns / span_cost_ns(planner), LEAST_SPANS, GF_MAX_RUNS);
 }
 
 static void review(struct gf_planner *planner)
@@ -204,6 +212,18 @@ enum gf_detail gf_planner_begin_frame(struct gf_planner *planner, int64_t now_ns
     return planner->detail;
 }
 
+/*
+ * Isolation costs the overlap of CPU and GPU, which is at most a usual frame's work, and a floor
+ * for each span. A longer wait is for unusual work of the host's: its own stutter.
+ */
+static int64_t most_isolation_ns(const struct gf_planner *planner, int spans)
+{
+    if (planner->waits.count < GF_RECENT_TIMES)
+        return INT64_MAX;
+    return (int64_t)(usual_ns(planner->baselines) + usual_ns(planner->waits) +
+                     SPAN_COST_HEADROOM * spans * span_cost_ns(planner));
+}
+
 /* The price of isolation shows only against other frames. It cannot be more than the waits. */
 static int64_t isolation_cost_ns(const struct gf_planner *planner,
                                  const struct gf_frame_costs *costs)
@@ -212,7 +232,8 @@ static int64_t isolation_cost_ns(const struct gf_planner *planner,
         return 0;
     int64_t excess_ns =
         costs->active_ns - costs->own_ns - costs->trial_ns - (int64_t)usual_ns(planner->baselines);
-    return GF_CLAMP(excess_ns, 0, costs->waited_ns);
+    int64_t most_ns = GF_MIN(costs->waited_ns, most_isolation_ns(planner, costs->spans));
+    return GF_CLAMP(excess_ns, 0, most_ns);
 }
 
 int64_t gf_planner_end_frame(struct gf_planner *planner, int64_t now_ns,
@@ -227,6 +248,7 @@ int64_t gf_planner_end_frame(struct gf_planner *planner, int64_t now_ns,
         return overhead_ns;
     }
 
+    remember(&planner->waits, (double)costs->waited_ns);
     if (planner->detail == GF_DETAIL_DRAW && costs->spans > 0 && costs->trial_ns == 0 &&
         planner->baselines.count > 1)
         remember(&planner->span_costs, GF_MAX((double)spans_ns / costs->spans, LEAST_SPAN_COST_NS));

@@ -26,6 +26,7 @@ struct gf_planner {
 
     struct gf_recent_times baselines;  /* how long such frames were active */
     struct gf_recent_times span_costs; /* what a draw frame cost, for each span */
+    struct gf_recent_times waits;      /* how long detail frames waited for the GPU */
 };
 
 /* What the recorder saw of a frame, from its first work to its end. */

@@ -4,7 +4,7 @@
 
 #include "preload/median.h"
 
-/* A repeat this much quicker than the real draw was cut short by the driver. */
+/* A repeat this much quicker than the real draw was cut short, or is not the same work. */
 #define DROPPED_BELOW 0.25
 /* From the median absolute deviation of normal samples to the standard error of their median. */
 #define MAD_TO_ERROR (1.4826 * 1.2533)
@@ -28,7 +28,9 @@ struct gf_stall gf_estimate_add(struct gf_estimate *estimate, struct gf_trial *t
     struct gf_trial_times *times = &trial->times;
     if (times->as_is_ns != GF_ABSENT &&
         (double)times->as_is_ns <= DROPPED_BELOW * (double)real_ns) {
-        trial->skipped = "the repeated draw did less work than the real one";
+        trial->skipped = trial->drops_anisotropy
+                             ? "without anisotropic filtering it takes under a quarter of the time"
+                             : "the repeated draw did less work than the real one";
         *times = (struct gf_trial_times){GF_ABSENT, GF_ABSENT, GF_ABSENT};
     }
     if (trial->skipped)

@@ -145,6 +145,8 @@ static void run_variants(struct bench *bench, unsigned earlier_trials, struct gf
             problem = "the driver rejected the repeated draw";
     }
     gf_invisible_end(&bench->invisible);
+    for (size_t i = 0; i < bench->stand_in_count; i++)
+        trial->drops_anisotropy |= bench->stand_ins[i].drops_anisotropy;
     if (problem)
         trial->skipped = problem;
     else

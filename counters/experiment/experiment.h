@@ -10,6 +10,7 @@
 
 struct gf_trial {
     bool geometry_only;
+    bool drops_anisotropy; /* the repeats filtered more simply than the real draw does */
     struct gf_trial_times times;
     const char *skipped; /* why there is no stall figure; there may still be a geometry time */
     struct gf_texture_info textures[GF_MAX_TRIAL_TEXTURES];

@@ -208,6 +208,8 @@ const char *gf_stand_in_init(struct gf_stand_in *stand_in, const struct gf_devic
     struct gf_sampling view =
         read_parameters(gl, &without_sampler, view_parameters, GF_COUNT(view_parameters));
 
+    const GLfloat *anisotropy = value_of(&stand_in->host_sampling, GL_TEXTURE_MAX_ANISOTROPY);
+    stand_in->drops_anisotropy = anisotropy && *anisotropy > 1;
     struct gf_sampling levelled = level(stand_in->host_sampling, original);
     if (!level_original(stand_in, device, &levelled))
         return "its texture's filters would mislead, and other contexts share it";

@@ -27,6 +27,7 @@ struct gf_stand_in {
     GLuint levelled_sampler;
     bool original_is_levelled;
     struct gf_sampling host_sampling;
+    bool drops_anisotropy;
 };
 
 /* Returns why there can be none, or NULL. Call gf_stand_in_finish() either way. */

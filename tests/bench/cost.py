@@ -1,5 +1,6 @@
 """What the library costs a synthetic workload, and whether it keeps its budget."""
 
+import bisect
 import os
 import statistics
 import time
@@ -15,6 +16,7 @@ WARM_UP_S = 0.5
 OPENING_S = 4.0
 TIMED_S = 3.0
 LENGTHENING_FLOOR_NS = 4 * NS_PER_MS
+NEIGHBOURS = 4
 STARTS = 200
 
 
@@ -78,6 +80,18 @@ def overhead(bench: Bench) -> Iterator[Sample]:
                          f"run time {wall_ns / bare_ns:.2f}x")
 
 
+def lengthenings(frames: Sequence[Frame], plain: Sequence[Frame]) -> list[float]:
+    """Sorted. Each frame is compared with the plain frames around it, as the machine drifts."""
+    numbers = [frame.number for frame in plain]
+    found = []
+    for frame in frames:
+        at = bisect.bisect(numbers, frame.number)
+        around = plain[max(at - NEIGHBOURS, 0):at + NEIGHBOURS]
+        usual_ns = statistics.median(other.wall_ns for other in around if other != frame)
+        found.append((frame.wall_ns - usual_ns) / max(usual_ns / 2, LENGTHENING_FLOOR_NS))
+    return sorted(found)
+
+
 def lengthening(bench: Bench) -> Iterator[Sample]:
     """How much longer a frame gets, apart from experiments, in units of max(half of it, 4 ms)"""
     for name in "tiny", "crowd", "shuffled":
@@ -85,13 +99,12 @@ def lengthening(bench: Bench) -> Iterator[Sample]:
         tried = {draw["frame"] for draw in run.logged("draw") if "experiment" in draw}
         detailed = {line["frame"] for line in run.logged("frame") if line["detail"] != "none"}
         frames = [frame for frame in run.frames[1:] if frame.number not in tried]
-        plain = [frame.wall_ns for frame in frames if frame.number not in detailed]
-        usual_ns = statistics.median(plain)
-        allowed_ns = max(usual_ns / 2, LENGTHENING_FLOOR_NS)
-        added = sorted((f.wall_ns - usual_ns) / allowed_ns for f in frames if f.number in detailed)
-        noise = (max(plain) - usual_ns) / allowed_ns
-        yield Sample(f"{name}: longest", added[-1], at_most(1), f"undetailed frames: {noise:.2f}")
+        plain = [frame for frame in frames if frame.number not in detailed]
+        added = lengthenings([frame for frame in frames if frame.number in detailed], plain)
+        yield Sample(f"{name}: median", statistics.median(added))
         yield Sample(f"{name}: 95th percentile", added[len(added) * 95 // 100])
+        yield Sample(f"{name}: longest", added[-1], at_most(1))
+        yield Sample(f"{name}: longest undetailed frame", lengthenings(plain, plain)[-1])
 
 
 def callgrind_costs(bench: Bench, preload: bool) -> dict[str, float]:

@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Iterator
 
 from figures import Sample, at_least
-from running import Bench, Run, require
+from running import NS_PER_S, Bench, Run, require
 
 # The first scene is there to spend the opening second of budget, and is not scored.
 GLMARK2_OPENING = "shading:duration=5"
@@ -22,6 +22,15 @@ def glmark2_score(run: Run) -> float:
     return statistics.fmean(1000 / float(ms) for ms in frame_ms[1:])
 
 
+def logged_overhead(run: Run) -> Sample:
+    """Drift between two runs can hide a few percent, and this figure comes from one."""
+    frames = list(run.logged("frame"))
+    overhead_ns = sum(frame.get("overhead_ns", 0) for frame in frames)
+    wall_ns = sum(frame["wall_ns"] for frame in frames)
+    return Sample("overhead_ns, % of the run, with the opening second", 100 * overhead_ns / wall_ns,
+                  note=f"a run of {wall_ns / NS_PER_S:.0f} s")
+
+
 def glmark2(bench: Bench) -> Iterator[Sample]:
     """glmark2 with default settings"""
     scenes = [GLMARK2_OPENING, *(f"{scene}:duration=1.5" for scene in GLMARK2_SCENES)]
@@ -29,6 +38,12 @@ def glmark2(bench: Bench) -> Iterator[Sample]:
     bare, run = bench.alternate(lambda: bench.run(command), lambda: bench.run(command, True))
     yield Sample("score / bare", glmark2_score(run) / glmark2_score(bare), at_least(0.97),
                  f"bare score {glmark2_score(bare):.0f}")
+    yield logged_overhead(run)
+
+
+def race_rate(run: Run) -> float:
+    """What SuperTuxKart calls frames a second are steps of its physics, so only a ratio is kept."""
+    return float(re.findall(r"Average FPS: ([\d.]+)", run.output)[0])
 
 
 def supertuxkart(bench: Bench) -> Iterator[Sample]:
@@ -36,10 +51,7 @@ def supertuxkart(bench: Bench) -> Iterator[Sample]:
     command = [require("supertuxkart"), *SUPERTUXKART_OPTIONS]
     folders = {f"XDG_{kind}_HOME": str(bench.folder) for kind in ("CONFIG", "DATA")}
 
-    def frame_rate(preload: bool) -> float:
-        output = bench.run(command, preload, **folders).output
-        return float(re.findall(r"Average FPS: ([\d.]+)", output)[0])
-
-    bare, preloaded = bench.alternate(lambda: frame_rate(False), lambda: frame_rate(True))
-    yield Sample("frame rate / bare", preloaded / bare, at_least(0.97),
-                 f"bare {bare:.1f} frames a second")
+    bare, run = bench.alternate(lambda: bench.run(command, False, **folders),
+                                lambda: bench.run(command, True, **folders))
+    yield Sample("frame rate / bare", race_rate(run) / race_rate(bare), at_least(0.97))
+    yield logged_overhead(run)

@@ -16,3 +16,8 @@ shared_module(
   # It calls libEGL only through dlsym, which has to find it.
   link_args: ['-Wl,--no-as-needed', '-lEGL'],
 )
+
+foreach unit : ['estimate', 'planner']
+  source = 'test_@0@.c'.format(unit)
+  test(unit, executable('test_' + unit, source, dependencies: [cmocka, counters]))
+endforeach
