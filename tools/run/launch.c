@@ -46,7 +46,7 @@ static void insert_in_variable(const char *name, size_t offset, const char *entr
     free(value);
 }
 
-/* An overlay may call the driver directly, so only a sanitizer, which insists, stays before ours. */
+/* An overlay may call the driver directly, so only a sanitizer, which insists, stays before us. */
 static size_t place_among_preloads(void)
 {
     char *first = gf_copy(getenv("LD_PRELOAD") ? getenv("LD_PRELOAD") : "");
