@@ -58,7 +58,7 @@ static void describe(struct gf_row *row, const struct gf_work_record *work, stru
         row->textures = gf_store_new(store, size);
         row->texture_count = work->texture_count;
     }
-    if (size && work->texture_count == row->texture_count)
+    if (row->textures && work->texture_count == row->texture_count)
         memcpy(row->textures, work->textures, size);
 }
 

@@ -36,10 +36,16 @@ static char *find_library(void)
     return found;
 }
 
+static const char *variable_or_empty(const char *name)
+{
+    const char *value = getenv(name);
+    return value ? value : "";
+}
+
 /* Puts `entry` in a list of paths, after its first `offset` bytes. */
 static void insert_in_variable(const char *name, size_t offset, const char *entry)
 {
-    const char *old = getenv(name) ? getenv(name) : "";
+    const char *old = variable_or_empty(name);
     char *value = offset ? gf_format("%.*s:%s%s", (int)offset, old, entry, old + offset)
                          : gf_format("%s%s%s", entry, *old ? ":" : "", old);
     setenv(name, value, true);
@@ -49,7 +55,7 @@ static void insert_in_variable(const char *name, size_t offset, const char *entr
 /* An overlay may call the driver directly, so only a sanitizer, which insists, stays before us. */
 static size_t place_among_preloads(void)
 {
-    char *first = gf_copy(getenv("LD_PRELOAD") ? getenv("LD_PRELOAD") : "");
+    char *first = gf_copy(variable_or_empty("LD_PRELOAD"));
     size_t length = strcspn(first, ": ");
     first[length] = '\0';
     bool is_sanitizer = fnmatch("*@(lib|libclang_rt.)*san[.-]*", first, FNM_EXTMATCH) == 0;
