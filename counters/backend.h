@@ -43,7 +43,7 @@ struct gf_span {
     /* Counts the context's frames of this one's detail. Rotate counter sets by it. */
     int64_t rotation;
     bool isolated;
-    /* The span holds nothing worth counting, or comes too often: only time is wanted. */
+    /* The span holds too little to count, or what is unsafe to: only time is wanted. */
     bool time_only;
     /* CPU-clock time for which the span's work has held the host up, any closing glFinish too. */
     int64_t cpu_clock_ns;

@@ -131,6 +131,17 @@ static bool samples_nothing(const struct subject *subject)
            !program->traits.hidden_memory && !program->traits.unknown;
 }
 
+/*
+ * Mesa's software vertex pipeline leaves its list of primitives unset when a geometry shader has no
+ * code that emits one, and crashes on that list while a statistics query is active.
+ */
+static bool is_unsafe_to_count(const struct gf_device *device, const struct subject *subject)
+{
+    const struct gf_program *program = &subject->programs.whole;
+    bool lacks_geometry = program->linked && (program->absent_stages & (1U << GF_STAGE_GEOMETRY));
+    return device->quirks.software && subject->programs.count > 0 && !lacks_geometry;
+}
+
 static void measure_alone(struct gf_detail_frame *frame, const struct subject *subject)
 {
     struct gf_ledger_entry *entry = subject->entry;
@@ -143,6 +154,7 @@ static void measure_alone(struct gf_detail_frame *frame, const struct subject *s
     bool time_only = gf_selection_is_tiny(frame->selection, entry) && entry->samples > 1;
     if (!time_only || !entry->site)
         entry->site = gf_site_capture();
+    time_only |= is_unsafe_to_count(frame->spans->device, subject);
     /* If glBegin fails, the host may never call glEnd, so nothing of ours may depend on that. */
     enum gf_span_kind kind = subject->call->kind == GF_CALL_BEGIN ? GF_SPAN_GROUP : GF_SPAN_CALL;
     struct gf_pending_span *span = gf_spans_open(frame->spans, kind, time_only);

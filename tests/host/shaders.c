@@ -174,6 +174,32 @@ static void subroutine(void)
     scene_run(scene_draw);
 }
 
+/* Argument 1 puts the shader in a pipeline. */
+static void geometry_without_output(void)
+{
+    const char *vertex = VERTEX;
+    const char *geometry = HEADER "layout(triangles) in; layout(points, max_vertices = 1) out;"
+                                  "void main() {}";
+
+    scene_begin();
+    if (test_number(0, 0)) {
+        GLuint pipeline = 0;
+        glUseProgram(0);
+        glGenProgramPipelines(1, &pipeline);
+        glUseProgramStages(pipeline, GL_VERTEX_SHADER_BIT,
+                           glCreateShaderProgramv(GL_VERTEX_SHADER, 1, &vertex));
+        glUseProgramStages(pipeline, GL_GEOMETRY_SHADER_BIT,
+                           glCreateShaderProgramv(GL_GEOMETRY_SHADER, 1, &geometry));
+        glBindProgramPipeline(pipeline);
+    } else {
+        GLuint program = glCreateProgram();
+        test_attach_shader(program, GL_VERTEX_SHADER, vertex);
+        test_attach_shader(program, GL_GEOMETRY_SHADER, geometry);
+        test_link(program);
+    }
+    scene_run(scene_draw);
+}
+
 static void dispatch(void)
 {
     WATCH(glDispatchCompute(4, 1, 1));
@@ -263,5 +289,6 @@ TEST_MAIN(TEST_SCENARIO(storage_buffer), TEST_SCENARIO(storage_in_vertex_shader)
           TEST_SCENARIO(atomic_counter), TEST_SCENARIO(image_store),
           TEST_SCENARIO(storage_in_pipeline), TEST_SCENARIO(relinked_with_storage),
           TEST_SCENARIO(binary_with_storage), TEST_SCENARIO(failed_relink_with_storage),
-          TEST_SCENARIO(deleted_program), TEST_SCENARIO(subroutine), TEST_SCENARIO(compute),
+          TEST_SCENARIO(deleted_program), TEST_SCENARIO(subroutine),
+          TEST_SCENARIO(geometry_without_output), TEST_SCENARIO(compute),
           TEST_SCENARIO(transform_feedback), TEST_SCENARIO(every_kind_of_draw))

@@ -186,6 +186,14 @@ def test_draws_are_timed_beside_the_hosts_queries(record, scenario):
     assert run.of("draw") and all(draw["gpu_ns"] > 0 for draw in run.of("draw"))
 
 
+@pytest.mark.parametrize("in_pipeline", [0, 1])
+def test_geometry_shaders_are_timed_but_not_counted_in_software(unnoticed, in_pipeline):
+    runs = unnoticed("host/shaders", "geometry_without_output", in_pipeline, **CONTEXTS["core"])
+    draws = runs.detailed.of("draw")
+    assert runs.bare.returncode == 0 and len(draws) == 3
+    assert all(draw["gpu_ns"] > 0 and "counters" not in draw for draw in draws)
+
+
 @pytest.mark.parametrize("seed, context", [(1, "gl"), (2, "core"), (3, "gles")])
 def test_random_calls(unnoticed, seed, context):
     runs = unnoticed("host/random_calls", "run", seed, 4, **CONTEXTS[context])
