@@ -21,8 +21,8 @@ Case = Callable[[Bench], Iterator[Sample]]
 
 # A case yields one round's samples. Its docstring is its heading.
 GROUPS: dict[str, list[Case]] = {
-    "cost": [cost.tiny_draws, cost.every_draw, cost.instructions, cost.overhead, cost.lengthening,
-             cost.memory, cost.log_size, cost.no_gl],
+    "cost": [cost.tiny_draws, cost.noise, cost.apitrace, cost.every_draw, cost.instructions,
+             cost.overhead, cost.lengthening, cost.memory, cost.log_size, cost.no_gl],
     "programs": [programs.glmark2, programs.supertuxkart],
     "accuracy": [accuracy.shuffled, accuracy.crowd, accuracy.cpu_bound, accuracy.vsync,
                  accuracy.clears_and_blits, accuracy.compiles],

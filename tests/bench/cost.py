@@ -14,7 +14,7 @@ TINY_DRAWS = 2000
 WARM_UP_S = 0.5
 # Long enough to spend the opening second of budget, with half of the frames undisturbed.
 OPENING_S = 4.0
-TIMED_S = 3.0
+TIMED_S = 6.0
 LENGTHENING_FLOOR_NS = 4 * NS_PER_MS
 NEIGHBOURS = 4
 STARTS = 200
@@ -22,6 +22,10 @@ STARTS = 200
 
 def mean_wall_ns(frames: Sequence[Frame]) -> float:
     return statistics.fmean(frame.wall_ns for frame in frames)
+
+
+def steady_wall_ns(run: Run) -> float:
+    return mean_wall_ns(run.frames_after(WARM_UP_S))
 
 
 def mean_cpu_ns(frames: Sequence[Frame]) -> float:
@@ -34,15 +38,10 @@ def logged_overhead_ns(run: Run, frames: Sequence[Frame]) -> int:
 
 
 def tiny_draws(bench: Bench) -> Iterator[Sample]:
-    """Default settings on 2,000 tiny draws a frame, beside apitrace"""
-    apitrace = [require("apitrace"), "trace", "--api", "gl", "--output", "tiny.trace"]
-    bare_run, run, traced_run = bench.alternate(
-        lambda: bench.play(TINY, WARM_UP_S + TIMED_S),
-        lambda: bench.record(TINY, OPENING_S + TIMED_S),
-        lambda: bench.play(TINY, WARM_UP_S + 1, under=apitrace),
-    )
-    bare, traced = bare_run.frames_after(WARM_UP_S), traced_run.frames_after(WARM_UP_S)
-    timed = run.frames_after(OPENING_S)
+    """Default settings on 2,000 tiny draws a frame"""
+    bare_run, run = bench.abreast(lambda side: side.play(TINY, OPENING_S + TIMED_S),
+                                  lambda side: side.record(TINY, OPENING_S + TIMED_S))
+    bare, timed = bare_run.frames_after(OPENING_S), run.frames_after(OPENING_S)
     spent_s = logged_overhead_ns(run, run.frames[:timed[0].number]) / NS_PER_S
     slowdown = mean_wall_ns(timed) / mean_wall_ns(bare)
     logged = logged_overhead_ns(run, timed) / len(timed) / mean_wall_ns(bare)
@@ -53,7 +52,20 @@ def tiny_draws(bench: Bench) -> Iterator[Sample]:
     yield Sample("overhead_ns, % of bare", 100 * logged)
     yield Sample("overhead_ns less the slowdown seen, points", 100 * (logged - (slowdown - 1)),
                  within(2))
-    yield Sample("apitrace trace: run time / bare", mean_wall_ns(traced) / mean_wall_ns(bare))
+
+
+def noise(bench: Bench) -> Iterator[Sample]:
+    """The tiny draws against themselves, with no library: the error of the method"""
+    one, other = bench.abreast(*[lambda side: side.play(TINY, WARM_UP_S + TIMED_S)] * 2)
+    yield Sample("run time / bare", steady_wall_ns(other) / steady_wall_ns(one))
+
+
+def apitrace(bench: Bench) -> Iterator[Sample]:
+    """apitrace recording the tiny draws, before any replay"""
+    trace = [require("apitrace"), "trace", "--api", "gl", "--output", "tiny.trace"]
+    bare, traced = bench.alternate(lambda: bench.play(TINY, WARM_UP_S + 1),
+                                   lambda: bench.play(TINY, WARM_UP_S + 1, under=trace))
+    yield Sample("run time / bare", steady_wall_ns(traced) / steady_wall_ns(bare))
 
 
 def every_draw(bench: Bench) -> Iterator[Sample]:
@@ -62,7 +74,7 @@ def every_draw(bench: Bench) -> Iterator[Sample]:
         lambda: bench.play(TINY, WARM_UP_S + 2, "--finish-draws"),
         lambda: bench.record(TINY, WARM_UP_S + 2, GPUFRAME_DETAIL="all"),
     )
-    ratio = mean_wall_ns(run.frames_after(WARM_UP_S)) / mean_wall_ns(finishing.frames[1:])
+    ratio = steady_wall_ns(run) / mean_wall_ns(finishing.frames[1:])
     yield Sample("run time / bare with a glFinish after each draw", ratio, at_most(1.25))
 
 

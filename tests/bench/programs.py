@@ -1,14 +1,17 @@
 """What the library costs real programs, by their own frame rates."""
 
+import itertools
 import re
 import statistics
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from figures import Sample, at_least
 from running import NS_PER_S, Bench, Run, require
 
-# The first scene is there to spend the opening second of budget, and is not scored.
-GLMARK2_OPENING = "shading:duration=5"
+# The budget charges a quarter more than overhead_ns.
+OPENING_NS = NS_PER_S / 1.25
+# Each scene is a new context, so these spend the opening second of budget. They are not scored.
+GLMARK2_OPENING = ["jellyfish:duration=1"] * 8
 GLMARK2_SCENES = ["build", "texture", "shading:shading=phong", "effect2d", "ideas", "jellyfish"]
 # With these a race takes some 30 s on llvmpipe. Slower settings hang.
 SUPERTUXKART_OPTIONS = ["--no-start-screen", "--track=sandtrack", "--profile-time=5",
@@ -16,26 +19,34 @@ SUPERTUXKART_OPTIONS = ["--no-start-screen", "--track=sandtrack", "--profile-tim
                         "--no-sound", "--seed=1"]
 
 
+def run_abreast(bench: Bench, command: Sequence[str], **settings: str) -> list[Run]:
+    return bench.abreast(lambda side: side.run(command, False, **settings),
+                         lambda side: side.run(command, True, **settings))
+
+
 def glmark2_score(run: Run) -> float:
     """The mean frame rate, as glmark2 scores, from frame times that have more digits."""
     frame_ms = re.findall(r"FrameTime: ([\d.]+) ms", run.output)
-    return statistics.fmean(1000 / float(ms) for ms in frame_ms[1:])
+    return statistics.fmean(1000 / float(ms) for ms in frame_ms[len(GLMARK2_OPENING):])
 
 
 def logged_overhead(run: Run) -> Sample:
-    """Drift between two runs can hide a few percent, and this figure comes from one."""
+    """From the frame at which the detail frames have used up the opening second."""
     frames = list(run.logged("frame"))
-    overhead_ns = sum(frame.get("overhead_ns", 0) for frame in frames)
-    wall_ns = sum(frame["wall_ns"] for frame in frames)
-    return Sample("overhead_ns, % of the run, with the opening second", 100 * overhead_ns / wall_ns,
-                  note=f"a run of {wall_ns / NS_PER_S:.0f} s")
+    spent_ns = itertools.accumulate(frame.get("overhead_ns", 0) for frame in frames)
+    later = [frame for frame, ns in zip(frames, spent_ns) if ns > OPENING_NS]
+    overhead_ns = sum(frame.get("overhead_ns", 0) for frame in later[1:])
+    wall_ns = sum(frame["wall_ns"] for frame in later[1:])
+    return Sample("overhead_ns after the opening second, %",
+                  100 * overhead_ns / wall_ns if wall_ns else None,
+                  note=f"the last {wall_ns / NS_PER_S:.0f} s")
 
 
 def glmark2(bench: Bench) -> Iterator[Sample]:
     """glmark2 with default settings"""
-    scenes = [GLMARK2_OPENING, *(f"{scene}:duration=1.5" for scene in GLMARK2_SCENES)]
+    scenes = [*GLMARK2_OPENING, *(f"{scene}:duration=3" for scene in GLMARK2_SCENES)]
     command = [require("glmark2"), *(f"--benchmark={scene}" for scene in scenes)]
-    bare, run = bench.alternate(lambda: bench.run(command), lambda: bench.run(command, True))
+    bare, run = run_abreast(bench, command)
     yield Sample("score / bare", glmark2_score(run) / glmark2_score(bare), at_least(0.97),
                  f"bare score {glmark2_score(bare):.0f}")
     yield logged_overhead(run)
@@ -50,8 +61,6 @@ def supertuxkart(bench: Bench) -> Iterator[Sample]:
     """SuperTuxKart with default settings, the opening second of budget included"""
     command = [require("supertuxkart"), *SUPERTUXKART_OPTIONS]
     folders = {f"XDG_{kind}_HOME": str(bench.folder) for kind in ("CONFIG", "DATA")}
-
-    bare, run = bench.alternate(lambda: bench.run(command, False, **folders),
-                                lambda: bench.run(command, True, **folders))
+    bare, run = run_abreast(bench, command, **folders)
     yield Sample("frame rate / bare", race_rate(run) / race_rate(bare), at_least(0.97))
     yield logged_overhead(run)

@@ -1,13 +1,15 @@
 """Runs programs bare, under the library and under apitrace, and reads what they leave."""
 
+import itertools
 import json
 import os
 import shutil
 import statistics
 import subprocess
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -21,6 +23,8 @@ TIMEOUT_S = 300
 NS_PER_S = 1e9
 NS_PER_MS = 1e6
 MAX_ROWS = 768
+TURN_S = 0.05
+LLVMPIPE_MOST_THREADS = 16
 
 Json = dict[str, Any]
 Environment = Mapping[str, str]
@@ -102,6 +106,13 @@ class Run:
         return report
 
 
+def confine(pid: int, core: int) -> None:
+    """Moves every thread of a process, which may be ending, to one core."""
+    with suppress(FileNotFoundError, ProcessLookupError):
+        for thread in os.listdir(f"/proc/{pid}/task"):
+            os.sched_setaffinity(int(thread), {core})
+
+
 @dataclass
 class Bench:
     """What the cases share: a scratch folder, an X server, and the number of the round."""
@@ -109,22 +120,36 @@ class Bench:
     folder: Path
     display: str
     round: int = 0
-    runs: int = 0
+    run_numbers: Iterator[int] = field(default_factory=lambda: itertools.count(1))
+    running: list[int] = field(default_factory=list)  # process ids
     fitted: dict[Scene, Scene] = field(default_factory=dict)
 
     def environment(self, settings: Environment) -> dict[str, str]:
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("GPUFRAME_")}
-        return {**inherited, "DISPLAY": self.display, **settings}
+        # llvmpipe would start no threads if it was confined to a core before it counted them.
+        threads = str(min(len(os.sched_getaffinity(0)), LLVMPIPE_MOST_THREADS))
+        return {"LP_NUM_THREADS": threads, **inherited, "DISPLAY": self.display, **settings}
+
+    def see_through(self, process: subprocess.Popen[bytes]) -> None:
+        self.running.append(process.pid)
+        with process:
+            try:
+                _, errors = process.communicate(timeout=TIMEOUT_S)
+            finally:
+                process.kill()
+                self.running.remove(process.pid)
+        if process.returncode:
+            raise subprocess.CalledProcessError(process.returncode, process.args, stderr=errors)
 
     def run(self, command: Sequence[str], preload: bool = False, **settings: str) -> Run:
-        self.runs += 1
-        log, output = self.folder / f"{self.runs}.jsonl", self.folder / f"{self.runs}.txt"
+        number = next(self.run_numbers)
+        log, output = self.folder / f"{number}.jsonl", self.folder / f"{number}.txt"
         if preload:
             settings.update(LD_PRELOAD=str(LIBRARY), GPUFRAME_OUTPUT=str(log))
         # A pipe would wake this process up in the middle of the timed frames.
         with output.open("wb") as file:
-            subprocess.run(command, env=self.environment(settings), cwd=self.folder, stdout=file,
-                           stderr=subprocess.PIPE, timeout=TIMEOUT_S, check=True)
+            self.see_through(subprocess.Popen(command, env=self.environment(settings),
+                                              cwd=self.folder, stdout=file, stderr=subprocess.PIPE))
         return Run(output.read_text(errors="replace"), log)
 
     def play(self, scene: Scene, seconds: float, *options: str, under: Sequence[str] = (),
@@ -153,12 +178,33 @@ class Bench:
     def fit_frame(self, scene: Scene, frame_ms: float) -> Scene:
         return self.fit(scene, lambda steps: frame_ms * NS_PER_MS / sum(steps.values()))
 
+    def order(self, count: int) -> list[int]:
+        """It turns with the round, so that going first favours none."""
+        return [(i + self.round) % count for i in range(count)]
+
     def alternate(self, *contenders: Callable[[], Result]) -> list[Result]:
-        """Calls each in an order that turns with the round, so that drift favours none."""
+        """Calls one after the other."""
+        results = {i: contenders[i]() for i in self.order(len(contenders))}
+        return [results[i] for i in range(len(contenders))]
+
+    def abreast(self, *contenders: Callable[["Bench"], Result]) -> list[Result]:
+        """
+        Calls all at once. Their programs get a core each and keep trading them, so all drift alike.
+        Each has an X server of its own, as a covered window is cheaper to show.
+        """
         count = len(contenders)
-        order = [(i + self.round) % count for i in range(count)]
-        results = {i: contenders[i]() for i in order}
-        return [results[i] for i in range(count)]
+        cores = sorted(os.sched_getaffinity(0))[:count]
+        if len(cores) < count:
+            raise Unavailable(f"it takes {count} cores")
+        with ExitStack() as servers, ThreadPoolExecutor(count) as pool:
+            benches = [replace(self, display=servers.enter_context(x_server())) for _ in cores]
+            futures = {i: pool.submit(contenders[i], bench)
+                       for i, bench in zip(self.order(count), benches)}
+            while wait(futures.values(), TURN_S).not_done:
+                cores = [*cores[1:], cores[0]]
+                for pid, core in zip(list(self.running), cores):
+                    confine(pid, core)
+        return [futures[i].result() for i in range(count)]
 
 
 @contextmanager
