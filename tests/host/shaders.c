@@ -85,20 +85,24 @@ static void image_store(void)
     scene_run(draw_and_show_buffer);
 }
 
-static void storage_in_pipeline(void)
+/* Replaces the current program with a pipeline of VERTEX and one more stage. */
+static void bind_pipeline(GLenum stage, GLbitfield stage_bit, const char *source)
 {
     const char *vertex = VERTEX;
-    const char *fragment = COUNTING_FRAGMENT;
     GLuint pipeline = 0;
 
-    begin_with_storage();
     glUseProgram(0);
     glGenProgramPipelines(1, &pipeline);
     glUseProgramStages(pipeline, GL_VERTEX_SHADER_BIT,
                        glCreateShaderProgramv(GL_VERTEX_SHADER, 1, &vertex));
-    glUseProgramStages(pipeline, GL_FRAGMENT_SHADER_BIT,
-                       glCreateShaderProgramv(GL_FRAGMENT_SHADER, 1, &fragment));
+    glUseProgramStages(pipeline, stage_bit, glCreateShaderProgramv(stage, 1, &source));
     glBindProgramPipeline(pipeline);
+}
+
+static void storage_in_pipeline(void)
+{
+    begin_with_storage();
+    bind_pipeline(GL_FRAGMENT_SHADER, GL_FRAGMENT_SHADER_BIT, COUNTING_FRAGMENT);
     scene_run(draw_and_show_buffer);
 }
 
@@ -177,23 +181,15 @@ static void subroutine(void)
 /* Argument 1 puts the shader in a pipeline. */
 static void geometry_without_output(void)
 {
-    const char *vertex = VERTEX;
     const char *geometry = HEADER "layout(triangles) in; layout(points, max_vertices = 1) out;"
                                   "void main() {}";
 
     scene_begin();
     if (test_number(0, 0)) {
-        GLuint pipeline = 0;
-        glUseProgram(0);
-        glGenProgramPipelines(1, &pipeline);
-        glUseProgramStages(pipeline, GL_VERTEX_SHADER_BIT,
-                           glCreateShaderProgramv(GL_VERTEX_SHADER, 1, &vertex));
-        glUseProgramStages(pipeline, GL_GEOMETRY_SHADER_BIT,
-                           glCreateShaderProgramv(GL_GEOMETRY_SHADER, 1, &geometry));
-        glBindProgramPipeline(pipeline);
+        bind_pipeline(GL_GEOMETRY_SHADER, GL_GEOMETRY_SHADER_BIT, geometry);
     } else {
         GLuint program = glCreateProgram();
-        test_attach_shader(program, GL_VERTEX_SHADER, vertex);
+        test_attach_shader(program, GL_VERTEX_SHADER, VERTEX);
         test_attach_shader(program, GL_GEOMETRY_SHADER, geometry);
         test_link(program);
     }
