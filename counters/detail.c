@@ -127,8 +127,8 @@ static bool samples_nothing(const struct subject *subject)
 {
     const struct gf_program *program = &subject->programs.whole;
     return subject->call->kind != GF_CALL_LIST && subject->programs.count > 0 && program->linked &&
-           !program->lacks_fragment_stage && !program->has_samplers && !program->writes_memory &&
-           !program->traits.hidden_memory && !program->traits.unknown;
+           !gf_program_lacks_fragment_stage(program) && !program->has_samplers &&
+           !program->writes_memory && !program->traits.hidden_memory && !program->traits.unknown;
 }
 
 /*
@@ -138,7 +138,7 @@ static bool samples_nothing(const struct subject *subject)
 static bool is_unsafe_to_count(const struct gf_device *device, const struct subject *subject)
 {
     const struct gf_program *program = &subject->programs.whole;
-    bool lacks_geometry = program->linked && (program->absent_stages & (1U << GF_STAGE_GEOMETRY));
+    bool lacks_geometry = program->linked && gf_program_lacks(program, GF_STAGE_GEOMETRY);
     return device->quirks.software && subject->programs.count > 0 && !lacks_geometry;
 }
 

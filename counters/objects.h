@@ -3,13 +3,13 @@
 
 #include "counters/gl.h"
 #include "counters/shader_scan.h"
+#include "counters/shaders/stages.h"
 
 /* A shader or a program: they share one set of names. */
 struct gf_program {
     uint64_t hash;      /* 0 for a shader */
     int64_t compile_ns; /* of a shader, until a link claims it */
     struct gf_shader_traits traits;
-    bool lacks_fragment_stage;
     unsigned absent_stages; /* a bit for each enum gf_stage that it is known to lack */
     /* The rest is filled in when the program is first measured. */
     bool inspected;
@@ -17,6 +17,18 @@ struct gf_program {
     bool has_samplers;
     bool writes_memory;
 };
+
+static inline bool gf_program_lacks(const struct gf_program *program, enum gf_stage stage)
+{
+    return program->absent_stages & (1U << stage);
+}
+
+/* A compute program does not count: it leaves no fragments to fixed function. */
+static inline bool gf_program_lacks_fragment_stage(const struct gf_program *program)
+{
+    return gf_program_lacks(program, GF_STAGE_FRAGMENT) &&
+           gf_program_lacks(program, GF_STAGE_COMPUTE);
+}
 
 /* How a texture's first level was specified. GLES before 3.1 cannot be asked. */
 struct gf_texture_shadow {

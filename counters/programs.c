@@ -103,7 +103,6 @@ static void merge(struct gf_program *whole, const struct gf_program *part)
     whole->traits.hidden_memory |= part->traits.hidden_memory;
     whole->traits.unknown |= part->traits.unknown;
     whole->traits.fetched_samplers |= part->traits.fetched_samplers;
-    whole->lacks_fragment_stage &= part->lacks_fragment_stage;
     whole->absent_stages &= part->absent_stages;
     whole->linked &= part->linked;
     whole->has_samplers |= part->has_samplers;
@@ -173,9 +172,7 @@ static void add_pipeline(const struct gf_device *device, struct gf_programs *pro
 void gf_programs_in_use(const struct gf_device *device, bool for_dispatch,
                         struct gf_programs *programs)
 {
-    *programs = (struct gf_programs){
-        .whole = {.linked = true, .lacks_fragment_stage = true, .absent_stages = ~0U},
-    };
+    *programs = (struct gf_programs){.whole = {.linked = true, .absent_stages = ~0U}};
     GLuint program = current_program(device->gl);
     GLuint pipeline = program ? 0 : current_pipeline(device->gl);
     if (program)

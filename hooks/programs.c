@@ -52,14 +52,13 @@ struct source {
 /* Hashes are added up, so that the order in which shaders were attached does not matter. */
 static struct gf_program describe(const struct source *sources, size_t count)
 {
-    struct gf_program program = {.lacks_fragment_stage = true, .absent_stages = ~0U};
+    struct gf_program program = {.absent_stages = ~0U};
     for (size_t i = 0; i < count; i++) {
         GLenum stage = sources[i].stage;
         program.traits.unknown |= !sources[i].text || !*sources[i].text;
         if (!sources[i].text)
             continue;
         program.hash += gf_hash_text(gf_hash_number(GF_HASH_SEED, stage), sources[i].text);
-        program.lacks_fragment_stage &= stage != GL_FRAGMENT_SHADER && stage != GL_COMPUTE_SHADER;
         program.absent_stages &= ~(1U << gf_stage_of_type(stage));
         gf_shader_scan(sources[i].text, stage == GL_FRAGMENT_SHADER, &program.traits);
     }

@@ -1,9 +1,10 @@
 #include "hooks/winsys.h"
 
+#include <stdlib.h>
+
 #include "hooks/lookup.h"
 #include "preload/module.h"
 #include "preload/util.h"
-#include <stdlib.h>
 
 #define EGL_EXTENSIONS 0x3055
 #define EGL_DEVICE_EXT 0x322C

@@ -235,7 +235,7 @@ void gf_textures_survey(const struct gf_device *device, const struct gf_programs
     *textures = (struct gf_textures){0};
     for (size_t i = 0; programs->whole.has_samplers && i < programs->count; i++)
         survey_program(device, programs->names[i], &programs->whole.traits, textures);
-    if (programs->whole.lacks_fragment_stage && device->gl->has_fixed_function)
+    if (gf_program_lacks_fragment_stage(&programs->whole) && device->gl->has_fixed_function)
         survey_fixed_function(device, textures);
     /* The failures so far are questions that the context did not know. */
     gf_gl_failed(device->gl);

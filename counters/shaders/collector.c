@@ -84,7 +84,7 @@ void gf_collector_hear(struct gf_collector *collector, const char *message)
 static void credit(struct gf_collector *collector, const struct gf_statistics *statistics,
                    const struct gf_program *program, bool at_draw)
 {
-    if (!program->hash || (program->absent_stages & (1U << statistics->stage)))
+    if (!program->hash || gf_program_lacks(program, statistics->stage))
         return;
     log_once(collector, &(struct gf_shader_record){
                             .program = program->hash,
