@@ -36,6 +36,7 @@ epoxy = dependency('epoxy')
 # The library takes types and enums from epoxy but must never call through it.
 epoxy_headers = epoxy.partial_dependency(compile_args: true, includes: true)
 
+subdir('util')
 subdir('preload')
 subdir('output')
 subdir('counters')

@@ -1,44 +1,9 @@
-counters_sources = files(
-  'backends.c',
-  'budget.c',
-  'detail.c',
-  'experiment/estimate.c',
-  'experiment/experiment.c',
-  'experiment/hazards.c',
-  'experiment/invisible.c',
-  'experiment/miniature.c',
-  'experiment/scratch.c',
-  'experiment/stand_in.c',
-  'experiment/textures.c',
-  'formats.c',
-  'frame.c',
-  'frame_end.c',
-  'gl.c',
-  'ledger.c',
-  'objects.c',
-  'pending.c',
-  'pipeline.c',
-  'planner.c',
-  'programs.c',
-  'queries.c',
-  'quirks.c',
-  'recorder.c',
-  'selection.c',
-  'setup.c',
-  'shader_scan.c',
-  'shaders/collector.c',
-  'shaders/stages.c',
-  'shaders/statistics.c',
-  'sites.c',
-  'sources.c',
-  'spans.c',
-  'stopwatch.c',
-  'target.c',
-  'timer.c',
-)
-subdir('hardware')
+counters_sources = []
+foreach layer : ['gl', 'backends', 'experiment', 'sampling', 'capture']
+  subdir(layer)
+endforeach
 
-counters_dependencies = [epoxy_headers, libdrm, math, output]
+counters_dependencies = [epoxy_headers, libdrm, output]
 counters = declare_dependency(
   link_with: static_library('counters', counters_sources, dependencies: counters_dependencies),
   dependencies: counters_dependencies,

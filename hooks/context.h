@@ -3,8 +3,8 @@
 
 #include <pthread.h>
 
-#include "counters/objects.h"
-#include "counters/recorder.h"
+#include "counters/capture/recorder.h"
+#include "counters/gl/objects.h"
 
 #define GF_MAX_LABEL_DEPTH 64
 #define GF_PROGRAM_SLOTS 4096

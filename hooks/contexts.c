@@ -3,9 +3,9 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "counters/quirks.h"
-#include "counters/shaders/collector.h"
-#include "counters/sites.h"
+#include "counters/capture/collector.h"
+#include "counters/capture/sites.h"
+#include "counters/gl/quirks.h"
 #include "hooks/debug/debug.h"
 #include "hooks/surfaces.h"
 #include "preload/settings.h"

@@ -5,7 +5,7 @@
 
 #include "hooks/lookup.h"
 #include "preload/module.h"
-#include "preload/util.h"
+#include "util/util.h"
 
 /* dlsym's version since glibc 2.34, then its first on x86-64, AArch64, Arm and i386. */
 static const char *const dlsym_versions[] = {"GLIBC_2.34", "GLIBC_2.2.5", "GLIBC_2.17", "GLIBC_2.4",

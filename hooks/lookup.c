@@ -8,7 +8,7 @@
 
 #include "hooks/dlsym.h"
 #include "preload/module.h"
-#include "preload/util.h"
+#include "util/util.h"
 
 /* Where to look when GL was loaded by a plugin, out of the reach of RTLD_NEXT. */
 static const char *const gl_libraries[] = {"libEGL.so.1",    "libGL.so.1",     "libGLX.so.0",

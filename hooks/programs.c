@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "counters/programs.h"
-#include "counters/shaders/collector.h"
-#include "counters/shaders/stages.h"
+#include "counters/capture/collector.h"
+#include "counters/gl/programs.h"
+#include "counters/gl/stages.h"
 #include "output/log.h"
 
 #define MAX_SHADERS 64

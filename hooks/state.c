@@ -1,7 +1,7 @@
 #include "hooks/state.h"
 
-#include "counters/hardware/claim.h"
-#include "counters/queries.h"
+#include "counters/backends/hardware/claim.h"
+#include "counters/gl/queries.h"
 #include "preload/message.h"
 
 void gf_state_claim_queries(struct gf_context *context, GLsizei count, const GLuint *names)

@@ -1,6 +1,6 @@
 #include "hooks/textures.h"
 
-#include "counters/formats.h"
+#include "counters/gl/formats.h"
 
 #define MAX_LEVELS 32
 

@@ -4,7 +4,7 @@
 
 #include "hooks/lookup.h"
 #include "preload/module.h"
-#include "preload/util.h"
+#include "util/util.h"
 
 #define EGL_EXTENSIONS 0x3055
 #define EGL_DEVICE_EXT 0x322C

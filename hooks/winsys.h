@@ -1,7 +1,7 @@
 /* What differs between EGL and GLX. */
 #pragma once
 
-#include "counters/gl.h"
+#include "counters/gl/gl.h"
 
 struct gf_winsys {
     const char *name;

@@ -8,7 +8,7 @@
 
 #include "output/file.h"
 #include "output/layout.h"
-#include "preload/map.h"
+#include "util/map.h"
 
 #define GF_DEFINITION_TYPES (GF_LINE_SITE + 1)
 

@@ -123,10 +123,6 @@ LAYOUT(measures,
     KEYED("aligned", unaligned, DENIAL), NESTED(memory_stall, OBJECT, stall));
 #undef RECORD
 
-#define RECORD struct gf_trial_times
-LAYOUT(trial, FIELD(as_is_ns, NUMBER), FIELD(cached_ns, NUMBER), FIELD(geometry_ns, NUMBER));
-#undef RECORD
-
 #define RECORD struct gf_texture_info
 LAYOUT(texture,
     FIELD(target, LASTING), FIELD(width, SIZE), FIELD(height, SIZE), FIELD(depth, SIZE),
@@ -140,8 +136,8 @@ LAYOUT(work,
     FIELD(call, LASTING), FIELD(vertices, NUMBER), FIELD(instances, NUMBER), FIELD(program, HASH),
     FIELD(pass, NUMBER), FIELD(label, TEXT), FIELD(site, SERIAL), FIELD(method, LASTING),
     FIELD(count, SEVERAL), FIELD(shared, SEVERAL), FIELD(stands_for, SEVERAL),
-    FIELD(first_use, FLAG), NESTED(measures, INLINE, measures), NESTED(experiment, OBJECT, trial),
-    ITEMS(textures, LIST, texture, texture_count));
+    FIELD(first_use, FLAG), NESTED(measures, INLINE, measures),
+    ITEMS(experiment, DICTIONARY, count, experiment_count), ITEMS(textures, LIST, texture, texture_count));
 #undef RECORD
 
 #define RECORD struct gf_target_info

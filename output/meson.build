@@ -19,6 +19,7 @@ output = declare_dependency(
       'queue.c',
       'run.c',
       'slow_filter.c',
+      'stall.c',
       'utf8.c',
       'writer.c',
     ),

@@ -12,7 +12,7 @@
 #include <stdint.h>
 
 #include "preload/settings.h"
-#include "preload/util.h"
+#include "util/util.h"
 
 #define GF_LOG_FORMAT 1
 
@@ -143,12 +143,6 @@ struct gf_texture_info {
     int64_t bytes;
 };
 
-struct gf_trial_times {
-    int64_t as_is_ns;
-    int64_t cached_ns;
-    int64_t geometry_ns;
-};
-
 /* A `draw` or `op` line. */
 struct gf_work_record {
     bool is_op;
@@ -169,7 +163,8 @@ struct gf_work_record {
     uint32_t stands_for;
     bool first_use;
     struct gf_measures measures;
-    struct gf_trial_times experiment; /* left out when all three are absent */
+    const struct gf_count *experiment; /* the times of one trial */
+    size_t experiment_count;
     const struct gf_texture_info *textures;
     size_t texture_count;
 };

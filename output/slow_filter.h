@@ -5,7 +5,7 @@
 #pragma once
 
 #include "output/entry.h"
-#include "preload/map.h"
+#include "util/map.h"
 
 struct gf_slow_filter {
     int64_t slow_ns;

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "preload/host_state.h"
-#include "preload/util.h"
+#include "util/util.h"
 
 size_t gf_read_kernel_text(const char *path, char *text, size_t size)
 {

@@ -2,20 +2,16 @@ preload = declare_dependency(
   link_with: static_library(
     'preload',
     files(
+      'backend_list.c',
       'control.c',
       'descriptor.c',
-      'intern.c',
       'kernel_text.c',
-      'map.c',
-      'median.c',
       'message.c',
       'module.c',
       'process.c',
       'settings.c',
     ),
-    include_directories: root_include,
-    dependencies: [dl, threads],
+    dependencies: [dl, util],
   ),
-  include_directories: root_include,
-  dependencies: [dl, threads],
+  dependencies: [dl, util],
 )

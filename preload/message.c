@@ -6,15 +6,17 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "preload/host_state.h"
 #include "preload/process.h"
-#include "preload/settings.h"
 
 #define PREFIX "gpuframe: "
 #define STALLED_READER_MS 100
+
+static atomic_bool is_quiet;
 
 /* Takes back a signal that a failed write raised, unless the host had one coming anyway. */
 static void retract(int signal_number, const sigset_t *pending_before)
@@ -69,9 +71,14 @@ void gf_error(const char *format, ...)
     va_end(arguments);
 }
 
+void gf_notices_silence(bool quiet)
+{
+    is_quiet = quiet;
+}
+
 void gf_notice(const char *format, ...)
 {
-    if (gf_settings()->quiet)
+    if (is_quiet)
         return;
     va_list arguments;
     va_start(arguments, format);

@@ -1,9 +1,12 @@
 /* Lines on the host's stderr. They keep errno, raise no signal and use no stdio stream. */
 #pragma once
 
-#include "preload/util.h"
+#include <stdbool.h>
+
+#include "util/util.h"
 
 void gf_error(const char *format, ...) GF_PRINTF(1);
 
-/* Silent under GPUFRAME_QUIET. */
+/* Reading the settings calls this with GPUFRAME_QUIET. */
+void gf_notices_silence(bool quiet);
 void gf_notice(const char *format, ...) GF_PRINTF(1);

@@ -4,7 +4,7 @@
 #include <link.h>
 #include <stdio.h>
 
-#include "preload/util.h"
+#include "util/util.h"
 
 /* The linker marks the ends of this library's code with these. */
 extern const char gf_image_start[] __asm__("__ehdr_start") __attribute__((visibility("hidden")));

@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include "preload/util.h"
+#include "util/util.h"
 
 static struct gf_process process;
 

@@ -8,9 +8,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "preload/intern.h"
+#include "preload/backend_list.h"
 #include "preload/message.h"
 #include "preload/process.h"
+#include "util/intern.h"
 
 #define DIGITS "0123456789"
 #define BYTES_PER_MB (1024 * 1024)
@@ -21,9 +22,6 @@ const char *const gf_frame_end_names[] = {
 };
 static const char *const detail_names[] = {"auto", "all", "pass", "off", NULL};
 static const char *const switch_names[] = {"0", "1", NULL};
-static const char *const backend_names[] = {
-    "timer", "pipeline", "experiment", "panfrost", "perfmon", "intel", "fdinfo", NULL,
-};
 
 /* Returns the place in `names` of the first `length` bytes of `text`, or -1. */
 static int find_name(const char *const *names, const char *text, size_t length)
@@ -147,7 +145,7 @@ static bool parse_backends(const char *text, struct gf_settings *settings)
         uint32_t *set = *text == '-' ? &refused : &named;
         text += *text == '-';
         size_t length = strcspn(text, ", ");
-        int found = find_name(backend_names, text, length);
+        int found = find_name(gf_backend_names, text, length);
         if (found < 0)
             return false;
         *set |= 1U << found;
@@ -207,7 +205,7 @@ static const struct variable {
     {"GPUFRAME_BUDGET", parse_budget, "a percentage from 0 to 100, such as 3 or 0.5"},
     {"GPUFRAME_FRAMES", parse_frames, "a frame or a range, such as 7, 100-200 or 500-"},
     {"GPUFRAME_FRAME_END", parse_frame_end, "one of auto, swap, finish, readback, fence, flush"},
-    {"GPUFRAME_BACKENDS", parse_backends, "a list of NAME or -NAME, out of", backend_names},
+    {"GPUFRAME_BACKENDS", parse_backends, "a list of NAME or -NAME, out of", gf_backend_names},
     {"GPUFRAME_COUNTERS", parse_counters, "a list of names or globs, or all"},
     {"GPUFRAME_SHADERS", parse_shaders, "one of", switch_names},
     {"GPUFRAME_PROCESS", parse_process, "a glob"},
@@ -275,6 +273,7 @@ static void read_process_settings(void)
 {
     int host_errno = errno;
     gf_settings_read(&process_settings);
+    gf_notices_silence(process_settings.quiet);
     errno = host_errno;
 }
 
@@ -283,16 +282,4 @@ const struct gf_settings *gf_settings(void)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, read_process_settings);
     return &process_settings;
-}
-
-bool gf_settings_allow_backend(const char *name)
-{
-    int found = find_name(backend_names, name, strlen(name));
-    return found < 0 || !(gf_settings()->backends_left_out & (1U << found));
-}
-
-bool gf_settings_ask_for_backend(const char *name)
-{
-    int found = find_name(backend_names, name, strlen(name));
-    return found >= 0 && (gf_settings()->backends_named & (1U << found));
 }

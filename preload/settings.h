@@ -35,9 +35,9 @@ struct gf_settings {
     int64_t first_frame;
     int64_t last_frame; /* inclusive */
     enum gf_frame_end frame_end;
-    uint32_t backends_named;    /* see gf_settings_ask_for_backend */
-    uint32_t backends_left_out; /* see gf_settings_allow_backend */
-    const char *counters;       /* NULL for the GPU's memory set */
+    uint32_t backends_named; /* a bit for each enum gf_backend_id, like the next */
+    uint32_t backends_left_out;
+    const char *counters; /* NULL for the GPU's memory set */
     bool shaders;
     bool process_selected;
     int64_t max_bytes;
@@ -56,9 +56,3 @@ void gf_settings_read(struct gf_settings *settings);
 
 /* Whether the variable `name` takes `text`. If not, `accepted` is what it does take. */
 bool gf_settings_check(const char *name, const char *text, char accepted[GF_ACCEPTED_SIZE]);
-
-/* Whether GPUFRAME_BACKENDS leaves this backend in. */
-bool gf_settings_allow_backend(const char *name);
-
-/* Whether it names this backend as one to use. */
-bool gf_settings_ask_for_backend(const char *name);

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdnoreturn.h>
 
-#include "preload/util.h"
+#include "util/util.h"
 
 #define GF_EXIT_GATE_FAILED 1
 #define GF_EXIT_BAD_INPUT 2

@@ -4,8 +4,8 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "counters/backends.h"
-#include "counters/hardware/mali.h"
+#include "counters/backends/backend.h"
+#include "counters/backends/mali/mali.h"
 #include "tools/metrics/print.h"
 #include "tools/probe/probe.h"
 #include "tools/verbs.h"
@@ -56,12 +56,13 @@ static noreturn void fail_for_lack_of_counters(const struct gf_probe *probe, con
     bool has_fix = false;
     for (size_t i = 0; i < probe->sources.status_count; i++) {
         const struct gf_backend_status *status = &probe->sources.statuses[i];
-        if (status->active || (!status->fix && strcmp(status->name, gf_panfrost_backend.name) != 0))
+        if (status->active ||
+            (!status->fix && strcmp(status->name, gf_backend_names[GF_BACKEND_panfrost]) != 0))
             continue;
         gf_warn("%s is off: %s", status->name, status->reason);
         if (status->fix)
             gf_warn("fix: %s", status->fix);
-        has_fix |= status->fix && strcmp(status->name, gf_panfrost_backend.name) == 0;
+        has_fix |= status->fix && strcmp(status->name, gf_backend_names[GF_BACKEND_panfrost]) == 0;
     }
     if (!has_fix)
         gf_warn("%s: %s", probe->gl.renderer, advice);
@@ -87,7 +88,7 @@ static void note_counters_of_model(const char *name)
     size_t count = gf_mali_list_counters(find_model(name), counters);
     for (size_t i = 0; i < count; i++) {
         struct gf_offer offer = gf_mali_offer(counters[i]);
-        offer.info.backend = gf_panfrost_backend.name;
+        offer.info.backend = gf_backend_names[GF_BACKEND_panfrost];
         note_counter(&offer.info, offer.in_memory_set);
     }
 }
@@ -146,7 +147,7 @@ static void count_step(const struct gf_sources *sources, struct interval *interv
     interval->overflow |= span.sample.overflow;
 
     for (size_t i = 0; i < sources->counter_count; i++) {
-        if (strcmp(sources->counters[i].backend, gf_panfrost_backend.name) != 0)
+        if (strcmp(sources->counters[i].backend, gf_backend_names[GF_BACKEND_panfrost]) != 0)
             interval->values[i] = NAN;
         else if (counts[i] == GF_ABSENT)
             gf_fail("the GPU stopped answering requests for its counters; look in dmesg");
@@ -190,7 +191,7 @@ static void print_interval(const struct gf_sources *sources, const struct interv
 static void count_interval(const struct request *request)
 {
     struct gf_probe *probe = gf_probe_create((struct gf_probe_options){0});
-    if (!gf_sources_find(&probe->sources, &gf_panfrost_backend))
+    if (!probe->sources.statuses[GF_BACKEND_panfrost].active)
         fail_for_lack_of_counters(
             probe,
             "only Panfrost counts other programs' work; 'gpuframe run' measures one program");

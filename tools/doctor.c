@@ -88,12 +88,12 @@ static void print_stalls(const struct gf_sources *sources)
     bool needs_experiment = !gf_sources_count_shader_waits(sources);
     for (size_t i = 0; i < sources->active_count; i++) {
         const struct gf_source *source = sources->active[i];
-        if (strcmp(source->backend->name, "experiment") == 0) {
+        if (gf_backend_is(source->name, GF_BACKEND_REPEATS)) {
             if (needs_experiment)
                 gf_phrase_add(&text, "; ", "texture stalls, by repeating heavy draws");
         } else if (source->stall_kind) {
             gf_phrase_add(&text, "; ", "%s stalls, from the %s backend's counters",
-                          source->stall_kind, source->backend->name);
+                          source->stall_kind, source->name);
         }
     }
     print_fact("Memory stalls", *text.text ? text.text : "cannot be measured");

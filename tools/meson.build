@@ -43,7 +43,6 @@ tools_sources = files(
   'profile/opening.c',
   'profile/profile.c',
   'profile/rows.c',
-  'profile/series.c',
   'profile/shares.c',
   'profile/store.c',
   'profile/stretches.c',

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "preload/util.h"
+#include "util/util.h"
 
 /* Reports fit in this many columns. */
 #define GF_COLUMNS 100

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "preload/median.h"
+#include "util/median.h"
 
 /* A repeat this much quicker than the real draw was cut short, or is not the same work. */
 #define DROPPED_BELOW 0.25

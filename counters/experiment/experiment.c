@@ -1,12 +1,9 @@
 #include "counters/experiment/experiment.h"
 
-#include <stdlib.h>
-
-#include "counters/backends.h"
 #include "counters/experiment/hazards.h"
 #include "counters/experiment/invisible.h"
 #include "counters/experiment/stand_in.h"
-#include "counters/queries.h"
+#include "counters/gl/queries.h"
 
 struct bench {
     const struct gf_device *device;
@@ -15,25 +12,6 @@ struct bench {
     struct gf_stand_in stand_ins[GF_MAX_TRIAL_TEXTURES];
     size_t stand_in_count;
     bool is_first_trial;
-};
-
-static struct gf_source *create(const struct gf_device *device, struct gf_setup *setup)
-{
-    if (!device->gl->has[GF_GL_SHADERS])
-        return gf_setup_refuse(setup, NULL, "it needs GL 2.0 or GLES 2.0");
-    struct gf_source *source = calloc(1, sizeof(*source));
-    return source ? source : gf_setup_refuse(setup, NULL, "out of memory");
-}
-
-static void destroy(struct gf_source *source)
-{
-    free(source);
-}
-
-const struct gf_backend gf_experiment_backend = {
-    .name = "experiment",
-    .create = create,
-    .destroy = destroy,
 };
 
 /* Where timestamps are right, they leave out the wait for the GPU to start and to report back. */

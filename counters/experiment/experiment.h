@@ -4,14 +4,21 @@
  */
 #pragma once
 
-#include "counters/programs.h"
+#include "counters/gl/programs.h"
 
 #define GF_MAX_TRIAL_TEXTURES 16
+
+struct gf_trial_times {
+    int64_t as_is_ns;
+    int64_t cached_ns;
+    int64_t geometry_ns;
+};
 
 struct gf_trial {
     bool geometry_only;
     bool drops_anisotropy; /* the repeats filtered more simply than the real draw does */
     struct gf_trial_times times;
+    struct gf_count logged[3];
     const char *skipped; /* why there is no stall figure; there may still be a geometry time */
     struct gf_texture_info textures[GF_MAX_TRIAL_TEXTURES];
     size_t texture_count;

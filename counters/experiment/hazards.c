@@ -1,6 +1,6 @@
 #include "counters/experiment/hazards.h"
 
-#include "counters/queries.h"
+#include "counters/gl/queries.h"
 
 const char *gf_hazard_of_call(const struct gf_call *call)
 {

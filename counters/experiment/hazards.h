@@ -1,7 +1,7 @@
 /* Reasons not to repeat a draw at all, because the host could tell. NULL means there is none. */
 #pragma once
 
-#include "counters/programs.h"
+#include "counters/gl/programs.h"
 
 const char *gf_hazard_of_call(const struct gf_call *call);
 

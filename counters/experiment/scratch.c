@@ -1,6 +1,6 @@
 #include "counters/experiment/scratch.h"
 
-#include "counters/objects.h"
+#include "counters/gl/objects.h"
 
 #define NO_SCRATCH "its target cannot be blended exactly, or be copied"
 

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "counters/target.h"
+#include "counters/gl/target.h"
 
 struct gf_scratch {
     const struct gf_gl *gl;

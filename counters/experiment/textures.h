@@ -2,7 +2,7 @@
 #pragma once
 
 #include "counters/experiment/experiment.h"
-#include "counters/formats.h"
+#include "counters/gl/formats.h"
 
 /* A stand-in has at most this many texels in a layer: 16 KiB of RGBA8. */
 #define GF_STAND_IN_TEXELS 4096

@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "counters/shaders/collector.h"
+#include "counters/capture/collector.h"
 #include "hooks/debug/filter.h"
 
 /*

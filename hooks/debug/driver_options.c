@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "preload/settings.h"
-#include "preload/util.h"
+#include "util/util.h"
 
 static const struct option {
     const char *variable;

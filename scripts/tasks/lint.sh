@@ -15,6 +15,10 @@ lint_c() {
         sources '*.c' | quietly xargs -0 -n 8 -P "$(nproc)" clang-tidy -p build --quiet
 }
 
+lint_layers() {
+    sources '*.c' '*.h' ':!tests' | xargs -0 python3 scripts/check_layers.py
+}
+
 lint_shell() {
     sources dev .ci/run '*.sh' '*.bash' | xargs -0 shellcheck --external-sources
 }
@@ -39,7 +43,7 @@ lint_javascript() {
 
 need_for_tests lint
 failed=()
-for linter in c_format shell python python_types javascript c; do
+for linter in c_format layers shell python python_types javascript c; do
     say "linting: $linter"
     "lint_$linter" || failed+=("$linter")
 done

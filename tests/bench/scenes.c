@@ -1,6 +1,6 @@
 /* The scenes. The Python cases know them by name, and their steps by label. */
-#include "preload/util.h"
 #include "tests/bench/workload.h"
+#include "util/util.h"
 
 #define PLAIN ""
 #define ARITHMETIC "sum = sin(sum * 1.7 + sum.yzwx);"

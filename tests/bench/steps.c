@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "preload/util.h"
 #include "tests/bench/workload.h"
+#include "util/util.h"
 
 #define TINY_DRAWS_PER_ROW 50
 #define TINY_SCALE 0.004F

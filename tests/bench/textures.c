@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "preload/util.h"
+#include "util/util.h"
 
 #define SMALL_SIZE 16
 #define CUBE_FACES 6

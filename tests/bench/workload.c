@@ -13,7 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "preload/util.h"
+#include "util/util.h"
 
 #define WINDOW_WIDTH 512
 #define MAX_STEPS 64

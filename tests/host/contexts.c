@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "preload/util.h"
 #include "tests/host/scene.h"
+#include "util/util.h"
 
 static pthread_barrier_t barrier;
 

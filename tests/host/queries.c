@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "preload/util.h"
 #include "tests/host/scene.h"
 #include "tests/host/snapshot.h"
+#include "util/util.h"
 
 enum {
     PICKED_NAMES = 64,

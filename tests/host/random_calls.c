@@ -4,9 +4,9 @@
  */
 #include <stdio.h>
 
-#include "preload/util.h"
 #include "tests/host/scene.h"
 #include "tests/host/snapshot.h"
+#include "util/util.h"
 
 enum {
     CALLS_PER_FRAME = 60,

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "preload/util.h"
 #include "tests/support/support.h"
+#include "util/util.h"
 
 enum {
     LAST_ENUM = 0x9fff,

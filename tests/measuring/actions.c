@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "preload/util.h"
 #include "tests/measuring/player.h"
+#include "util/util.h"
 
 #define US_PER_MS 1000
 #define CONTROL_INTERVAL_MS 110

@@ -18,7 +18,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "preload/util.h"
+#include "util/util.h"
 
 #define NS_PER_VERTEX 10
 #define FAULT_DRAW 10

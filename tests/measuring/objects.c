@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "preload/util.h"
 #include "tests/bench/textures.h"
 #include "tests/measuring/player.h"
+#include "util/util.h"
 
 #define BUFFER_BYTES 65536
 

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-#include "preload/util.h"
+#include "util/util.h"
 
 struct test_context *context;
 

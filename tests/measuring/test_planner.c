@@ -1,5 +1,5 @@
 /* What the planner charges and plans, given made-up frames. */
-#include "counters/planner.h"
+#include "counters/sampling/planner.h"
 
 #include "tests/output/seeded.h"
 

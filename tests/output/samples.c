@@ -20,8 +20,7 @@ struct gf_work_record sample_draw(uint32_t context, int64_t frame, int64_t index
                                    .instances = NONE,
                                    .pass = NONE,
                                    .count = 1,
-                                   .measures = unmeasured,
-                                   .experiment = {NONE, NONE, NONE}};
+                                   .measures = unmeasured};
 }
 
 struct gf_frame_record sample_frame(uint32_t context, int64_t frame)
@@ -95,11 +94,28 @@ void submit_everything(void)
                                          {"texture", "experiment", NULL, 0.8123456, 0.02, 7}};
     const struct gf_texture_info textures[] = {
         {"2d", "RGBA8", "linear", "nearest", 64, 32, 1, 7, 8192}};
+    const struct gf_count trial[] = {{"as_is_ns", 9}, {"cached_ns", 10}, {"geometry_ns", 11}};
     char label[] = "terrain/far";
-    gf_log_work(
-        &(struct gf_work_record){false, 1,       12,   8,        0x0c1e9a07,  "glDrawArrays", 4,
-                                 1,     PROGRAM, 0,    label,    3,           "finish",       2,
-                                 3,     4,       true, measures, {9, 10, 11}, ITEMS(textures)});
+    gf_log_work(&(struct gf_work_record){false,
+                                         1,
+                                         12,
+                                         8,
+                                         0x0c1e9a07,
+                                         "glDrawArrays",
+                                         4,
+                                         1,
+                                         PROGRAM,
+                                         0,
+                                         label,
+                                         3,
+                                         "finish",
+                                         2,
+                                         3,
+                                         4,
+                                         true,
+                                         measures,
+                                         ITEMS(trial),
+                                         ITEMS(textures)});
     label[0] = '!';
     gf_log_pass(&(struct gf_pass_record){1, 12, 0, {0, 800, 600, 4, "RGBA8"}, 9, measures});
     gf_log_count_dropped(2);

@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-#include "preload/util.h"
+#include "util/util.h"
 
 static inline uint32_t random_below(uint32_t limit)
 {

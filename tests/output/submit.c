@@ -15,6 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "preload/backend_list.h"
 #include "preload/control.h"
 #include "preload/message.h"
 #include "tests/output/samples.h"
@@ -205,6 +206,14 @@ static void check_cost(void)
     CHECK(gf_log_take_cost_ns() == 0);
 }
 
+static bool allows_backend(const char *name)
+{
+    int id = 0;
+    while (gf_backend_names[id] && strcmp(gf_backend_names[id], name) != 0)
+        id++;
+    return !(gf_settings()->backends_left_out & 1U << id);
+}
+
 /* clang-format off */
 static void use_context(void) { context = number; }
 static void remove_context(void) { gf_log_context_gone(number); }
@@ -216,7 +225,7 @@ static void set_label(void) { label = text; }
 static void count_dropped(void) { gf_log_count_dropped(number); }
 static void change_directory(void) { CHECK(chdir(text) == 0); }
 static void print(void) { puts(text); fflush(stdout); }
-static void print_backend(void) { printf("%d\n", gf_settings_allow_backend(text)); }
+static void print_backend(void) { printf("%d\n", allows_backend(text)); }
 static void leave(void) { exit(0); }
 static void leave_thread(void) { pthread_exit(NULL); }
 

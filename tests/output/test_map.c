@@ -1,4 +1,4 @@
-#include "preload/map.h"
+#include "util/map.h"
 
 #include "tests/output/seeded.h"
 

@@ -7,7 +7,7 @@ from conftest import SOURCE
 from submitting import submit
 
 PARSER = (SOURCE / "preload" / "settings.c").read_text()
-BACKENDS = re.findall(r'"(\w+)"', re.search(r"backend_names\[\] = \{(.*?)\}", PARSER, re.S)[1])
+BACKENDS = re.findall(r"^ +X\((\w+),", (SOURCE / "preload" / "backend_list.h").read_text(), re.M)
 BAD_VALUES = {
     "DETAIL": ("auto, all, pass, off", ["al", "a\nb\x1b[2J"]),
     "BUDGET": ("0 to 100", ["101", "-1", "1,5", "nan", ".", "1.2.3"]),

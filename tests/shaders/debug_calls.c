@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "preload/util.h"
 #include "tests/support/support.h"
+#include "util/util.h"
 
 #define PICK(...)                                                                                  \
     (((const GLenum[]){__VA_ARGS__})[below(GF_COUNT(((const GLenum[]){__VA_ARGS__})))])

@@ -15,7 +15,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "preload/util.h"
+#include "util/util.h"
 
 #define MAX_PROGRAMS 1024
 #define REAL(name) ((__typeof__(epoxy_##name))real_function(#name))

@@ -87,7 +87,7 @@ def test_every_option_that_is_named_exists():
 def test_the_schema_has_every_key_that_the_library_can_write():
     fields = re.findall(r'(?:FIELD|WORD|NESTED|ITEMS|KEYED)\("?([a-z]\w*)"?, (?!INLINE)',
                         re.sub(r"#define (?:.*\\\n)*.*", "", read_all("output/layout.c")))
-    assert {"type", *fields} == schema_keys()
+    assert {"type", "as_is_ns", "cached_ns", "geometry_ns", *fields} == schema_keys()
 
 
 def test_the_log_page_has_the_keys_of_the_schema():

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "tools/profile/series.h"
+#include "util/series.h"
 
 #define GF_MAX_BATCHES 10
 

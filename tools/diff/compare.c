@@ -4,6 +4,7 @@
 
 #include "tools/cli.h"
 #include "tools/diff/diff.h"
+#include "util/median.h"
 
 /* The ends of an interval that is too wide to judge by are this factor apart. */
 #define WIDE_FACTOR 1.2

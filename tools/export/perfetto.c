@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "preload/map.h"
 #include "tools/cli.h"
 #include "tools/export/protobuf.h"
+#include "util/map.h"
 
 /* Past this many, what was described is forgotten, and described again when it is next used. */
 #define MAX_KNOWN 4096

@@ -1,8 +1,8 @@
 /* JSON inside an HTML page, written so that no text from a log can end its element. */
 #pragma once
 
-#include "preload/util.h"
 #include "tools/json.h"
+#include "util/util.h"
 
 /* Texts are cut at this length, except shader sources. */
 #define GF_DATA_TEXT_BYTES 2000

@@ -268,7 +268,7 @@ static struct gf_bar span_of_work(const struct gf_work_record *work)
         .draws = work->count > 1 ? narrow(work->count) : GF_ABSENT,
         .is_shared = work->shared > 1,
         .is_first_use = work->first_use,
-        .has_trial = work->experiment.as_is_ns != GF_ABSENT,
+        .has_trial = gf_trial_ns(work, GF_TRIAL_AS_IS) != GF_ABSENT,
         .name = work->call,
     };
 }

@@ -178,7 +178,6 @@ static size_t decode_textures(struct source from, struct gf_texture_info *textur
 
 static void decode_work(struct source from, struct gf_line *line)
 {
-    struct source trial = inner(from, "experiment");
     line->work = (struct gf_work_record){
         .is_op = line->type == GF_LINE_OP,
         .context = (uint32_t)required(from, "context"),
@@ -198,8 +197,8 @@ static void decode_work(struct source from, struct gf_line *line)
         .stands_for = small_integer(from, "stands_for", 1),
         .first_use = flag(from, "first_use", false),
         .measures = decode_measures(from, line),
-        .experiment = {integer(trial, "as_is_ns"), integer(trial, "cached_ns"),
-                       integer(trial, "geometry_ns")},
+        .experiment = line->experiment,
+        .experiment_count = decode_counters(inner(from, "experiment"), line->experiment),
         .textures = line->textures,
         .texture_count = decode_textures(from, line->textures),
     };

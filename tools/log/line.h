@@ -30,6 +30,7 @@ struct gf_line {
     };
     /* What the records point into. */
     struct gf_count counters[GF_LINE_MAX_COUNTERS];
+    struct gf_count experiment[GF_LINE_MAX_COUNTERS];
     struct gf_texture_info textures[GF_LINE_MAX_TEXTURES];
     uint64_t parts[GF_LINE_MAX_PARTS];
 };

@@ -1,7 +1,7 @@
 #include "tools/metrics/metrics.h"
 
-#include "counters/hardware/mali.h"
-#include "counters/hardware/stall.h"
+#include "counters/backends/hardware/stall.h"
+#include "counters/backends/mali/mali.h"
 #include "metrics.tsv.h"
 #include "tools/cli.h"
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "counters/hardware/mali.h"
+#include "counters/backends/mali/mali.h"
 #include "tools/metrics/print.h"
 #include "tools/metrics/summary.h"
 #include "tools/report/words.h"

@@ -1,7 +1,7 @@
 /* The memory ceiling, as the fastest that a shader can copy a texture too large for any cache. */
 #pragma once
 
-#include "counters/gl.h"
+#include "counters/gl/gl.h"
 
 struct gf_bandwidth {
     double gib_s; /* Reads and writes together */

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "counters/quirks.h"
+#include "counters/gl/quirks.h"
 #include "tools/cli.h"
 
 #ifndef EGL_DRM_RENDER_NODE_FILE_EXT

@@ -3,7 +3,7 @@
 
 #include <epoxy/egl.h>
 
-#include "counters/sources.h"
+#include "counters/backends/sources.h"
 
 struct gf_probe {
     EGLDisplay display;

@@ -25,7 +25,13 @@ static void keep_work(struct gf_work_record *work, struct gf_count *counters,
     work->method = gf_store_word(store, work->method);
     work->label = gf_store_label(store, work->label);
 
-    struct gf_texture_info *textures = (void *)(counters + work->measures.counter_count);
+    struct gf_count *times = counters + work->measures.counter_count;
+    for (size_t i = 0; i < work->experiment_count; i++)
+        times[i] = (struct gf_count){gf_store_word(store, work->experiment[i].name),
+                                     work->experiment[i].value};
+    work->experiment = times;
+
+    struct gf_texture_info *textures = (void *)(times + work->experiment_count);
     for (size_t i = 0; i < work->texture_count; i++) {
         textures[i] = work->textures[i];
         textures[i].target = gf_store_word(store, textures[i].target);
@@ -43,6 +49,7 @@ size_t gf_backlog_add(struct gf_backlog *backlog, const struct gf_line *line,
     const struct gf_measures *measures = is_pass ? &line->pass.measures : &line->work.measures;
     size_t bytes = sizeof(struct gf_waiting_line) +
                    measures->counter_count * sizeof(struct gf_count) +
+                   (is_pass ? 0 : line->work.experiment_count) * sizeof(struct gf_count) +
                    (is_pass ? 0 : line->work.texture_count) * sizeof(struct gf_texture_info);
     /* Its counters follow it in memory, and its textures follow them. */
     struct gf_waiting_line *waiting = gf_new(1, bytes);

@@ -10,11 +10,12 @@
 
 static void pool_trials(struct gf_stall_mean *stall, const struct gf_trials *trials)
 {
-    if (!trials->kept.count)
+    if (!trials->stall.kept.count)
         return;
-    stall->ratio = GF_CLAMP(1 - gf_series_mean(&trials->kept), 0, 1);
-    stall->error = gf_series_error(&trials->kept);
-    stall->samples = trials->kept.count;
+    struct gf_stall pooled = gf_stall_estimate_read(&trials->stall);
+    stall->ratio = pooled.ratio;
+    stall->error = pooled.error < 0 ? NAN : pooled.error;
+    stall->samples = trials->stall.kept.count;
 }
 
 static double geometry_ratio(const struct gf_row *row)

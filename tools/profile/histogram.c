@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 #include "tools/cli.h"
-#include "tools/profile/series.h"
+#include "util/median.h"
+#include "util/series.h"
 
 /* A bucket's key is the exponent of a float and the top seven bits of its mantissa. */
 #define FINE_KEY_MASK 0xffff0000u

@@ -9,10 +9,11 @@
  */
 #pragma once
 
+#include "output/stall.h"
 #include "tools/log/reader.h"
 #include "tools/profile/histogram.h"
-#include "tools/profile/series.h"
 #include "tools/profile/store.h"
+#include "util/series.h"
 
 #define GF_MAX_STALLS 4
 #define GF_SLOWEST_FRAMES 5
@@ -82,7 +83,7 @@ struct gf_vote {
 
 struct gf_trials {
     struct gf_series as_is_ns;
-    struct gf_series kept; /* Each trial's cached_ns over its as_is_ns, which cancels drift */
+    struct gf_stall_estimate stall;
     struct gf_series geometry_ns;
 };
 

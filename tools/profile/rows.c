@@ -62,28 +62,19 @@ static void describe(struct gf_row *row, const struct gf_work_record *work, stru
         memcpy(row->textures, work->textures, size);
 }
 
-static bool has_trial(const struct gf_work_record *work)
-{
-    const struct gf_trial_times *trial = &work->experiment;
-    return trial->as_is_ns >= 0 || trial->cached_ns >= 0 || trial->geometry_ns >= 0;
-}
-
-static void add_trial(struct gf_row *row, const struct gf_trial_times *trial,
-                      struct gf_store *store)
+static void add_trial(struct gf_row *row, const struct gf_work_record *work, struct gf_store *store)
 {
     if (!row->trials && gf_store_is_overrun(store))
         return;
     if (!row->trials)
         row->trials = gf_store_new(store, sizeof(*row->trials));
-    gf_series_add(&row->trials->as_is_ns, (double)trial->as_is_ns);
-    gf_series_add(&row->trials->geometry_ns, (double)trial->geometry_ns);
-    if (trial->as_is_ns <= 0 || trial->cached_ns < 0)
+    gf_series_add(&row->trials->as_is_ns, (double)gf_trial_ns(work, GF_TRIAL_AS_IS));
+    gf_series_add(&row->trials->geometry_ns, (double)gf_trial_ns(work, GF_TRIAL_GEOMETRY));
+    if (!gf_stall_estimate_add(&row->trials->stall, work))
         return;
-    row->trials->kept.errs_both_ways = true;
-    gf_series_add(&row->trials->kept, (double)trial->cached_ns / (double)trial->as_is_ns);
 
     /* A line's own memory_stall may be hardware's, and the trials then need an entry of theirs. */
-    if (row->trials->kept.count == 1) {
+    if (row->trials->stall.kept.count == 1) {
         struct gf_measures pooled_later = {
             .gpu_ns = GF_ABSENT,
             .memory_stall = {gf_store_word(store, "texture"), gf_store_word(store, "experiment")},
@@ -100,7 +91,7 @@ static enum gf_trust trust_in(const struct gf_work_record *work)
         return GF_TRUST_SHARED;
     if (work->first_use || work->frame == 0)
         return GF_TRUST_COLD;
-    return has_trial(work) ? GF_TRUST_WARMED : GF_TRUST_CLEAN;
+    return work->experiment_count ? GF_TRUST_WARMED : GF_TRUST_CLEAN;
 }
 
 static void add_to_row(struct gf_row *row, const struct gf_work_record *work,
@@ -109,8 +100,8 @@ static void add_to_row(struct gf_row *row, const struct gf_work_record *work,
     describe(row, work, store);
     row->occurrences += work->stands_for;
     row->last_frame = work->frame;
-    if (has_trial(work))
-        add_trial(row, &work->experiment, store);
+    if (work->experiment_count)
+        add_trial(row, work, store);
 
     enum gf_trust trust = trust_in(work);
     if (trust > row->trust) {

@@ -10,6 +10,7 @@
 
 #include "tools/cli.h"
 #include "tools/profile/steps.h"
+#include "util/median.h"
 
 /* In a crowd the floor may pass the cheap draws' time, to take their noise off with it. */
 #define CROWD_ROWS 20

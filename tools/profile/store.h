@@ -1,8 +1,8 @@
 /* The memory of a profile. All of it is counted, so that what a log holds cannot exhaust it. */
 #pragma once
 
-#include "preload/map.h"
 #include "tools/json.h"
+#include "util/map.h"
 
 /* Texts stored once each. */
 struct gf_names {

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "preload/map.h"
 #include "tools/cli.h"
+#include "util/map.h"
 
 #define MAX_MODULES 64
 #define MAX_DEPTH 64

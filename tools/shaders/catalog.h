@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "counters/shaders/stages.h"
+#include "counters/gl/stages.h"
 #include "tools/log/paths.h"
 #include "tools/profile/profile.h"
 

@@ -7,9 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "preload/util.h"
 #include "tests/host/loader/frames.h"
 #include "tests/support/scenario.h"
+#include "util/util.h"
 
 static void *window_system;
 static void *client;

@@ -3,9 +3,9 @@
 #include <GL/gl.h>
 #include <string.h>
 
-#include "preload/util.h"
 #include "tests/host/loader/frames.h"
 #include "tests/host/loader/plugins/export.h"
+#include "util/util.h"
 
 #define IMPORT(name)                                                                               \
     {                                                                                              \

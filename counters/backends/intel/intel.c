@@ -1,0 +1,275 @@
+/*
+ * The `intel` backend: the basic render set of GL_INTEL_performance_query. It gives no memory
+ * stall, because Intel's stall counters cover every cause.
+ */
+#include <fnmatch.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "counters/backends/backend.h"
+#include "counters/backends/hardware/claim.h"
+#include "counters/backends/hardware/drm.h"
+#include "counters/backends/hardware/offer.h"
+#include "util/intern.h"
+
+#define MAX_NAME_BYTES 128
+#define MAX_QUERY_TYPES 1024
+
+/* Where a counter is in a query's result. */
+struct field {
+    GLuint offset;
+    GLuint type; /* 0 if the set lacks the counter */
+    bool is_percentage;
+};
+
+struct intel {
+    struct gf_source source;
+    struct gf_gl *gl;
+    GLuint query_type;
+    GLuint result_bytes;
+    unsigned char *result;
+    struct gf_offer offers[GF_MAX_COUNTERS];
+    struct field fields[GF_MAX_COUNTERS];
+    size_t count;
+    struct field cycles;
+    struct field frequency;
+    /* By slot. Queries are kept for reuse: Mesa closes its kernel stream when the last one goes. */
+    GLuint queries[GF_MAX_PENDING_SPANS];
+    bool is_pending[GF_MAX_PENDING_SPANS];
+    GLuint counting; /* the query of the open span, or 0 */
+    bool has_yielded;
+};
+
+/* Returns how many counters the set has, or 0 if the driver hides it. */
+static GLuint find_basic_set(struct intel *intel)
+{
+    intel->gl->GetFirstPerfQueryIdINTEL(&intel->query_type);
+    for (int i = 0; intel->query_type && i < MAX_QUERY_TYPES; i++) {
+        char name[MAX_NAME_BYTES] = "";
+        GLuint counter_count = 0;
+        intel->gl->GetPerfQueryInfoINTEL(intel->query_type, sizeof(name) - 1, name,
+                                         &intel->result_bytes, &counter_count, &(GLuint){0},
+                                         &(GLuint){0});
+        if (fnmatch("Render Metrics Basic*", name, 0) == 0 || strcmp(name, "RenderBasic") == 0)
+            return counter_count;
+        intel->gl->GetNextPerfQueryIdINTEL(intel->query_type, &intel->query_type);
+    }
+    return 0;
+}
+
+static bool is_real(GLuint type)
+{
+    return type == GL_PERFQUERY_COUNTER_DATA_FLOAT_INTEL ||
+           type == GL_PERFQUERY_COUNTER_DATA_DOUBLE_INTEL;
+}
+
+/* Percentages are recorded as cycles, so that spans add up. Other real numbers cannot add up. */
+static void add_offer(struct intel *intel, const char *name, struct field field, GLuint64 maximum)
+{
+    struct gf_offer offer = gf_offer_for("intel", name);
+    field.is_percentage = is_real(field.type) && (maximum == 100 || offer.in_memory_set);
+    if (field.is_percentage)
+        offer.info.unit = "cycles";
+    else
+        offer.info.level = is_real(field.type);
+    intel->offers[intel->count] = offer;
+    intel->fields[intel->count++] = field;
+}
+
+static void add_counter(struct intel *intel, GLuint id)
+{
+    char text[MAX_NAME_BYTES] = "";
+    struct field field = {0};
+    GLuint bytes = 0;
+    GLuint kind = 0;
+    GLuint64 maximum = 0;
+    intel->gl->GetPerfCounterInfoINTEL(intel->query_type, id, sizeof(text) - 1, text, 1,
+                                       (char[2]){0}, &field.offset, &bytes, &kind, &field.type,
+                                       &maximum);
+    const char *name = gf_intern(text);
+    if (!name || !bytes || (uint64_t)field.offset + bytes > intel->result_bytes)
+        return;
+    if (strcmp(name, "GPU Core Clocks") == 0)
+        intel->cycles = field;
+    if (strcmp(name, "AVG GPU Core Frequency") == 0)
+        intel->frequency = field;
+    else if (kind != GL_PERFQUERY_COUNTER_TIMESTAMP_INTEL)
+        add_offer(intel, name, field, maximum);
+}
+
+static void destroy(struct gf_source *source)
+{
+    free(((struct intel *)source)->result);
+    free(source);
+}
+
+static const char *unlocking_command(const struct gf_device *device)
+{
+    struct gf_drm_node node;
+    return gf_drm_find_node(device, &node) && strcmp(node.driver, "xe") == 0
+               ? "sudo sysctl dev.xe.observation_paranoid=0"
+               : "sudo sysctl dev.i915.perf_stream_paranoid=0";
+}
+
+static struct gf_source *prepare(struct intel *intel, const struct gf_device *device,
+                                 struct gf_setup *setup)
+{
+    GLuint counter_count = find_basic_set(intel);
+    if (!counter_count)
+        return gf_setup_refuse(setup, unlocking_command(device),
+                               "the kernel hides the GPU's metric sets from this user");
+    for (GLuint id = 1; id <= GF_MIN(counter_count, GF_MAX_COUNTERS); id++)
+        add_counter(intel, id);
+    if (!gf_offers_declare(intel->offers, intel->count, device, setup))
+        return gf_setup_refuse(setup, "take perf-symbol-names out of INTEL_DEBUG",
+                               "the basic render set has none of the usual counters");
+    /* The spare bytes let any field be read as the widest type. */
+    intel->result = calloc(1, intel->result_bytes + sizeof(uint64_t));
+    return intel->result ? &intel->source : gf_setup_refuse(setup, NULL, "out of memory");
+}
+
+static struct gf_source *create(const struct gf_device *device, struct gf_setup *setup)
+{
+    if (!device->gl->has[GF_GL_INTEL_PERFORMANCE_QUERY])
+        return gf_setup_refuse(setup, NULL, "the driver has no GL_INTEL_performance_query");
+    if (gf_host_has_claimed_counters())
+        return gf_setup_refuse(setup, NULL, "the program uses the counters itself");
+    struct intel *intel = calloc(1, sizeof(*intel));
+    if (!intel)
+        return gf_setup_refuse(setup, NULL, "out of memory");
+    intel->gl = device->gl;
+
+    struct gf_gl_guard guard = gf_gl_guard_begin(intel->gl);
+    bool is_ready = prepare(intel, device, setup) != NULL;
+    gf_gl_guard_end(intel->gl, guard);
+    if (is_ready)
+        return &intel->source;
+    destroy(&intel->source);
+    return NULL;
+}
+
+static void stop_counting(struct intel *intel)
+{
+    if (!intel->counting)
+        return;
+    struct gf_gl_guard guard = gf_gl_guard_begin(intel->gl);
+    intel->gl->EndPerfQueryINTEL(intel->counting);
+    gf_gl_guard_end(intel->gl, guard);
+    intel->counting = 0;
+}
+
+/* The hardware runs one set at a time, so the host's choice stands. */
+static void let_go_if_claimed(struct intel *intel)
+{
+    if (intel->has_yielded || !gf_host_has_claimed_counters())
+        return;
+    struct gf_gl_guard guard = gf_gl_guard_begin(intel->gl);
+    stop_counting(intel);
+    for (size_t slot = 0; slot < GF_MAX_PENDING_SPANS; slot++) {
+        if (intel->queries[slot])
+            intel->gl->DeletePerfQueryINTEL(intel->queries[slot]);
+        intel->is_pending[slot] = false;
+    }
+    gf_gl_guard_end(intel->gl, guard);
+    intel->has_yielded = true;
+    gf_claim_announce(gf_backend_names[GF_BACKEND_intel]);
+}
+
+static void begin(struct gf_source *source, struct gf_span *span)
+{
+    struct intel *intel = (struct intel *)source;
+    let_go_if_claimed(intel);
+    if (intel->has_yielded)
+        return;
+    struct gf_gl_guard guard = gf_gl_guard_begin(intel->gl);
+    GLuint *query = &intel->queries[span->slot];
+    if (!*query)
+        intel->gl->CreatePerfQueryINTEL(intel->query_type, query);
+    intel->gl->BeginPerfQueryINTEL(*query);
+    intel->counting = gf_gl_failed(intel->gl) ? 0 : *query;
+    intel->is_pending[span->slot] = intel->counting != 0;
+    gf_gl_guard_end(intel->gl, guard);
+}
+
+static void end(struct gf_source *source, struct gf_span *span)
+{
+    (void)span;
+    stop_counting((struct intel *)source);
+}
+
+static double read_field(const struct intel *intel, struct field field)
+{
+    union {
+        uint32_t u32;
+        uint64_t u64;
+        float f32;
+        double f64;
+    } value;
+    memcpy(&value, intel->result + field.offset, sizeof(value));
+    switch (field.type) {
+    case GL_PERFQUERY_COUNTER_DATA_UINT32_INTEL:
+    case GL_PERFQUERY_COUNTER_DATA_BOOL32_INTEL:
+        return value.u32;
+    case GL_PERFQUERY_COUNTER_DATA_UINT64_INTEL:
+        return (double)value.u64;
+    case GL_PERFQUERY_COUNTER_DATA_FLOAT_INTEL:
+        return value.f32;
+    case GL_PERFQUERY_COUNTER_DATA_DOUBLE_INTEL:
+        return value.f64;
+    default:
+        return NAN;
+    }
+}
+
+static int64_t to_count(double value)
+{
+    return value >= 0 && value < 0x1p62 ? llround(value) : GF_ABSENT;
+}
+
+static void fill_sample(const struct intel *intel, struct gf_sample *sample)
+{
+    double cycles_per_percent = read_field(intel, intel->cycles) / 100;
+    for (size_t i = 0; i < intel->count; i++) {
+        double scale = intel->fields[i].is_percentage ? cycles_per_percent : 1;
+        if (intel->offers[i].index >= 0)
+            sample->counts[intel->offers[i].index] =
+                to_count(read_field(intel, intel->fields[i]) * scale);
+    }
+    double hz = read_field(intel, intel->frequency);
+    if (hz > 0)
+        sample->gpu_hz = to_count(hz);
+}
+
+static bool collect(struct gf_source *source, struct gf_span *span, bool wait)
+{
+    struct intel *intel = (struct intel *)source;
+    if (!intel->is_pending[span->slot])
+        return true;
+    struct gf_gl_guard guard = gf_gl_guard_begin(intel->gl);
+    GLuint bytes = 0;
+    intel->gl->GetPerfQueryDataINTEL(
+        intel->queries[span->slot], wait ? GL_PERFQUERY_WAIT_INTEL : GL_PERFQUERY_DONOT_FLUSH_INTEL,
+        intel->result_bytes, intel->result, &bytes);
+    bool failed = gf_gl_failed(intel->gl);
+    gf_gl_guard_end(intel->gl, guard);
+
+    if (bytes && !failed)
+        fill_sample(intel, &span->sample);
+    intel->is_pending[span->slot] = !bytes && !failed && !wait;
+    return !intel->is_pending[span->slot];
+}
+
+static void yield(struct gf_source *source, struct gf_claim claim)
+{
+    if (claim.what == GF_CLAIM_PERFORMANCE_COUNTERS)
+        let_go_if_claimed((struct intel *)source);
+}
+
+const struct gf_backend gf_intel_backend = {
+    .create = create,
+    .begin = begin,
+    .end = end,
+    .collect = collect,
+    .yield = yield,
+    .destroy = destroy,
+};

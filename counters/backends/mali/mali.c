@@ -1,0 +1,141 @@
+#include "counters/backends/mali/mali.h"
+
+#include "mali_counters.tsv.h"
+#include "mali_models.tsv.h"
+
+#define WORDS_PER_BLOCK 64
+#define BLOCK_BYTES (WORDS_PER_BLOCK * sizeof(uint32_t))
+#define V4_BLOCKS_PER_GROUP 8
+#define V4_CORES_IN_GROUP 0xf
+#define MIDGARD_BUS_BYTES 16
+#define SMALL_VARIANT_THREAD_REGISTERS 0x2000
+
+const struct gf_mali_model gf_mali_models[] = {MALI_MODELS_ROWS{NULL}};
+
+static const struct gf_mali_counter all_counters[] = {MALI_COUNTERS_ROWS};
+
+size_t gf_mali_list_counters(const struct gf_mali_model *model,
+                             const struct gf_mali_counter **counters)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < GF_COUNT(all_counters) && count < GF_MALI_MAX_COUNTERS; i++) {
+        if (gf_words_include(all_counters[i].layouts, model->layout) ||
+            gf_words_include(all_counters[i].layouts, model->family))
+            counters[count++] = &all_counters[i];
+    }
+    return count;
+}
+
+struct gf_offer gf_mali_offer(const struct gf_mali_counter *counter)
+{
+    const char *scope = counter->one_unit ? "unit" : "gpu";
+    return (struct gf_offer){
+        .info = {.name = counter->name, .unit = counter->unit, .scope = scope},
+        .in_memory_set = counter->in_memory_set,
+    };
+}
+
+const struct gf_mali_counter *gf_mali_find_counter(const char *name)
+{
+    for (size_t i = 0; i < GF_COUNT(all_counters); i++) {
+        if (strcmp(all_counters[i].name, name) == 0)
+            return &all_counters[i];
+    }
+    return NULL;
+}
+
+static const struct gf_mali_model *find_model(uint64_t product)
+{
+    /* From Bifrost on, the middle digits are a revision of the architecture. */
+    if (product & 0xf000)
+        product &= 0xf00f;
+    for (const struct gf_mali_model *model = gf_mali_models; model->name; model++) {
+        if (model->product == product)
+            return model;
+    }
+    return NULL;
+}
+
+/* The kernel powers only the first core group: the cores below the second L2's bit. */
+static uint64_t powered_cores(const struct gf_mali_registers *registers)
+{
+    uint64_t later_groups = registers->l2_present & (registers->l2_present - 1);
+    return registers->shader_present & ((later_groups & -later_groups) - 1);
+}
+
+static int units_per_core(const struct gf_mali *mali, const struct gf_mali_registers *registers)
+{
+    if (mali->model->has_small_variant && mali->info.cores == 1 &&
+        (registers->thread_features & 0xffff) == SMALL_VARIANT_THREAD_REGISTERS)
+        return 1;
+    return mali->model->units ? mali->model->units : (int)(registers->core_features & 0xf);
+}
+
+static int bus_bytes(const struct gf_mali_model *model, const struct gf_mali_registers *registers)
+{
+    if (strcmp(model->family, "midgard") == 0)
+        return MIDGARD_BUS_BYTES;
+    unsigned log2_bits = (registers->l2_features >> 24) & 0xff;
+    return log2_bits < 16 ? (1 << log2_bits) / 8 : 0;
+}
+
+/* The kernel takes no length, and writes all of this. */
+static size_t dump_blocks(const struct gf_mali *mali, const struct gf_mali_registers *registers)
+{
+    if (mali->model->dump_version == 4)
+        return GF_MAX(__builtin_popcountll(registers->l2_present), 1) * V4_BLOCKS_PER_GROUP;
+    return 2 + mali->info.l2_slices + 64 - __builtin_clzll(registers->shader_present | 1);
+}
+
+bool gf_mali_init(struct gf_mali *mali, const struct gf_mali_registers *registers)
+{
+    const struct gf_mali_model *model = find_model(registers->product);
+    if (!model)
+        return false;
+    bool is_v4 = model->dump_version == 4;
+    mali->model = model;
+    mali->core_mask = powered_cores(registers) & (is_v4 ? V4_CORES_IN_GROUP : UINT64_MAX);
+    mali->info = (struct gf_gpu_info){
+        .model = model->name,
+        .cores = __builtin_popcountll(mali->core_mask),
+        .l2_slices = is_v4 ? 1 : (int)((registers->mem_features >> 8) & 0xf) + 1,
+        .bus_bytes = bus_bytes(model, registers),
+        .warp_width = model->warp_width,
+    };
+    mali->info.units_per_core = units_per_core(mali, registers);
+    mali->dump_bytes = dump_blocks(mali, registers) * BLOCK_BYTES;
+    mali->counter_count = gf_mali_list_counters(model, mali->counters);
+    return true;
+}
+
+static size_t first_block(const struct gf_mali *mali, enum gf_mali_block block)
+{
+    static const size_t v4[] = {
+        [GF_MALI_SHADER] = 0, [GF_MALI_TILER] = 4, [GF_MALI_L2] = 5, [GF_MALI_JM] = 7};
+    const size_t v5[] = {[GF_MALI_JM] = 0,
+                         [GF_MALI_TILER] = 1,
+                         [GF_MALI_L2] = 2,
+                         [GF_MALI_SHADER] = 2 + mali->info.l2_slices};
+    return (mali->model->dump_version == 4 ? v4 : v5)[block];
+}
+
+/* Bit i is set if the i-th block from the first is in use. */
+static uint64_t instances(const struct gf_mali *mali, enum gf_mali_block block)
+{
+    if (block == GF_MALI_SHADER)
+        return mali->core_mask;
+    return block == GF_MALI_L2 ? (UINT64_C(1) << mali->info.l2_slices) - 1 : 1;
+}
+
+int64_t gf_mali_sum(const struct gf_mali *mali, const struct gf_mali_counter *counter,
+                    const uint32_t *dump, bool *overflow)
+{
+    const uint32_t *first = dump + first_block(mali, counter->block) * WORDS_PER_BLOCK;
+    int64_t sum = 0;
+    for (uint64_t mask = instances(mali, counter->block); mask; mask &= mask - 1) {
+        uint32_t value = first[__builtin_ctzll(mask) * WORDS_PER_BLOCK + counter->word];
+        *overflow |= value == UINT32_MAX;
+        sum += value;
+    }
+    return sum;
+}

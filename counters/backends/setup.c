@@ -1,0 +1,52 @@
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "counters/backends/backend.h"
+#include "util/intern.h"
+
+int gf_setup_add_counter(struct gf_setup *setup, const char *name, const char *unit,
+                         const char *scope)
+{
+    const char *lasting_name = gf_intern(name);
+    if (!lasting_name || setup->counter_count == GF_MAX_COUNTERS)
+        return -1;
+    setup->counters[setup->counter_count] = (struct gf_counter_info){
+        .name = lasting_name,
+        .unit = unit,
+        .backend = setup->backend,
+        .scope = scope,
+    };
+    return (int)setup->counter_count++;
+}
+
+int gf_setup_add_level(struct gf_setup *setup, const char *name, const char *unit,
+                       const char *scope)
+{
+    int index = gf_setup_add_counter(setup, name, unit, scope);
+    if (index >= 0)
+        setup->counters[index].level = true;
+    return index;
+}
+
+void gf_setup_caveat(struct gf_setup *setup, const char *caveat, ...)
+{
+    size_t length = strlen(setup->reason);
+    if (length)
+        snprintf(setup->reason + length, sizeof(setup->reason) - length, "; ");
+    length = strlen(setup->reason);
+
+    va_list arguments;
+    va_start(arguments, caveat);
+    vsnprintf(setup->reason + length, sizeof(setup->reason) - length, caveat, arguments);
+    va_end(arguments);
+}
+
+struct gf_source *gf_setup_refuse(struct gf_setup *setup, const char *fix, const char *reason, ...)
+{
+    va_list arguments;
+    va_start(arguments, reason);
+    vsnprintf(setup->reason, sizeof(setup->reason), reason, arguments);
+    va_end(arguments);
+    snprintf(setup->fix, sizeof(setup->fix), "%s", fix ? fix : "");
+    return NULL;
+}

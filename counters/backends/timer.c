@@ -1,0 +1,155 @@
+/*
+ * The `timer` backend: GPU time, from GL timestamps or from the CPU clock around a finish.
+ *
+ * A tiler writes a timestamp when it reaches some tile, which says nothing of when the work around
+ * it ran. There, as where there are no timestamps, only the CPU clock is trusted.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "counters/backends/backend.h"
+#include "counters/gl/queries.h"
+
+/* A difference this large is a clock that stepped back, not a span. */
+#define MAX_SPAN_NS (30 * GF_NS_PER_S)
+
+struct stamps {
+    GLuint queries[2]; /* the start and the end; made at first use */
+    bool issued;
+    unsigned disjoint_events;
+};
+
+struct timer {
+    struct gf_source source;
+    const struct gf_device *device;
+    uint64_t counter_mask;
+    bool has_queries;
+    struct stamps stamps[GF_MAX_PENDING_SPANS];
+};
+
+static uint64_t counter_mask(const struct gf_gl *gl)
+{
+    GLint bits = 0;
+    if (gl->has[GF_GL_TIMER])
+        gl->GetQueryiv(GL_TIMESTAMP, GL_QUERY_COUNTER_BITS, &bits);
+    return bits >= 64 ? UINT64_MAX : (UINT64_C(1) << bits) - 1;
+}
+
+static struct gf_source *create(const struct gf_device *device, struct gf_setup *setup)
+{
+    struct timer *timer = calloc(1, sizeof(*timer));
+    if (!timer)
+        return gf_setup_refuse(setup, NULL, "out of memory");
+    timer->device = device;
+    timer->counter_mask = counter_mask(device->gl);
+    timer->source.needs_isolation = !timer->counter_mask || device->quirks.tiler;
+    if (timer->source.needs_isolation) {
+        snprintf(setup->reason, sizeof(setup->reason),
+                 "%s, so GPU time comes from the CPU clock, in detail frames only",
+                 timer->counter_mask ? "timestamps mislead on a tiler" : "no timestamp queries");
+    }
+    return &timer->source;
+}
+
+/* Reading the flag clears it, so what is found is kept for the host. */
+static unsigned count_disjoint_events(struct gf_gl *gl)
+{
+    if (gl->is_es && gf_gl_integer(gl, GL_GPU_DISJOINT_EXT)) {
+        gl->host_disjoint = true;
+        gl->disjoint_events++;
+    }
+    return gl->disjoint_events;
+}
+
+/* On a software driver, the host's own time between two draws would fall between the stamps. */
+static bool wants_stamps(const struct timer *timer, const struct gf_span *span)
+{
+    return !timer->source.needs_isolation &&
+           (span->kind == GF_SPAN_CALL || !timer->device->quirks.software);
+}
+
+static void stamp(struct gf_gl *gl, GLuint *query)
+{
+    if (!*query)
+        *query = gf_query_create(gl);
+    gl->QueryCounter(*query, GL_TIMESTAMP);
+}
+
+static void begin(struct gf_source *source, struct gf_span *span)
+{
+    struct timer *timer = (struct timer *)source;
+    const struct gf_host *host = timer->device->host;
+    source->needs_isolation |= host->hidden_queries || host->multiview;
+
+    struct stamps *stamps = &timer->stamps[span->slot];
+    stamps->issued = wants_stamps(timer, span);
+    if (stamps->issued) {
+        stamps->disjoint_events = count_disjoint_events(timer->device->gl);
+        stamp(timer->device->gl, &stamps->queries[0]);
+        timer->has_queries = true;
+    }
+}
+
+static void end(struct gf_source *source, struct gf_span *span)
+{
+    struct timer *timer = (struct timer *)source;
+    struct stamps *stamps = &timer->stamps[span->slot];
+    if (stamps->issued)
+        stamp(timer->device->gl, &stamps->queries[1]);
+    else if (span->kind == GF_SPAN_GROUP && timer->device->quirks.software && !span->isolated)
+        span->sample.gpu_ns = span->cpu_clock_ns;
+}
+
+static void settle(struct gf_source *source, struct gf_span *span)
+{
+    if (!((struct timer *)source)->stamps[span->slot].issued)
+        span->sample.gpu_ns = span->cpu_clock_ns;
+}
+
+static bool collect(struct gf_source *source, struct gf_span *span, bool wait)
+{
+    struct timer *timer = (struct timer *)source;
+    struct gf_gl *gl = timer->device->gl;
+    const struct stamps *stamps = &timer->stamps[span->slot];
+    if (!stamps->issued || span->interrupted)
+        return true;
+
+    uint64_t start_ns, end_ns;
+    if (!gf_query_read(timer->device, stamps->queries[1], wait, &end_ns) ||
+        !gf_query_read(timer->device, stamps->queries[0], wait, &start_ns))
+        return false;
+    uint64_t elapsed_ns = (end_ns - start_ns) & timer->counter_mask;
+    if (elapsed_ns < GF_MIN(MAX_SPAN_NS, timer->counter_mask / 2) &&
+        count_disjoint_events(gl) == stamps->disjoint_events)
+        span->sample.gpu_ns = (int64_t)elapsed_ns;
+    return true;
+}
+
+static void yield(struct gf_source *source, struct gf_claim claim)
+{
+    struct timer *timer = (struct timer *)source;
+    if (claim.what != GF_CLAIM_QUERY_NAME || !timer->has_queries)
+        return;
+    for (size_t i = 0; i < GF_COUNT(timer->stamps); i++) {
+        struct stamps *stamps = &timer->stamps[i];
+        for (size_t j = 0; j < GF_COUNT(stamps->queries); j++) {
+            if (gf_query_give_up(timer->device->gl, &stamps->queries[j], claim.name))
+                stamps->issued = false;
+        }
+    }
+}
+
+static void destroy(struct gf_source *source)
+{
+    free(source);
+}
+
+const struct gf_backend gf_timer_backend = {
+    .create = create,
+    .begin = begin,
+    .end = end,
+    .settle = settle,
+    .collect = collect,
+    .yield = yield,
+    .destroy = destroy,
+};

@@ -1,0 +1,33 @@
+/* The inside of a detail frame: its passes and, in a draw frame, its calls and runs of calls. */
+#pragma once
+
+#include "counters/capture/spans.h"
+
+struct gf_detail_frame {
+    struct gf_spans *spans;
+    struct gf_selection *selection;
+    uint32_t context;
+    bool with_trials;
+    bool geometry_only; /* hardware counters give the stalls */
+
+    enum gf_detail detail;
+    bool has_drawn_to_window;
+    bool pass_is_open;
+    struct gf_pass_record pass;
+    int64_t pass_count;
+    uint32_t attachment_changes;
+    int64_t trial_ns; /* a running total */
+};
+
+void gf_detail_begin(struct gf_detail_frame *frame, enum gf_detail detail);
+
+/* Leaves a span open for the call. `index` is the call's, or for an op that of the next draw. */
+void gf_detail_before_call(struct gf_detail_frame *frame, const struct gf_call *call, int64_t index,
+                           int64_t now_ns);
+
+/* `call_ns` is how long the host's call took. */
+void gf_detail_after_call(struct gf_detail_frame *frame, const struct gf_call *call,
+                          int64_t call_ns);
+
+/* No span may be open. */
+void gf_detail_end(struct gf_detail_frame *frame);

@@ -1,0 +1,58 @@
+/*
+ * Records one context's frames. The hooks tell it what the host does, with the context current
+ * and no other thread in here. Each "before" is followed by its "after".
+ */
+#pragma once
+
+#include "counters/backends/backend.h"
+
+/* Where a frame's time can go on the CPU side. */
+enum gf_activity {
+    GF_ACTIVITY_SWAP,
+    GF_ACTIVITY_SYNC,
+    GF_ACTIVITY_UPLOAD,
+    GF_ACTIVITY_COMPILE,
+    GF_ACTIVITY_COUNT,
+};
+
+struct gf_recorder;
+
+/* Costs little and logs nothing until the first draw or clear. NULL when out of memory. */
+struct gf_recorder *gf_recorder_create(const struct gf_device *device, const char *winsys);
+
+/* Logs what is left, without any GL call. */
+void gf_recorder_destroy(struct gf_recorder *recorder);
+
+/* Before that, if another thread has let through draws that cannot be counted. */
+void gf_recorder_abandon_frame(struct gf_recorder *recorder);
+
+uint32_t gf_recorder_context(const struct gf_recorder *recorder);
+int64_t gf_recorder_frame(const struct gf_recorder *recorder);
+
+/* How many draws the hooks may now pass straight on, and report afterwards. */
+int32_t gf_recorder_draws_to_skip(const struct gf_recorder *recorder);
+void gf_recorder_count_draws(struct gf_recorder *recorder, int64_t draws);
+
+void gf_recorder_before_call(struct gf_recorder *recorder, const struct gf_call *call);
+void gf_recorder_after_call(struct gf_recorder *recorder, const struct gf_call *call);
+
+/* Around a finish, fence or flush; or, with GF_END_AUTO, a wait that marks no frame. */
+void gf_recorder_before_sync(struct gf_recorder *recorder, enum gf_frame_end kind);
+void gf_recorder_after_sync(struct gf_recorder *recorder, enum gf_frame_end kind);
+
+void gf_recorder_before_swap(struct gf_recorder *recorder);
+void gf_recorder_after_swap(struct gf_recorder *recorder, bool succeeded, uint32_t surface);
+
+/* Around an upload or a compile. Returns how long it took. */
+void gf_recorder_before_activity(struct gf_recorder *recorder);
+int64_t gf_recorder_after_activity(struct gf_recorder *recorder, enum gf_activity activity,
+                                   int64_t bytes);
+
+/* Closes the open span, as the library is about to lose the use of GL for a while. */
+void gf_recorder_pause(struct gf_recorder *recorder);
+
+/* After the context is made current, and before it is released, perhaps for the last time. */
+void gf_recorder_bind(struct gf_recorder *recorder, uint32_t surface);
+void gf_recorder_release(struct gf_recorder *recorder, bool for_good);
+
+void gf_recorder_yield(struct gf_recorder *recorder, struct gf_claim claim);

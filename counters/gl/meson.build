@@ -1,0 +1,11 @@
+counters_sources += files(
+  'formats.c',
+  'gl.c',
+  'objects.c',
+  'programs.c',
+  'queries.c',
+  'quirks.c',
+  'shader_scan.c',
+  'stages.c',
+  'target.c',
+)

@@ -1,0 +1,38 @@
+/* The programs that a draw or dispatch runs, and their uniforms. */
+#pragma once
+
+#include "counters/gl/device.h"
+#include "counters/gl/objects.h"
+#include "counters/gl/stages.h"
+
+#define GF_MAX_STAGES 5
+
+/* One program, the parts of a pipeline, or none for fixed function. */
+struct gf_programs {
+    GLuint names[GF_MAX_STAGES];
+    size_t count;
+    /* All of them as one. Its hash is 0 if any was linked where the hooks could not see. */
+    struct gf_program whole;
+    bool first_use;
+};
+
+void gf_programs_in_use(const struct gf_device *device, bool for_dispatch,
+                        struct gf_programs *programs);
+
+/* The one that would run this stage now, or 0. */
+GLuint gf_program_for_stage(struct gf_gl *gl, enum gf_stage stage);
+
+GLint gf_program_integer(const struct gf_gl *gl, GLuint program, GLenum name);
+
+/* The texture target that a uniform of this type samples, or 0 if it is no sampler. */
+GLenum gf_sampler_target(GLenum uniform_type);
+
+struct gf_uniform {
+    char name[256];
+    GLint size;
+    GLenum type;
+};
+
+/* False once `index` is past the program's last active uniform. */
+bool gf_program_uniform(const struct gf_gl *gl, GLuint program, GLint index,
+                        struct gf_uniform *uniform);

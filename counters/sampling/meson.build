@@ -1,0 +1,6 @@
+counters_sources += files(
+  'budget.c',
+  'ledger.c',
+  'planner.c',
+  'selection.c',
+)

@@ -1,0 +1,39 @@
+/* The kinds of memory stall, and the one way from trials to a ratio, for the log and the report. */
+#pragma once
+
+#include "output/record.h"
+#include "util/series.h"
+
+struct gf_stall_kind {
+    const char *name;
+    const char *meaning;
+    bool is_cores_time; /* a part of the draw's time, which a busy bus is not */
+};
+
+/* Ended by a NULL name. */
+extern const struct gf_stall_kind gf_stall_kinds[];
+
+/* NULL for NULL, and for a kind from a later version. */
+const struct gf_stall_kind *gf_stall_kind_named(const char *name);
+
+/* A kind from a later version is taken to be. */
+bool gf_stall_is_cores_time(const char *kind);
+
+/* Keys of a line's `experiment`. */
+#define GF_TRIAL_AS_IS "as_is_ns"
+#define GF_TRIAL_CACHED "cached_ns"
+#define GF_TRIAL_GEOMETRY "geometry_ns"
+
+/* One time of the line's trial, or GF_ABSENT. */
+int64_t gf_trial_ns(const struct gf_work_record *work, const char *key);
+
+/* One draw's trials. Start from {0}. */
+struct gf_stall_estimate {
+    struct gf_series kept; /* each one's cached time over its as-is time, which cancels drift */
+};
+
+/* Returns false if the line's trial has no ratio to add. */
+bool gf_stall_estimate_add(struct gf_stall_estimate *estimate, const struct gf_work_record *work);
+
+/* With no trial yet, the ratio is 0: that of a draw with nothing to wait for. `ns` is absent. */
+struct gf_stall gf_stall_estimate_read(const struct gf_stall_estimate *estimate);

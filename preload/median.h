@@ -1,6 +1,0 @@
-#pragma once
-
-#include <stddef.h>
-
-/* Sorts the values in place. The median of none is 0. */
-double gf_median(double *values, size_t count);

@@ -1,0 +1,68 @@
+"""Fails if an #include goes up a layer, or if files include each other in a circle.
+
+Usage: check_layers.py FILE...    (C sources and headers, named from the root)
+"""
+
+import re
+import sys
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+
+BASE = "util preload output"
+# Each folder, and what it may include beside itself. A file belongs to its longest match.
+LAYERS = {
+    "util": "",
+    "preload": "util",
+    "output": "util preload",
+    "counters/gl": BASE,
+    "counters/backends": f"{BASE} counters/gl",
+    "counters/experiment": f"{BASE} counters/gl",
+    "counters/sampling": BASE,
+    "counters/capture": f"{BASE} counters",
+    "hooks": f"{BASE} counters/gl counters/backends counters/capture",
+    "tools": f"{BASE} counters/gl counters/backends",
+}
+
+
+def is_in(path: str, folder: str) -> bool:
+    return path.startswith(folder + "/")
+
+
+def includes_of(path: str) -> list[str]:
+    """Generated headers have no folder, and no layer."""
+    return re.findall(r'^#include "(.+/.+)"', Path(path).read_text(), re.MULTILINE)
+
+
+def upward_includes(path: str) -> list[str]:
+    layer = max((folder for folder in LAYERS if is_in(path, folder)), key=len, default=None)
+    if not layer:
+        return [f"{path}: its folder is in no layer"]
+    allowed = [layer, *LAYERS[layer].split()]
+    return [
+        f"{path}: {layer}/ may not include {header}"
+        for header in includes_of(path)
+        if not any(is_in(header, folder) for folder in allowed)
+    ]
+
+
+def circles(paths: list[str]) -> list[str]:
+    """A source and its header count as one file."""
+    graph: TopologicalSorter[Path] = TopologicalSorter()
+    for path in paths:
+        module = Path(path).with_suffix("")
+        graph.add(module, *{Path(header).with_suffix("") for header in includes_of(path)} - {module})
+    try:
+        graph.prepare()
+    except CycleError as error:
+        return ["a circle of includes: " + " -> ".join(map(str, reversed(error.args[1])))]
+    return []
+
+
+def main() -> None:
+    paths = sys.argv[1:]
+    problems = [problem for path in paths for problem in upward_includes(path)] + circles(paths)
+    sys.exit("\n".join(problems) or None)
+
+
+if __name__ == "__main__":
+    main()
