@@ -10,7 +10,7 @@ from usage import help_of, long_options, options_by_verb
 
 PAGES = {
     path: path.read_text(encoding="utf-8")
-    for pattern in ("*.md", "docs/*.md", "packaging/*.md")
+    for pattern in ("*.md", "docs/**/*.md", "packaging/*.md")
     for path in sorted(SOURCE.glob(pattern))
 }
 SETTINGS = dict(re.findall(r"^\| `(GPUFRAME_\w+)` (.*)", PAGES[SOURCE / "docs/settings.md"], re.M))
