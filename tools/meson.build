@@ -1,78 +1,11 @@
 # Everything but main(), so that the tests can link it.
-tools_sources = files(
-  'cli.c',
-  'counters.c',
-  'diff.c',
-  'diff/batches.c',
-  'diff/change.c',
-  'diff/compare.c',
-  'diff/contexts.c',
-  'diff/differences.c',
-  'diff/draws.c',
-  'diff/figures.c',
-  'diff/json.c',
-  'diff/matching.c',
-  'diff/notes.c',
-  'diff/side.c',
-  'diff/text.c',
-  'diff/words.c',
-  'doctor.c',
-  'export.c',
-  'export/perfetto.c',
-  'export/protobuf.c',
-  'export/timeline.c',
-  'json.c',
-  'log/input.c',
-  'log/line.c',
-  'log/paths.c',
-  'log/reader.c',
-  'metrics/json.c',
-  'metrics/metrics.c',
-  'metrics/print.c',
-  'metrics/remarks.c',
-  'metrics/summary.c',
-  'metrics/text.c',
-  'probe/bandwidth.c',
-  'probe/probe.c',
-  'profile/backlog.c',
-  'profile/bounds.c',
-  'profile/filter.c',
-  'profile/frames.c',
-  'profile/histogram.c',
-  'profile/load.c',
-  'profile/opening.c',
-  'profile/profile.c',
-  'profile/rows.c',
-  'profile/shares.c',
-  'profile/store.c',
-  'profile/stretches.c',
-  'profile/tally.c',
-  'report.c',
-  'report/csv.c',
-  'report/draw_words.c',
-  'report/frame_words.c',
-  'report/groups.c',
-  'report/json.c',
-  'report/notes.c',
-  'report/report.c',
-  'report/sites.c',
-  'report/text.c',
-  'run.c',
-  'run/launch.c',
-  'run/logs.c',
-  'shaders.c',
-  'shaders/catalog.c',
-  'shaders/comparison.c',
-  'shaders/cost.c',
-  'shaders/dump.c',
-  'shaders/json.c',
-  'shaders/lines.c',
-  'shaders/notes.c',
-  'shaders/text.c',
-  'text.c',
-)
-tools_sources += table_header.process('metrics/metrics.tsv')
-subdir('html')
+tools_sources = []
+subdir('util')
+subdir('log')
+subdir('analysis')
+subdir('render')
+subdir('verbs')
+
 # By its soname, so that no C++ compiler is needed.
 demangler = declare_dependency(link_args: '-l:libstdc++.so.6')
 tools_dependencies = [
@@ -106,4 +39,4 @@ tools = declare_dependency(
   dependencies: tools_dependencies,
 )
 
-gpuframe = executable('gpuframe', 'main.c', dependencies: tools, install: true)
+gpuframe = executable('gpuframe', 'verbs/main.c', dependencies: tools, install: true)

@@ -7,8 +7,8 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "tools/cli.h"
-#include "tools/text.h"
+#include "tools/util/cli.h"
+#include "tools/util/text.h"
 
 #define MAX_LINE_BYTES ((size_t)GF_INPUT_MAX_LINE_MIB << 20)
 #define CHUNK_BYTES (64 << 10)

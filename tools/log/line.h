@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "output/layout.h"
-#include "tools/json.h"
+#include "tools/util/json.h"
 
 /* What a line holds beyond these is not decoded. */
 #define GF_LINE_MAX_COUNTERS 512

@@ -5,8 +5,8 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-#include "tools/cli.h"
 #include "tools/log/input.h"
+#include "tools/util/cli.h"
 
 #define MAX_DEPTH 32
 /* json-c spends up to 800 bytes on a value, so a line's size alone does not bound memory. */

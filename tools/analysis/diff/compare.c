@@ -1,0 +1,133 @@
+/* Compares the contexts of two sides, ranks them, and applies the gate. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "tools/analysis/diff/diff.h"
+#include "tools/util/cli.h"
+#include "util/median.h"
+
+/* The ends of an interval that is too wide to judge by are this factor apart. */
+#define WIDE_FACTOR 1.2
+
+enum gf_when gf_context_change_side(const struct gf_context_change *context)
+{
+    return context->sides[GF_AFTER].count ? GF_AFTER : GF_BEFORE;
+}
+
+const struct gf_section *gf_context_change_section(const struct gf_context_change *context)
+{
+    return context->sides[gf_context_change_side(context)].of[0];
+}
+
+bool gf_context_change_is_comparable(const struct gf_context_change *context)
+{
+    return context->metric && !isnan(context->metric->change.chance);
+}
+
+/*
+ * Other work on the machine only adds time, and may add it to most frames. It seldom reaches all,
+ * so the fastest frames can narrow what the usual ones leave open. They never contradict it.
+ */
+static bool is_narrowed_by(const struct gf_figure_change *usual,
+                           const struct gf_figure_change *fastest)
+{
+    const struct gf_interval *wide = &usual->change.relative, *narrow = &fastest->change.relative;
+    double least_change = narrow->estimate > 0 ? narrow->low : narrow->high;
+    return 1 + wide->high > WIDE_FACTOR * (1 + wide->low) &&
+           gf_verdict_is_change(fastest->verdict) && narrow->estimate * wide->estimate > 0 &&
+           least_change > wide->low && least_change < wide->high;
+}
+
+static void choose_metric(const struct gf_diff *diff, struct gf_context_change *context)
+{
+    const struct gf_figure_change *named = gf_context_change_figure(context, diff->options.metric);
+    const struct gf_figure_change *fastest = gf_context_change_figure(context, "fastest_gpu");
+    context->is_noisy = named && fastest && named == gf_context_change_figure(context, "gpu") &&
+                        is_narrowed_by(named, fastest);
+    context->metric = context->is_noisy ? fastest : named;
+    context->seems_over = named && named->change.relative.estimate > diff->options.fail_over;
+}
+
+static enum gf_verdict verdict_of(const struct gf_context_change *context)
+{
+    if (!context->sides[GF_BEFORE].count || !context->sides[GF_AFTER].count)
+        return context->sides[GF_AFTER].count ? GF_GAINED : GF_LOST;
+    return context->metric ? context->metric->verdict : GF_INCONCLUSIVE;
+}
+
+/* Any one context fails the gate, so they share the risk that an unchanged one does. */
+static bool fails_gate(const struct gf_diff *diff, const struct gf_context_change *context)
+{
+    return gf_context_change_is_comparable(context) &&
+           context->metric->change.relative.low > diff->options.fail_over + 1e-9 &&
+           context->metric->change.chance < GF_RISK / (double)diff->comparable_count;
+}
+
+/* Contexts differ too much in size to rank by time. Ties keep the order in which they ran. */
+static int largest_first(const void *left, const void *right, void *data)
+{
+    const struct gf_context_change *contexts = data;
+    size_t places[] = {*(const size_t *)left, *(const size_t *)right};
+    double sizes[GF_COUNT(places)];
+    for (size_t i = 0; i < GF_COUNT(places); i++) {
+        const struct gf_figure_change *metric = contexts[places[i]].metric;
+        sizes[i] = metric ? fmax(fabs(log1p(metric->change.relative.estimate)), -1) : -1;
+    }
+    int order = gf_compare_doubles(&sizes[1], &sizes[0]);
+    return order ? order : (places[0] > places[1]) - (places[0] < places[1]);
+}
+
+static void rank_contexts(struct gf_diff *diff)
+{
+    size_t count = diff->context_count, *order = gf_new(count, sizeof(*order));
+    for (size_t i = 0; i < count; i++)
+        order[i] = i;
+    qsort_r(order, count, sizeof(*order), largest_first, diff->contexts);
+    struct gf_context_change *ranked = gf_new(count, sizeof(*ranked));
+    for (size_t i = 0; i < count; i++)
+        ranked[i] = diff->contexts[order[i]];
+    free(order);
+    free(diff->contexts);
+    diff->contexts = ranked;
+}
+
+void gf_diff_compare(struct gf_diff *diff)
+{
+    gf_diff_match_contexts(diff);
+    for (size_t i = 0; i < diff->context_count; i++) {
+        struct gf_context_change *context = &diff->contexts[i];
+        gf_diff_compare_figures(diff, context);
+        choose_metric(diff, context);
+        context->verdict = verdict_of(context);
+        diff->comparable_count += gf_context_change_is_comparable(context);
+    }
+    rank_contexts(diff);
+    for (size_t i = 0; i < diff->context_count; i++) {
+        struct gf_context_change *context = &diff->contexts[i];
+        gf_diff_compare_draws(diff, context);
+        context->fails_gate = fails_gate(diff, context);
+        diff->failed_count += context->fails_gate;
+    }
+    gf_diff_find_differences(diff);
+    gf_diff_gather_notes(diff);
+}
+
+void gf_diff_finish(struct gf_diff *diff)
+{
+    for (size_t i = 0; i < diff->context_count; i++) {
+        struct gf_context_change *context = &diff->contexts[i];
+        free(context->sides[GF_BEFORE].of);
+        free(context->sides[GF_AFTER].of);
+        free(context->figures);
+        free(context->draws);
+    }
+    free(diff->contexts);
+    for (size_t i = 0; i < diff->difference_count; i++)
+        free(diff->differences[i].name);
+    free(diff->differences);
+    for (size_t i = 0; i < diff->note_count; i++)
+        free(diff->notes[i]);
+    free(diff->notes);
+    gf_side_finish(&diff->sides[GF_BEFORE]);
+    gf_side_finish(&diff->sides[GF_AFTER]);
+}

@@ -1,0 +1,338 @@
+/* Sorts a log's lines into runs, contexts and sections. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "tools/analysis/profile/steps.h"
+#include "tools/util/cli.h"
+
+/* Past this, a frame's lines go to their context's latest surface without waiting. */
+#define MAX_BACKLOG_BYTES (8 << 20)
+
+/* A context while its run is being read. */
+struct open_context {
+    struct gf_context *context;
+    struct gf_section *latest;
+    struct gf_backlog backlog;
+    struct gf_frame_work work;
+};
+
+struct loader {
+    struct gf_profile *profile;
+    struct gf_store *store;
+    const struct gf_profile_options *options;
+    struct gf_run *run;
+    uint32_t run_in_file;
+    struct gf_map contexts; /* struct open_context, by serial */
+    struct gf_map sections; /* Pointers, by context and surface */
+    size_t backlog_bytes;
+    struct gf_line observed;
+};
+
+/* Lines that never got their frame line are not a whole frame, and are left out. */
+static void close_run(struct loader *loader)
+{
+    size_t cursor = 0;
+    for (struct open_context *open; (open = gf_map_next(&loader->contexts, &cursor));) {
+        gf_backlog_clear(&open->backlog);
+        if (!open->context->section_count)
+            free(open->context->counters);
+    }
+    gf_map_clear(&loader->contexts);
+    gf_map_clear(&loader->sections);
+    loader->backlog_bytes = 0;
+}
+
+static bool is_same_process(const struct gf_run *run, const struct gf_run *other)
+{
+    return gf_run_origin_ns(run->json) != GF_ABSENT &&
+           gf_run_origin_ns(run->json) == gf_run_origin_ns(other->json) &&
+           gf_json_integer(run->json, "pid") == gf_json_integer(other->json, "pid");
+}
+
+static void open_run(struct loader *loader, const struct gf_line *line)
+{
+    close_run(loader);
+    struct gf_run *run = gf_store_new(loader->store, sizeof(*run));
+    run->serial = loader->run ? loader->run->serial + 1 : 1;
+    run->stacks.value_size = sizeof(struct json_object *);
+    run->json = gf_store_keep(loader->store, line->type == GF_LINE_RUN ? line->json : NULL);
+    if (loader->run && is_same_process(loader->run, run))
+        loader->run->has_ended = true;
+    *(loader->run ? &loader->run->next : &loader->profile->runs) = run;
+    loader->run = run;
+    loader->run_in_file = line->run;
+}
+
+/* This and the next return NULL when there is no room for a new one. */
+static struct open_context *context_for(struct loader *loader, uint32_t serial)
+{
+    struct open_context *open = gf_map_find(&loader->contexts, serial);
+    if (open || gf_store_is_overrun(loader->store))
+        return open;
+    open = gf_store_insert(loader->store, &loader->contexts, serial);
+    open->context = gf_store_new(loader->store, sizeof(*open->context));
+    *open->context = (struct gf_context){.run = loader->run, .serial = serial};
+    return open;
+}
+
+static struct gf_section *section_for(struct loader *loader, struct gf_context *context,
+                                      uint32_t surface)
+{
+    uint64_t key = (uint64_t)context->serial << 32 | surface;
+    struct gf_section **known = gf_map_find(&loader->sections, key);
+    if (known || gf_store_is_overrun(loader->store))
+        return known ? *known : NULL;
+
+    struct gf_section *section = gf_section_new(context, surface, loader->store);
+    context->section_count++;
+    *(struct gf_section **)gf_store_insert(loader->store, &loader->sections, key) = section;
+    return *GF_APPEND(loader->profile->sections, loader->profile->section_count) = section;
+}
+
+static void clear_backlog(struct loader *loader, struct open_context *open)
+{
+    loader->backlog_bytes -= open->backlog.bytes;
+    gf_backlog_clear(&open->backlog);
+}
+
+static void empty_backlog_into(struct loader *loader, struct open_context *open,
+                               struct gf_section *section, enum gf_detail detail)
+{
+    for (const struct gf_waiting_line *line = open->backlog.first; section && line;
+         line = line->next) {
+        if (!line->is_pass)
+            gf_frame_work_add(&open->work, &line->work);
+        for (struct gf_section *each = section; each; each = each->rest) {
+            if (line->is_pass)
+                gf_section_add_pass(each, &line->pass, detail, loader->store);
+            else
+                gf_section_add_work(each, line->work, loader->store);
+        }
+    }
+    clear_backlog(loader, open);
+}
+
+/* A backlog from another frame has lost its frame line. */
+static void enter_frame(struct loader *loader, struct open_context *open, int64_t frame)
+{
+    if (open->backlog.frame == frame)
+        return;
+    clear_backlog(loader, open);
+    open->backlog.frame = frame;
+    open->work = (struct gf_frame_work){0};
+}
+
+static void add_to_backlog(struct loader *loader, struct open_context *open,
+                           const struct gf_line *line)
+{
+    loader->backlog_bytes += gf_backlog_add(&open->backlog, line, loader->store);
+    if (loader->backlog_bytes <= MAX_BACKLOG_BYTES)
+        return;
+    if (!open->latest)
+        open->latest = section_for(loader, open->context, 0);
+    empty_backlog_into(loader, open, open->latest, GF_DETAIL_DRAW);
+}
+
+/* A section that an overlong first frame opened learns its surface from that frame's line. */
+static void name_surface(struct loader *loader, struct gf_section *section, uint32_t surface)
+{
+    uint64_t context_key = (uint64_t)section->context->serial << 32;
+    gf_map_remove(&loader->sections, context_key);
+    *(struct gf_section **)gf_store_insert(loader->store, &loader->sections,
+                                           context_key | surface) = section;
+    section->surface = surface;
+}
+
+static bool add_frame(struct loader *loader, struct open_context *open,
+                      struct gf_frame_record frame)
+{
+    if (open->latest && !open->latest->frames.count)
+        name_surface(loader, open->latest, frame.surface);
+    /* What is left at the exit is no frame, and counts only if there was no other. */
+    if (frame.end == GF_END_EXIT && open->latest && open->latest->frames.count)
+        return true;
+    struct gf_section *section = section_for(loader, open->context, frame.surface);
+    if (!section)
+        return false;
+
+    open->latest = section;
+    empty_backlog_into(loader, open, section, frame.detail);
+    struct gf_count counters[GF_LINE_MAX_COUNTERS];
+    gf_measures_keep(&frame.measures, counters, loader->store);
+    for (struct gf_section *each = section; each; each = each->rest) {
+        gf_section_end_work(each, &open->work, frame.frame ? frame.measures.gpu_ns : GF_ABSENT);
+        gf_tally_add(&each->by_detail[frame.detail], &frame.measures, open->context, loader->store);
+    }
+    open->work = (struct gf_frame_work){0};
+    gf_frames_add(&section->frames, &frame, loader->store);
+    bool is_new_scene = gf_stretches_add(&section->frames.stretches, &frame);
+    /* Whoever chose the frames wants all of them. */
+    if (!loader->options->has_frames)
+        gf_opening_follow(section, &frame, is_new_scene, loader->store);
+    return true;
+}
+
+static bool add_program(struct loader *loader, const struct gf_program_record *record)
+{
+    struct gf_known_program *program = gf_map_find(&loader->profile->programs, record->program);
+    if (!program && gf_store_is_full(loader->store))
+        return false;
+    if (!program) {
+        program = gf_store_insert(loader->store, &loader->profile->programs, record->program);
+        *program = (struct gf_known_program){record->program, NULL, loader->run->serial,
+                                             record->context, record->frame};
+    }
+    if (record->label)
+        program->label = gf_store_label(loader->store, record->label);
+    return true;
+}
+
+static bool add_site(struct loader *loader, const struct json_object *json)
+{
+    if (gf_store_is_full(loader->store))
+        return false;
+    *(struct json_object **)gf_store_insert(loader->store, &loader->run->stacks,
+                                            gf_json_integer(json, "site")) =
+        gf_store_keep(loader->store, gf_json_get(json, "stack", json_type_array));
+    return true;
+}
+
+/* Which context and frame a line is about. They are 0 and GF_ABSENT where it has none. */
+struct place {
+    uint32_t context;
+    int64_t frame;
+};
+
+static struct place place_of(const struct gf_line *line)
+{
+    switch (line->type) {
+    case GF_LINE_DRAW:
+    case GF_LINE_OP:
+        return (struct place){line->work.context, line->work.frame};
+    case GF_LINE_PASS:
+        return (struct place){line->pass.context, line->pass.frame};
+    case GF_LINE_FRAME:
+        return (struct place){line->frame.context, line->frame.frame};
+    case GF_LINE_CONTEXT:
+        return (struct place){(uint32_t)gf_json_integer(line->json, "context"), GF_ABSENT};
+    default:
+        return (struct place){0, GF_ABSENT};
+    }
+}
+
+/* Returns false if there was no room for it. */
+static bool add_line(struct loader *loader, const struct gf_line *line, struct place place)
+{
+    if (line->type == GF_LINE_PROGRAM)
+        return add_program(loader, &line->program);
+    if (line->type == GF_LINE_SITE)
+        return add_site(loader, line->json);
+    if (line->type != GF_LINE_CONTEXT && place.frame == GF_ABSENT)
+        return true;
+
+    struct open_context *open = context_for(loader, place.context);
+    if (!open)
+        return false;
+    if (line->type == GF_LINE_CONTEXT) {
+        if (gf_store_is_overrun(loader->store))
+            return false;
+        gf_context_describe(open->context, loader->store, line->json);
+        return true;
+    }
+    enter_frame(loader, open, place.frame);
+    if (line->type == GF_LINE_FRAME)
+        return add_frame(loader, open, line->frame);
+    add_to_backlog(loader, open, line);
+    return true;
+}
+
+/* Losses are counted whatever the filters, since nobody knows what the lost records were. */
+static void count_losses(struct gf_run *run, const struct gf_line *line)
+{
+    if (line->type != GF_LINE_FRAME && line->type != GF_LINE_END)
+        return;
+    int64_t dropped = GF_CLAMP(gf_json_integer(line->json, "dropped"), 0, INT32_MAX);
+    run->has_ended = line->type == GF_LINE_END;
+    run->dropped = run->has_ended ? GF_MAX(run->dropped, dropped) : run->dropped + dropped;
+}
+
+/* The observer sees runs numbered as the profile numbers them. */
+static void observe(struct loader *loader, const struct gf_line *line)
+{
+    memcpy(&loader->observed, line, offsetof(struct gf_line, counters));
+    loader->observed.run = loader->run->serial;
+    loader->options->observe(&loader->observed, loader->options->observer);
+}
+
+static void handle_line(const struct gf_line *line, void *data)
+{
+    struct loader *loader = data;
+    if (line->run != loader->run_in_file) {
+        if (gf_store_is_overrun(loader->store)) {
+            loader->profile->lines_left_out++;
+            return;
+        }
+        open_run(loader, line);
+    }
+    count_losses(loader->run, line);
+    struct place place = place_of(line);
+    if (!gf_profile_wants(loader->options, place.context, place.frame))
+        return;
+    loader->profile->lines_left_out += !add_line(loader, line, place);
+    if (loader->options->observe)
+        observe(loader, line);
+}
+
+static int heaviest_first(const void *left, const void *right)
+{
+    const struct gf_row *a = *(struct gf_row *const *)left, *b = *(struct gf_row *const *)right;
+    double a_ns = fmax(a->frame_ns, -1), b_ns = fmax(b->frame_ns, -1);
+    if (a_ns != b_ns)
+        return a_ns > b_ns ? -1 : 1;
+    return (a->index.value > b->index.value) - (a->index.value < b->index.value);
+}
+
+static void conclude(struct gf_profile *profile)
+{
+    for (const struct gf_run *run = profile->runs; run; run = run->next)
+        profile->dropped += run->dropped;
+    for (size_t i = 0; i < profile->section_count; i++) {
+        struct gf_section *section = profile->sections[i] = gf_opening_settle(profile->sections[i]);
+        gf_shares_estimate(section, &profile->store);
+        for (size_t row = 0; row < section->row_count; row++)
+            gf_row_conclude(section->rows[row]);
+        if (section->rows)
+            qsort(section->rows, section->row_count, sizeof(struct gf_row *), heaviest_first);
+        gf_frames_conclude(&section->frames, section->gpu_ns);
+    }
+}
+
+struct gf_profile *gf_profile_load(const char *const *paths, size_t path_count,
+                                   const struct gf_profile_options *options)
+{
+    struct gf_profile *profile = gf_new(1, sizeof(*profile));
+    profile->programs.value_size = sizeof(struct gf_known_program);
+    struct loader loader = {
+        .profile = profile,
+        .store = &profile->store,
+        .options = options,
+        .contexts = GF_MAP_OF(struct open_context),
+        .sections = GF_MAP_OF(struct gf_section *),
+    };
+    bool is_read = true;
+    for (size_t i = 0; is_read && i < path_count; i++) {
+        struct gf_log_damage damage = {0};
+        loader.run_in_file = 0;
+        is_read = gf_log_read(paths[i], handle_line, &loader, &damage);
+        if (!profile->damage.lines)
+            profile->damage.first_line = damage.first_line;
+        profile->damage.lines += damage.lines;
+    }
+    close_run(&loader);
+    if (!is_read) {
+        gf_profile_destroy(profile);
+        return NULL;
+    }
+    conclude(profile);
+    return profile;
+}

@@ -1,0 +1,319 @@
+/*
+ * The one aggregator: what a log says, summed up in bounded memory.
+ *
+ * A profile has a section for each surface of each context of each run. A section has the figures
+ * of its frames, its passes, and a row for each draw or op. docs/report.md defines them.
+ *
+ * A double that is NAN was not measured. Everything lives as long as the profile. Equal strings of
+ * one profile are the same pointer.
+ */
+#pragma once
+
+#include "output/stall.h"
+#include "tools/analysis/profile/histogram.h"
+#include "tools/analysis/profile/store.h"
+#include "tools/log/reader.h"
+#include "util/series.h"
+
+#define GF_MAX_STALLS 4
+#define GF_SLOWEST_FRAMES 5
+/* Other scenes skew a section's figures if they have this part of its measured frames. */
+#define GF_SKEWING_SHARE 0.2
+
+struct gf_run {
+    uint32_t serial;          /* From 1 */
+    struct json_object *json; /* The run line, or NULL if the log starts later */
+    bool has_ended;  /* With an end line, or by going on in the next part of a rotated log */
+    int64_t dropped; /* Records that the library lost */
+    struct gf_map stacks;
+    struct gf_run *next;
+};
+
+struct gf_context {
+    const struct gf_run *run;
+    uint32_t serial;
+    struct json_object *json; /* The context line, or NULL if the log lacks it */
+    struct gf_gpu_info gpu;
+    /* Those that the context line declares, then any others as they appear (with a name only). */
+    struct gf_counter_info *counters;
+    size_t counter_count;
+    size_t section_count;
+};
+
+struct gf_mean {
+    double sum;
+    int64_t count;
+};
+
+/* The mean counters of one span: a draw, a pass or a frame. Read with gf_counters_mean(). */
+struct gf_counters {
+    struct gf_mean *means; /* In the order of the context's counters */
+    size_t count;
+    bool overflow;  /* Some value was too low */
+    bool unaligned; /* Some value covered a stretch of time, not this work alone */
+};
+
+struct gf_stall_mean {
+    const char *kind;
+    const char *source;
+    double ratio;
+    double error;
+    int64_t samples; /* Lines, or trials of the experiment: 0 if there was no texture to try */
+};
+
+/* One entry for each kind and source. The first is the one to show where only one fits. */
+struct gf_stalls {
+    struct gf_stall_mean *of;
+    size_t count;
+    const char *skipped; /* Why the experiment last declined, if it did */
+};
+
+/* What the lines of a draw, a pass or a section's frames measured, each time that it ran. */
+struct gf_tally {
+    struct gf_series gpu_ns;
+    struct gf_counters counters;
+    struct gf_stalls stalls;
+};
+
+/* A value that most lines agree on, if there is one. */
+struct gf_vote {
+    int64_t value;
+    int64_t lead;
+};
+
+struct gf_trials {
+    struct gf_series as_is_ns;
+    struct gf_stall_estimate stall;
+    struct gf_series geometry_ns;
+};
+
+enum gf_row_kind {
+    GF_ROW_DRAW,
+    GF_ROW_OP,
+    GF_ROW_UNMEASURED, /* Draws that were only ever in runs with others */
+    GF_ROW_POOLED,     /* Draws that came after the profile was full */
+};
+
+/* How far a line's time can be trusted. A row's tally holds only the best lines that it had. */
+enum gf_trust {
+    GF_TRUST_NONE,
+    GF_TRUST_SHARED, /* An equal part of a run's time */
+    GF_TRUST_COLD,   /* In frame 0 or on first use, so it may hold a compile */
+    GF_TRUST_WARMED, /* After a trial, so it may be low */
+    GF_TRUST_CLEAN,
+};
+
+struct gf_row {
+    const struct gf_section *section;
+    enum gf_row_kind kind;
+    uint32_t id;
+    uint32_t site;
+    uint64_t program;
+    const char *call;
+    const char *label;
+    struct gf_vote index;
+    struct gf_vote pass;
+    int64_t vertices; /* Of its latest line, like the next */
+    int64_t instances;
+    struct gf_texture_info *textures; /* The latest of the longest lists that it had */
+    size_t texture_count;
+
+    enum gf_trust trust;
+    struct gf_tally tally; /* Its time has the floor of isolation in it. */
+    struct gf_trials *trials;
+    int64_t occurrences; /* In the section's draw frames */
+    int64_t last_frame;
+
+    /* Estimates. */
+    double presence; /* Occurrences per frame */
+    double frame_ns; /* GPU time per frame */
+    double share;    /* Of the section's GPU time, 0 to 1 */
+    bool in_floor;   /* Too cheap to tell from its like, so its time is an equal part of theirs */
+    double geometry_ratio; /* The part of its time that stays with no fragments */
+    const char *bound;     /* "memory", "geometry" or "shading"; NULL without evidence */
+};
+
+struct gf_pass {
+    int64_t number;
+    struct gf_target_info target; /* Of its latest line, like the next */
+    int64_t draws;
+    struct gf_tally tally; /* From pass frames only, so free of isolation */
+    int64_t occurrences;   /* In those */
+};
+
+/* The times and amounts of a frame line that have a usual value. */
+enum gf_part {
+    GF_PART_COMPILE_NS,
+    GF_PART_UPLOAD_NS,
+    GF_PART_SYNC_NS,
+    GF_PART_SWAP_NS,
+    GF_PART_CPU_NS,
+    GF_PART_IDLE_NS,
+    GF_PART_UPLOAD_BYTES,
+    GF_PART_DRAWS,
+    GF_PART_GPU_HZ,
+    GF_PART_COUNT,
+};
+
+struct gf_slow_frame {
+    int64_t frame;
+    bool is_disturbed; /* It was measured in detail, and that overhead is not in `time_ns`. */
+    double time_ns;
+    double gpu_ns;
+    double parts[GF_PART_COUNT];
+    /* "compile", "upload", "sync", "swap", "gpu", "cpu", "blocked" if none grew, or NULL */
+    const char *cause;
+    double cause_ns; /* How much longer than usual that took */
+};
+
+/* Frames in a row that draw about as much as each other. */
+struct gf_stretch {
+    int64_t first;
+    int64_t last;
+    int64_t frames;
+    int64_t measured; /* Pass and draw frames */
+    double draws;     /* In all of them */
+};
+
+struct gf_stretches {
+    struct gf_stretch longest;
+    struct gf_stretch current;
+    struct gf_stretch next; /* The latest frames, if they are unlike the current ones */
+};
+
+/* How well a frame's time stands for the program's, worst first. */
+enum gf_standing {
+    GF_STANDING_START_UP, /* Frame 0, which holds the context's set-up */
+    GF_STANDING_DISTURBED,
+    GF_STANDING_UNDISTURBED,
+};
+
+struct gf_frames {
+    int64_t count;
+    int64_t by_detail[GF_DETAIL_DRAW + 1]; /* Without an opening that was left out */
+    int64_t first;
+    enum gf_frame_end end; /* Of the latest that did not end in an exit */
+    double wall_ns;        /* Sums over all of them, like the next */
+    double overhead_ns;
+    int64_t lowest_hz; /* Of the GPU's clock, like the next; 0 if it was never read */
+    int64_t highest_hz;
+    struct gf_stretches stretches;
+
+    /* These are of the frames with the best standing that any had. */
+    enum gf_standing standing;
+    bool is_disturbed;
+    struct gf_histogram times; /* wall_ns less idle_ns */
+    struct gf_series parts[GF_PART_COUNT];
+    double median_ns;
+    double p95_ns;
+    double p99_ns;
+    /* "gpu", "cpu", "vsync", "swap", "sync" or "idle"; NULL if nothing stands out */
+    const char *bound;
+
+    int64_t slow_count;
+    struct gf_slow_frame slowest[GF_SLOWEST_FRAMES]; /* Slowest first */
+    size_t slowest_count;
+};
+
+/* Runs of draws that were measured as one, as sums over each frame that had any. */
+struct gf_runs {
+    struct gf_series gpu_ns;
+    struct gf_series runs;
+    struct gf_series draws;
+};
+
+struct gf_section {
+    struct gf_context *context;
+    uint32_t surface;
+    struct gf_frames frames;
+    /* How many frames were left out of all that follows, as a loading screen, and the last. */
+    int64_t opening_frames;
+    int64_t opening_last;
+    struct gf_section *rest; /* For opening.c, like the next */
+    int rest_starts;
+
+    struct gf_tally by_detail[GF_DETAIL_DRAW + 1]; /* Whole frames */
+    struct gf_row **rows;                          /* Heaviest first */
+    size_t row_count;
+    struct gf_map rows_by_id;
+    struct gf_map passes;
+
+    bool is_isolated;           /* Its draws were kept apart by a finish */
+    int64_t draw_frames;        /* Those that had a draw or op line */
+    int64_t draws_in_runs;      /* Occurrences in `count` lines that no later line stood for */
+    struct gf_runs runs;        /* `count` and `shared` lines */
+    struct gf_series shared_ns; /* The GPU time of frames with `shared` lines */
+    struct gf_row *pooled;
+    double pooled_ns; /* The sum over its occurrences */
+
+    /* Estimates. */
+    double whole_ns; /* GPU time of a frame whose passes stayed whole */
+    double gpu_ns;   /* Per frame: that, or else the best that there is */
+    double floor_ns; /* What isolation adds to a draw */
+};
+
+struct gf_known_program {
+    uint64_t hash;
+    const char *label;
+    /* Its first link. */
+    uint32_t run;
+    uint32_t context;
+    int64_t frame;
+};
+
+struct gf_profile {
+    struct gf_run *runs;          /* A list */
+    struct gf_section **sections; /* In the order of their first frames */
+    size_t section_count;
+    struct gf_map programs; /* struct gf_known_program, by hash */
+    struct gf_log_damage damage;
+    int64_t dropped;        /* Records that the library lost, in all runs */
+    int64_t lines_left_out; /* For want of memory */
+    struct gf_store store;
+};
+
+/* {0} takes everything. */
+struct gf_profile_options {
+    uint32_t context; /* Only this one of each run; 0 for all */
+    bool has_frames;  /* Only those from the next field to the one after, inclusive */
+    int64_t first_frame;
+    int64_t last_frame;
+    /* If set, it sees each line that passes the filters, so that a pipe need only be read once. */
+    gf_line_handler *observe;
+    void *observer;
+};
+
+/* These take the value of the --context or --frames that was just parsed. */
+void gf_profile_take_context(struct gf_profile_options *options);
+void gf_profile_take_frames(struct gf_profile_options *options);
+
+/* `context` is 0 and `frame` GF_ABSENT for a line that has none. */
+bool gf_profile_wants(const struct gf_profile_options *options, uint32_t context, int64_t frame);
+
+/*
+ * Reads logs as if they were joined: runs are numbered on from one to the next. Returns NULL,
+ * having said why on stderr, if one is refused.
+ */
+struct gf_profile *gf_profile_load(const char *const *paths, size_t path_count,
+                                   const struct gf_profile_options *options);
+void gf_profile_destroy(struct gf_profile *profile);
+
+/* These return NULL if there is none. A stack is the array of a site line. */
+const char *gf_profile_program_label(const struct gf_profile *profile, uint64_t program);
+const struct json_object *gf_run_stack(const struct gf_run *run, uint32_t site);
+const struct gf_pass *gf_section_pass(const struct gf_section *section, int64_t number);
+
+/* The frames whose counters and stalls are truest: pass frames, else none, else draw frames. */
+const struct gf_tally *gf_section_frame_tally(const struct gf_section *section);
+
+/* The mean of `context->counters[index]` in those frames, or else in undetailed ones. */
+double gf_section_frame_counter(const struct gf_section *section, size_t index);
+
+/* A counter's index in `context->counters`, or SIZE_MAX. */
+size_t gf_context_counter(const struct gf_context *context, const char *name);
+
+/* The mean of the counter of this name, over the lines that had it. */
+double gf_counters_mean(const struct gf_counters *counters, const struct gf_context *context,
+                        const char *name);
+/* The same for `context->counters[index]`. */
+double gf_counters_mean_at(const struct gf_counters *counters, size_t index);

@@ -1,0 +1,202 @@
+/* Gathers a section's draw, op and pass lines into its rows and passes. */
+#include "tools/analysis/profile/steps.h"
+#include "tools/util/cli.h"
+
+#define TELLING_PART_OF_RUNS 0.25
+
+struct gf_row *gf_section_new_row(struct gf_section *section, enum gf_row_kind kind,
+                                  struct gf_store *store)
+{
+    struct gf_row *row = gf_store_new(store, sizeof(*row));
+    *row = (struct gf_row){
+        .section = section,
+        .kind = kind,
+        .index = {GF_ABSENT},
+        .pass = {GF_ABSENT},
+        .vertices = GF_ABSENT,
+        .instances = GF_ABSENT,
+    };
+    return *GF_APPEND(section->rows, section->row_count) = row;
+}
+
+/* Returns NULL if the draw is new and there is no room for it. */
+static struct gf_row *row_for(struct gf_section *section, const struct gf_work_record *work,
+                              struct gf_store *store)
+{
+    uint64_t key = (uint64_t)work->is_op << 32 | work->id;
+    struct gf_row **known = gf_map_find(&section->rows_by_id, key);
+    if (known)
+        return *known;
+    if (gf_store_is_full(store))
+        return NULL;
+    known = gf_store_insert(store, &section->rows_by_id, key);
+    *known = gf_section_new_row(section, work->is_op ? GF_ROW_OP : GF_ROW_DRAW, store);
+    (*known)->id = work->id;
+    return *known;
+}
+
+/* Boyer and Moore's majority vote. */
+static void vote(struct gf_vote *vote, int64_t value)
+{
+    if (!vote->lead)
+        vote->value = value;
+    vote->lead += vote->value == value ? 1 : -1;
+}
+
+static void describe(struct gf_row *row, const struct gf_work_record *work, struct gf_store *store)
+{
+    vote(&row->index, work->index);
+    vote(&row->pass, work->pass);
+    row->call = work->call;
+    row->vertices = work->vertices;
+    row->instances = work->instances;
+    row->program = work->program;
+    row->label = work->label ? work->label : row->label;
+    row->site = work->site ? work->site : row->site;
+    size_t size = work->texture_count * sizeof(*work->textures);
+    if (work->texture_count > row->texture_count && !gf_store_is_overrun(store)) {
+        row->textures = gf_store_new(store, size);
+        row->texture_count = work->texture_count;
+    }
+    if (row->textures && work->texture_count == row->texture_count)
+        memcpy(row->textures, work->textures, size);
+}
+
+static void add_trial(struct gf_row *row, const struct gf_work_record *work, struct gf_store *store)
+{
+    if (!row->trials && gf_store_is_overrun(store))
+        return;
+    if (!row->trials)
+        row->trials = gf_store_new(store, sizeof(*row->trials));
+    gf_series_add(&row->trials->as_is_ns, (double)gf_trial_ns(work, GF_TRIAL_AS_IS));
+    gf_series_add(&row->trials->geometry_ns, (double)gf_trial_ns(work, GF_TRIAL_GEOMETRY));
+    if (!gf_stall_estimate_add(&row->trials->stall, work))
+        return;
+
+    /* A line's own memory_stall may be hardware's, and the trials then need an entry of theirs. */
+    if (row->trials->stall.kept.count == 1) {
+        struct gf_measures pooled_later = {
+            .gpu_ns = GF_ABSENT,
+            .memory_stall = {gf_store_word(store, "texture"), gf_store_word(store, "experiment")},
+        };
+        gf_tally_add(&row->tally, &pooled_later, row->section->context, store);
+    }
+}
+
+static enum gf_trust trust_in(const struct gf_work_record *work)
+{
+    if (work->measures.gpu_ns == GF_ABSENT)
+        return GF_TRUST_NONE;
+    if (work->shared > 1)
+        return GF_TRUST_SHARED;
+    if (work->first_use || work->frame == 0)
+        return GF_TRUST_COLD;
+    return work->experiment_count ? GF_TRUST_WARMED : GF_TRUST_CLEAN;
+}
+
+static void add_to_row(struct gf_row *row, const struct gf_work_record *work,
+                       struct gf_store *store)
+{
+    describe(row, work, store);
+    row->occurrences += work->stands_for;
+    row->last_frame = work->frame;
+    if (work->experiment_count)
+        add_trial(row, work, store);
+
+    enum gf_trust trust = trust_in(work);
+    if (trust > row->trust) {
+        gf_tally_restart(&row->tally);
+        row->trust = trust;
+    }
+    struct gf_measures stall_only = {.gpu_ns = GF_ABSENT,
+                                     .memory_stall = work->measures.memory_stall};
+    gf_tally_add(&row->tally, trust == row->trust ? &work->measures : &stall_only,
+                 row->section->context, store);
+}
+
+static void add_to_pool(struct gf_section *section, const struct gf_work_record *work,
+                        struct gf_store *store)
+{
+    if (!section->pooled)
+        section->pooled = gf_section_new_row(section, GF_ROW_POOLED, store);
+    struct gf_row *pool = section->pooled;
+    pool->occurrences += work->stands_for;
+    pool->last_frame = work->frame;
+    pool->trust = GF_TRUST_CLEAN;
+    section->pooled_ns += (double)GF_MAX(work->measures.gpu_ns, 0) * work->stands_for;
+}
+
+void gf_frame_work_add(struct gf_frame_work *sums, const struct gf_work_record *work)
+{
+    sums->has_lines = true;
+    sums->has_shared |= work->shared > 1;
+    if ((work->count > 1 || work->shared > 1) && work->measures.gpu_ns >= 0) {
+        sums->run_ns += (double)work->measures.gpu_ns;
+        sums->runs += 1.0 / work->shared;
+        sums->draws_in_runs += work->count;
+    }
+}
+
+/* The runs so far held this draw, and would count its time again for the draws left in them. */
+static void forget_runs_that_held(struct gf_section *section, const struct gf_work_record *work)
+{
+    if ((double)work->measures.gpu_ns >
+        TELLING_PART_OF_RUNS * gf_series_mean(&section->runs.gpu_ns))
+        memset(&section->runs, 0, sizeof(section->runs));
+}
+
+void gf_section_add_work(struct gf_section *section, struct gf_work_record work,
+                         struct gf_store *store)
+{
+    section->is_isolated |= work.method && strcmp(work.method, "query") != 0;
+    if (work.count > 1) {
+        section->draws_in_runs += work.count;
+        return;
+    }
+
+    /* It may also stand for frames from before the section's first. */
+    work.stands_for = GF_MIN(work.stands_for, section->draw_frames + 1);
+    section->draws_in_runs -= work.stands_for - 1;
+    struct gf_row *row = row_for(section, &work, store);
+    if (row && !row->occurrences && work.stands_for > 1)
+        forget_runs_that_held(section, &work);
+    if (row)
+        add_to_row(row, &work, store);
+    else
+        add_to_pool(section, &work, store);
+}
+
+void gf_section_end_work(struct gf_section *section, const struct gf_frame_work *sums,
+                         int64_t gpu_ns)
+{
+    section->draw_frames += sums->has_lines;
+    if (sums->has_shared)
+        gf_series_add(&section->shared_ns, (double)gpu_ns);
+    if (sums->runs > 0) {
+        gf_series_add(&section->runs.gpu_ns, sums->run_ns);
+        gf_series_add(&section->runs.runs, sums->runs);
+        gf_series_add(&section->runs.draws, sums->draws_in_runs);
+    }
+}
+
+void gf_section_add_pass(struct gf_section *section, const struct gf_pass_record *record,
+                         enum gf_detail detail, struct gf_store *store)
+{
+    struct gf_pass *pass = gf_map_find(&section->passes, record->pass);
+    if (!pass && gf_store_is_full(store))
+        return;
+    if (!pass)
+        pass = gf_store_insert(store, &section->passes, record->pass);
+    pass->number = record->pass;
+    pass->target = record->target;
+    pass->draws = record->draws;
+    if (detail == GF_DETAIL_PASS) {
+        pass->occurrences++;
+        gf_tally_add(&pass->tally, &record->measures, section->context, store);
+    }
+}
+
+const struct gf_pass *gf_section_pass(const struct gf_section *section, int64_t number)
+{
+    return gf_map_find(&section->passes, number);
+}

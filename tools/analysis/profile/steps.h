@@ -1,0 +1,89 @@
+/* The steps that make a profile, for this folder's own use. */
+#pragma once
+
+#include "tools/analysis/profile/profile.h"
+
+/* profile.c */
+struct gf_section *gf_section_new(struct gf_context *context, uint32_t surface,
+                                  struct gf_store *store);
+void gf_section_finish(struct gf_section *section);
+
+/* tally.c */
+
+/* Reads the counters and the GPU of a context line. */
+void gf_context_describe(struct gf_context *context, struct gf_store *store,
+                         struct json_object *json);
+/* The strings of `measures` must be the store's. */
+void gf_tally_add(struct gf_tally *tally, const struct gf_measures *measures,
+                  struct gf_context *context, struct gf_store *store);
+/* Forgets the times and counters. Stalls stay, since they are ratios. */
+void gf_tally_restart(struct gf_tally *tally);
+
+/* backlog.c: only a frame line names the surface, so the lines before it have to wait. */
+
+struct gf_waiting_line {
+    struct gf_waiting_line *next;
+    bool is_pass;
+    union {
+        struct gf_work_record work;
+        struct gf_pass_record pass;
+    };
+};
+
+struct gf_backlog {
+    struct gf_waiting_line *first;
+    struct gf_waiting_line *last;
+    int64_t frame;
+    size_t bytes;
+};
+
+/* Copies a draw, op or pass line, with the store's strings. Returns the bytes that it took. */
+size_t gf_backlog_add(struct gf_backlog *backlog, const struct gf_line *line,
+                      struct gf_store *store);
+void gf_backlog_clear(struct gf_backlog *backlog);
+/* Points `measures` at `counters`, and fills them and it with the store's strings. */
+void gf_measures_keep(struct gf_measures *measures, struct gf_count *counters,
+                      struct gf_store *store);
+
+/* rows.c */
+
+/* What the draw lines of one frame add up to. Start from {0}. */
+struct gf_frame_work {
+    bool has_lines;
+    bool has_shared;
+    double run_ns;
+    double runs;
+    double draws_in_runs;
+};
+
+void gf_frame_work_add(struct gf_frame_work *sums, const struct gf_work_record *work);
+void gf_section_add_work(struct gf_section *section, struct gf_work_record work,
+                         struct gf_store *store);
+void gf_section_add_pass(struct gf_section *section, const struct gf_pass_record *record,
+                         enum gf_detail detail, struct gf_store *store);
+void gf_section_end_work(struct gf_section *section, const struct gf_frame_work *sums,
+                         int64_t gpu_ns);
+struct gf_row *gf_section_new_row(struct gf_section *section, enum gf_row_kind kind,
+                                  struct gf_store *store);
+
+/* stretches.c: returns true if the frame shows that a new stretch has begun. */
+bool gf_stretches_add(struct gf_stretches *stretches, const struct gf_frame_record *frame);
+
+/* opening.c: takes each frame once the section has it, and keeps `section->rest`. */
+void gf_opening_follow(struct gf_section *section, const struct gf_frame_record *frame,
+                       bool is_new_scene, struct gf_store *store);
+
+/* frames.c */
+void gf_frames_add(struct gf_frames *frames, const struct gf_frame_record *frame,
+                   struct gf_store *store);
+
+/* These run in this order when the log has been read. */
+
+/* opening.c: returns the section, or its rest if that is to take its place. */
+struct gf_section *gf_opening_settle(struct gf_section *section);
+/* shares.c: sets the estimates of the section, and the presence, time and share of its rows. */
+void gf_shares_estimate(struct gf_section *section, struct gf_store *store);
+/* bounds.c: pools a row's trials and says what bounds it. */
+void gf_row_conclude(struct gf_row *row);
+/* frames.c: the percentiles, what bounds the frame, and why the slowest were slow. */
+void gf_frames_conclude(struct gf_frames *frames, double gpu_ns);

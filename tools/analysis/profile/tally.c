@@ -1,0 +1,173 @@
+/* Means of the times, counters and stalls that draws, passes and frames all carry. */
+#include <limits.h>
+#include <math.h>
+
+#include "tools/analysis/profile/steps.h"
+#include "tools/util/cli.h"
+
+static size_t add_counter(struct gf_context *context, struct gf_store *store, const char *name)
+{
+    store->bytes += 2 * sizeof(*context->counters);
+    GF_APPEND(context->counters, context->counter_count)->name = name;
+    return context->counter_count - 1;
+}
+
+/* Lines list their counters in one order, so the search starts after the previous one. */
+static size_t counter_index(struct gf_context *context, struct gf_store *store, const char *name,
+                            size_t hint)
+{
+    for (size_t i = 0; i < context->counter_count; i++) {
+        size_t index = (hint + i) % context->counter_count;
+        if (context->counters[index].name == name)
+            return index;
+    }
+    if (context->counter_count == GF_LINE_MAX_COUNTERS || gf_store_is_overrun(store))
+        return SIZE_MAX;
+    return add_counter(context, store, name);
+}
+
+static int size_of(const struct json_object *gpu, const char *key)
+{
+    return (int)GF_CLAMP(gf_json_integer(gpu, key), 0, INT_MAX);
+}
+
+void gf_context_describe(struct gf_context *context, struct gf_store *store,
+                         struct json_object *json)
+{
+    context->json = gf_store_keep(store, json);
+    const struct json_object *gpu = gf_json_get(json, "gpu", json_type_object);
+    context->gpu = (struct gf_gpu_info){
+        .model = gf_json_text(gpu, "model"),
+        .cores = size_of(gpu, "cores"),
+        .units_per_core = size_of(gpu, "units_per_core"),
+        .l2_slices = size_of(gpu, "l2_slices"),
+        .bus_bytes = size_of(gpu, "bus_bytes"),
+        .warp_width = size_of(gpu, "warp_width"),
+    };
+
+    struct json_object *counters = gf_json_get(json, "counters", json_type_object);
+    if (!counters)
+        return;
+    json_object_object_foreach(counters, key, counter)
+    {
+        const char *name = gf_store_word(store, key);
+        size_t index = counter_index(context, store, name, 0);
+        if (index != SIZE_MAX)
+            context->counters[index] = (struct gf_counter_info){
+                name, gf_json_text(counter, "unit"), gf_json_text(counter, "backend"),
+                gf_json_text(counter, "scope"), gf_json_is_true(counter, "level")};
+    }
+}
+
+/* The store frees nothing, so an array grows by leaving its old self behind. */
+static void *regrown(struct gf_store *store, const void *old, size_t old_size, size_t new_size)
+{
+    void *items = gf_store_new(store, new_size);
+    return old ? memcpy(items, old, old_size) : items;
+}
+
+static void add_counters(struct gf_counters *counters, const struct gf_measures *measures,
+                         struct gf_context *context, struct gf_store *store)
+{
+    size_t indices[GF_LINE_MAX_COUNTERS];
+    for (size_t i = 0; i < measures->counter_count; i++)
+        indices[i] =
+            counter_index(context, store, measures->counters[i].name, i ? indices[i - 1] + 1 : 0);
+    if (counters->count < context->counter_count && !gf_store_is_overrun(store)) {
+        counters->means = regrown(store, counters->means, counters->count * sizeof(struct gf_mean),
+                                  context->counter_count * sizeof(struct gf_mean));
+        counters->count = context->counter_count;
+    }
+    for (size_t i = 0; i < measures->counter_count; i++) {
+        if (indices[i] < counters->count) {
+            counters->means[indices[i]].sum += (double)measures->counters[i].value;
+            counters->means[indices[i]].count++;
+        }
+    }
+    counters->overflow |= measures->overflow;
+    counters->unaligned |= measures->unaligned;
+}
+
+/* Lower is better: hardware's own word first, and the bus last, as it is not the cores' time. */
+static int rank_of(const char *kind, const char *source)
+{
+    if (strcmp(kind, "bus") == 0)
+        return 2;
+    return strcmp(source, "experiment") == 0;
+}
+
+static struct gf_stall_mean *stall_for(struct gf_stalls *stalls, const struct gf_stall *stall,
+                                       struct gf_store *store)
+{
+    for (size_t i = 0; i < stalls->count; i++) {
+        if (stalls->of[i].kind == stall->kind && stalls->of[i].source == stall->source)
+            return &stalls->of[i];
+    }
+    if (stalls->count == GF_MAX_STALLS || gf_store_is_overrun(store))
+        return NULL;
+    size_t place = stalls->count++;
+    stalls->of = regrown(store, stalls->of, place * sizeof(*stalls->of),
+                         stalls->count * sizeof(*stalls->of));
+    int rank = rank_of(stall->kind, stall->source);
+    for (; place && rank_of(stalls->of[place - 1].kind, stalls->of[place - 1].source) > rank;
+         place--)
+        stalls->of[place] = stalls->of[place - 1];
+    stalls->of[place] = (struct gf_stall_mean){stall->kind, stall->source, .error = NAN};
+    return &stalls->of[place];
+}
+
+static void add_stall(struct gf_stalls *stalls, const struct gf_stall *stall,
+                      struct gf_store *store)
+{
+    if (stall->skipped)
+        stalls->skipped = stall->skipped;
+    struct gf_stall_mean *mean = stall->kind ? stall_for(stalls, stall, store) : NULL;
+    if (!mean)
+        return;
+    if (strcmp(stall->source, "experiment") == 0) {
+        /* It is a running figure already, and stands only if the trials are not in the log. */
+        mean->ratio = stall->ratio;
+        mean->error = stall->error < 0 ? NAN : stall->error;
+    } else {
+        mean->ratio += (stall->ratio - mean->ratio) / (double)++mean->samples;
+    }
+}
+
+void gf_tally_add(struct gf_tally *tally, const struct gf_measures *measures,
+                  struct gf_context *context, struct gf_store *store)
+{
+    gf_series_add(&tally->gpu_ns, (double)measures->gpu_ns);
+    if (measures->counter_count)
+        add_counters(&tally->counters, measures, context, store);
+    add_stall(&tally->stalls, &measures->memory_stall, store);
+}
+
+void gf_tally_restart(struct gf_tally *tally)
+{
+    tally->gpu_ns = (struct gf_series){0};
+    for (size_t i = 0; i < tally->counters.count; i++)
+        tally->counters.means[i] = (struct gf_mean){0};
+    tally->counters.overflow = tally->counters.unaligned = false;
+}
+
+double gf_counters_mean_at(const struct gf_counters *counters, size_t index)
+{
+    if (index >= counters->count || !counters->means[index].count)
+        return NAN;
+    return counters->means[index].sum / (double)counters->means[index].count;
+}
+
+size_t gf_context_counter(const struct gf_context *context, const char *name)
+{
+    for (size_t i = 0; i < context->counter_count; i++) {
+        if (strcmp(context->counters[i].name, name) == 0)
+            return i;
+    }
+    return SIZE_MAX;
+}
+
+double gf_counters_mean(const struct gf_counters *counters, const struct gf_context *context,
+                        const char *name)
+{
+    return gf_counters_mean_at(counters, gf_context_counter(context, name));
+}

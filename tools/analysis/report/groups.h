@@ -1,0 +1,53 @@
+/* A section's rows, gathered by draw, program, pass, label or call site, and ranked. */
+#pragma once
+
+#include "tools/analysis/profile/profile.h"
+
+enum gf_grouping {
+    GF_BY_DRAW,
+    GF_BY_PROGRAM,
+    GF_BY_PASS,
+    GF_BY_LABEL,
+    GF_BY_SITE,
+    GF_GROUPING_COUNT,
+};
+
+extern const char *const gf_grouping_names[GF_GROUPING_COUNT];
+
+struct gf_group {
+    const struct gf_section *section;
+    /* Heaviest first. The first has what they all share. Only a pass can have none. */
+    const struct gf_row *const *rows;
+    size_t row_count;
+    const struct gf_pass *pass; /* When grouped by pass, if its line was in the log */
+
+    double presence; /* Draws and ops per frame */
+    double frame_ns;
+    double share;
+    /* The kind of its heaviest row that has one. `kind` is NULL if none has. */
+    struct gf_stall_mean stall;
+    double stall_coverage; /* The part of its time that `stall` was measured on */
+    const char *bound;     /* What bounds more than half of its time, or NULL */
+    double sort_value;
+};
+
+struct gf_groups {
+    struct gf_group *of; /* Ranked */
+    size_t count;
+    const struct gf_row **rows;
+};
+
+/* `sort` is "time", "stall" (by time spent stalled) or a counter's name. */
+void gf_groups_init(struct gf_groups *groups, const struct gf_section *section, enum gf_grouping by,
+                    const char *sort);
+void gf_groups_finish(struct gf_groups *groups);
+bool gf_sort_names_counter(const char *sort);
+
+/* Negative if `a` ranks first. */
+int gf_group_compare(const struct gf_group *a, const struct gf_group *b);
+
+/* Whether the group is a pass whose figures come from frames in which it stayed whole. */
+bool gf_group_is_whole_pass(const struct gf_group *group);
+
+/* The group's amount per frame of `context->counters[index]`. NAN if none of it was counted. */
+double gf_group_counter(const struct gf_group *group, size_t index);

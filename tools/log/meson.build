@@ -1,0 +1,6 @@
+tools_sources += files(
+  'input.c',
+  'line.c',
+  'paths.c',
+  'reader.c',
+)

@@ -1,0 +1,257 @@
+/* --format text: did the change help, and where. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "tools/analysis/diff/diff.h"
+#include "tools/render/report/words.h"
+
+/* With more contexts than this, all get a line and only this many get detail. */
+#define DETAILED_CONTEXTS 3
+#define LISTED_CONTEXTS 60
+#define TOP_ALONE 10
+#define TOP_AMONG_MANY 5
+#define TOP_COUNTERS 10
+#define MAX_FACTOR 9999
+#define NAME_COLUMNS 32
+#define CONTEXT_COLUMNS 14
+#define VERDICT_COLUMNS 12
+#define CHANGE_FORMAT "%9s %9s %7s  %-15s %-*s"
+
+/* "+5.0%", "-25%", or "x13" from ten times as much. */
+static struct gf_brief change_text(double change)
+{
+    struct gf_brief brief = {"-"};
+    if (change + 1 > MAX_FACTOR)
+        snprintf(brief.text, sizeof(brief.text), ">x%d", MAX_FACTOR);
+    else if (change + 1 >= 10)
+        snprintf(brief.text, sizeof(brief.text), "x%.0f", change + 1);
+    else if (isfinite(change))
+        snprintf(brief.text, sizeof(brief.text), "%+.*f%%", fabs(change) < 0.0995, 100 * change);
+    return brief;
+}
+
+static struct gf_phrase interval_text(const struct gf_interval *relative)
+{
+    struct gf_phrase text = {0};
+    gf_phrase_add(&text, "", "%s", change_text(relative->low).text);
+    if (isfinite(relative->low) && relative->low + 1 <= MAX_FACTOR)
+        gf_phrase_add(&text, " to ", "%s", change_text(relative->high).text);
+    return text;
+}
+
+/* The cells of a line of a table. */
+struct cells {
+    struct gf_phrase name;
+    struct gf_brief values[GF_SIDES];
+    struct gf_interval relative;
+    const char *verdict;
+    struct gf_phrase tail;
+};
+
+static const struct gf_interval no_interval = {NAN, NAN, NAN};
+
+static void print_line(FILE *out, int used, const char *text)
+{
+    gf_text_print(out, text, GF_COLUMNS - used);
+    fputc('\n', out);
+}
+
+static void print_columns(FILE *out, int name_columns, const char *name, const char *tail)
+{
+    fprintf(out, "  %-*s" CHANGE_FORMAT "%s\n", name_columns, name, "before", "after", "change",
+            "95% interval", *tail ? VERDICT_COLUMNS : 0, "verdict", tail);
+}
+
+static void print_cells(FILE *out, int name_columns, const struct cells *cells)
+{
+    int used = fprintf(out, "  ") + name_columns;
+    gf_text_print_padded(out, cells->name.text, name_columns);
+    used +=
+        fprintf(out, CHANGE_FORMAT, cells->values[GF_BEFORE].text, cells->values[GF_AFTER].text,
+                change_text(cells->relative.estimate).text, interval_text(&cells->relative).text,
+                *cells->tail.text ? VERDICT_COLUMNS : 0, cells->verdict);
+    print_line(out, used, cells->tail.text);
+}
+
+/* Takes a NULL figure. */
+static struct cells cells_of(const struct gf_figure_change *figure, const char *verdict)
+{
+    struct cells cells = {.values = {{"-"}, {"-"}}, .relative = no_interval, .verdict = verdict};
+    for (size_t when = 0; figure && when < GF_SIDES; when++)
+        cells.values[when] = gf_diff_value_text(figure, when);
+    if (figure)
+        cells.relative = figure->change.relative;
+    return cells;
+}
+
+static void add_draw_name(struct gf_phrase *phrase, const char *lead,
+                          const struct gf_draw_change *draw)
+{
+    struct gf_phrase name = {0};
+    gf_words_add_call(&name, draw->rows[gf_draw_change_side(draw)]);
+    gf_phrase_add(phrase, "", "%s%s", lead, name.text);
+}
+
+static void print_side(FILE *out, const char *lead, const struct gf_side *side)
+{
+    struct gf_phrase line = {0};
+    size_t runs = gf_side_run_count(side);
+    gf_phrase_add(&line, "", "%-8s%s, %zu run%s", lead, side->operand, runs,
+                  gf_text_plural((double)runs));
+    struct gf_phrase command = gf_words_command(side->profile->sections[0]->context->run);
+    if (command.text[0])
+        gf_phrase_add(&line, " of ", "%s", command.text);
+    print_line(out, 0, line.text);
+}
+
+static void print_differences(FILE *out, const struct gf_diff *diff)
+{
+    if (diff->difference_count)
+        fputs("\nThese differ too, and may be the cause of what follows:\n", out);
+    for (size_t i = 0; i < diff->difference_count; i++) {
+        const struct gf_difference *difference = &diff->differences[i];
+        struct gf_phrase line = {0};
+        gf_phrase_add(&line, "", "%s:", difference->name);
+        for (size_t when = 0; when < GF_SIDES; when++) {
+            const char *value = difference->values[when].text;
+            gf_phrase_add(&line, when == GF_BEFORE ? " " : " -> ", "%s", *value ? value : "(none)");
+        }
+        gf_text_print_wrapped(out, "  ", line.text);
+    }
+}
+
+static const char *context_verdict(const struct gf_context_change *context)
+{
+    return context->metric && context->verdict == context->metric->verdict
+               ? gf_diff_verdict_text(context->metric)
+               : gf_verdict_names[context->verdict];
+}
+
+static void print_summary(FILE *out, const struct gf_diff *diff)
+{
+    fprintf(out, "\nEach context, by %s:\n", diff->options.metric);
+    print_columns(out, CONTEXT_COLUMNS, "context", " changed most");
+    for (size_t i = 0; i < GF_MIN(diff->context_count, LISTED_CONTEXTS); i++) {
+        const struct gf_context_change *context = &diff->contexts[i];
+        struct cells cells = cells_of(context->metric, context_verdict(context));
+        cells.name = gf_diff_context_name(context);
+        gf_phrase_add(&cells.name, "", "%s", context->is_noisy ? "*" : "");
+        if (context->draw_count)
+            add_draw_name(&cells.tail, " ", context->draws);
+        print_cells(out, CONTEXT_COLUMNS, &cells);
+    }
+    if (diff->context_count > LISTED_CONTEXTS)
+        fprintf(out, "and %zu more, which --format json lists.\n",
+                diff->context_count - LISTED_CONTEXTS);
+    fprintf(out, "\nThe %d that changed most follow; --context N shows any other.\n",
+            DETAILED_CONTEXTS);
+}
+
+/* A GPU may have hundreds of counters, and its totals say what matters of them. */
+static bool is_shown(const struct gf_context_change *context, const struct gf_figure_change *figure,
+                     size_t *counters)
+{
+    if (figure == context->metric || figure->kind == GF_FIGURE_TIME)
+        return true;
+    if (figure->kind == GF_FIGURE_COUNTER)
+        return gf_verdict_is_change(figure->verdict) && (*counters)++ < TOP_COUNTERS;
+    return figure->change.values[GF_BEFORE] > 0 || figure->change.values[GF_AFTER] > 0;
+}
+
+static void print_figures(FILE *out, const struct gf_context_change *context)
+{
+    size_t counters = 0;
+    bool has_ratios = false;
+    print_columns(out, NAME_COLUMNS, "Per frame", "");
+    for (size_t i = 0; i < context->figure_count; i++) {
+        const struct gf_figure_change *figure = &context->figures[i];
+        if (!is_shown(context, figure, &counters))
+            continue;
+        if (figure->kind == GF_FIGURE_RATIO && !has_ratios)
+            fputs("  Ratios\n", out);
+        has_ratios = figure->kind == GF_FIGURE_RATIO;
+        struct cells cells = cells_of(figure, gf_diff_verdict_text(figure));
+        gf_phrase_add(&cells.name, "", "  %s", figure->figure.name);
+        print_cells(out, NAME_COLUMNS, &cells);
+    }
+    if (counters > TOP_COUNTERS)
+        fprintf(out, "  Other counters that changed: %zu. --format json lists them.\n",
+                counters - TOP_COUNTERS);
+    for (size_t i = 0; i < context->figure_count; i++)
+        gf_text_print_wrapped(out,
+                              "  Note: ", gf_diff_disagreement(context, &context->figures[i]).text);
+}
+
+static void print_draw(FILE *out, const struct gf_draw_change *draw)
+{
+    struct cells cells = cells_of(NULL, gf_verdict_names[draw->verdict]);
+    for (size_t when = 0; when < GF_SIDES; when++)
+        cells.values[when] = gf_text_ns(draw->rows[when] ? draw->change.values[when] : NAN);
+    if (draw->rows[GF_BEFORE] && draw->rows[GF_AFTER])
+        cells.relative = draw->change.relative;
+    add_draw_name(&cells.name, "  ", draw);
+    gf_phrase_add(&cells.tail, "", " %08" PRIx32, draw->rows[gf_draw_change_side(draw)]->id);
+    print_cells(out, NAME_COLUMNS, &cells);
+    gf_text_print_wrapped(out, "      ", gf_diff_draw_edits(draw).text);
+}
+
+/* An edit that changed nothing is worth knowing of. */
+static bool is_news(const struct gf_draw_change *draw)
+{
+    return draw->verdict != GF_UNCHANGED || gf_diff_draw_edits(draw).text[0];
+}
+
+static void print_draws(FILE *out, const struct gf_diff *diff,
+                        const struct gf_context_change *context)
+{
+    size_t top = diff->context_count == 1 ? TOP_ALONE : TOP_AMONG_MANY;
+    top = diff->options.top ? diff->options.top : top;
+    size_t counts[GF_VERDICT_COUNT] = {0};
+    for (size_t i = 0; i < context->draw_count; i++)
+        counts[context->draws[i].verdict]++;
+    struct gf_phrase tally = {0};
+    for (size_t verdict = 0; verdict < GF_VERDICT_COUNT; verdict++) {
+        if (counts[verdict])
+            gf_phrase_add(&tally, ", ", "%zu %s", counts[verdict], gf_verdict_names[verdict]);
+    }
+    fprintf(out, "  Draws, by GPU time: %s\n", tally.text[0] ? tally.text : "none was measured");
+    for (size_t i = 0, shown = 0; i < context->draw_count && shown < top; i++) {
+        if (is_news(&context->draws[i])) {
+            print_draw(out, &context->draws[i]);
+            shown++;
+        }
+    }
+}
+
+static void print_context(FILE *out, const struct gf_diff *diff,
+                          const struct gf_context_change *context)
+{
+    fprintf(out, "\nContext %s: %s", gf_diff_context_name(context).text, context_verdict(context));
+    if (gf_context_change_is_comparable(context))
+        fprintf(out, ", %s %s", context->is_noisy ? "fastest_gpu*" : diff->options.metric,
+                change_text(context->metric->change.relative.estimate).text);
+    if (context->schedule == GF_SCHEDULE_ALTERNATING)
+        fprintf(out, ", over %zu pairs of runs", context->sides[GF_AFTER].count);
+    fputc('\n', out);
+    print_figures(out, context);
+    print_draws(out, diff, context);
+}
+
+void gf_diff_print_text(FILE *out, const struct gf_diff *diff)
+{
+    print_side(out, "Before:", &diff->sides[GF_BEFORE]);
+    print_side(out, "After:", &diff->sides[GF_AFTER]);
+    print_differences(out, diff);
+    if (diff->context_count > DETAILED_CONTEXTS)
+        print_summary(out, diff);
+    for (size_t i = 0; i < GF_MIN(diff->context_count, DETAILED_CONTEXTS); i++)
+        print_context(out, diff, &diff->contexts[i]);
+    if (diff->note_count)
+        fputc('\n', out);
+    for (size_t i = 0; i < diff->note_count; i++)
+        gf_text_print_wrapped(out, "- ", diff->notes[i]);
+    if (!isnan(diff->options.fail_over)) {
+        fputc('\n', out);
+        gf_text_print_wrapped(out, "", gf_diff_gate_text(diff).text);
+    }
+}

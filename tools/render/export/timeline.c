@@ -1,0 +1,225 @@
+#include "tools/render/export/timeline.h"
+
+#include <inttypes.h>
+
+#include "tools/render/report/words.h"
+#include "tools/util/cli.h"
+
+/* With more contexts than this in a run, the earlier ones are taken to be gone. */
+#define MAX_CONTEXTS 64
+#define MAX_NAME_BYTES 200
+/* For a log without its run line. No process has it: it is past the kernel's limit. */
+#define UNKNOWN_PID 0x7fffffff
+/* Later than any time in a log, and early enough to add one to. */
+#define LATEST_NS (INT64_MAX / 2)
+
+enum queue {
+    QUEUE_PASSES,
+    QUEUE_DRAWS,
+    QUEUE_COUNT,
+};
+
+static const char *const queue_names[QUEUE_COUNT] = {"passes", "draws"};
+
+/* The keys of a frame line that get counter tracks, beside its `counters`. */
+static const struct {
+    const char *key;
+    const char *unit;
+} frame_values[] = {
+    {"wall_ns", "ns"}, {"gpu_ns", "ns"},          {"cpu_ns", "ns"},
+    {"draws", NULL},   {"upload_bytes", "bytes"}, {"gpu_hz", "Hz"},
+};
+
+struct context {
+    struct json_object *counters;       /* Those of its context line */
+    int64_t queue_ends_ns[QUEUE_COUNT]; /* In the frame that is being read */
+};
+
+/* A line on its way to the trace. */
+struct item {
+    struct gf_trace_timeline *timeline;
+    const struct gf_line *line;
+    uint32_t serial;
+    struct context *context;
+    int64_t start_ns;
+};
+
+static void forget_contexts(struct gf_trace_timeline *timeline)
+{
+    size_t cursor = 0;
+    for (struct context *context; (context = gf_map_next(&timeline->contexts, &cursor));)
+        json_object_put(context->counters);
+    gf_map_clear(&timeline->contexts);
+}
+
+void gf_trace_timeline_finish(struct gf_trace_timeline *timeline)
+{
+    forget_contexts(timeline);
+    json_object_put(timeline->run_line);
+}
+
+static void open_run(struct gf_trace_timeline *timeline, const struct gf_line *line)
+{
+    gf_trace_timeline_finish(timeline);
+    timeline->contexts = (struct gf_map)GF_MAP_OF(struct context);
+    timeline->run = line->run;
+    timeline->run_line = line->type == GF_LINE_RUN ? json_object_get(line->json) : NULL;
+}
+
+static struct context *context_for(struct gf_trace_timeline *timeline, uint32_t serial)
+{
+    if (timeline->contexts.count == MAX_CONTEXTS && !gf_map_find(&timeline->contexts, serial))
+        forget_contexts(timeline);
+    return gf_need(gf_map_insert(&timeline->contexts, serial));
+}
+
+/* How much of the host's text goes into a name. It ends with a whole character. */
+static int shown_bytes(const char *text)
+{
+    return (int)gf_text_whole_bytes(text, strnlen(text, MAX_NAME_BYTES));
+}
+
+/* The track's name lives in `name`. Queues are not listed by process, so theirs have the pid. */
+static struct gf_perfetto_track track_of(const struct item *item, struct gf_phrase *name,
+                                         const char *what, bool is_queue)
+{
+    const struct json_object *run = item->timeline->run_line;
+    const struct json_object *command = gf_json_get(run, "command", json_type_array);
+    const char *program = gf_json_length(command)
+                              ? json_object_get_string(json_object_array_get_idx(command, 0))
+                              : NULL;
+    int64_t pid = gf_json_integer(run, "pid");
+    struct gf_perfetto_track track = {pid > 0 ? GF_MIN(pid, UNKNOWN_PID) : UNKNOWN_PID,
+                                      program ? basename(program) : "unknown", name->text};
+    name->text[0] = '\0';
+    if (is_queue)
+        gf_phrase_add(name, "", "%.*s %" PRId64, shown_bytes(track.process_name),
+                      track.process_name, track.pid);
+    if (item->line->run > 1)
+        gf_phrase_add(name, " ", "run %" PRIu32, item->line->run);
+    gf_phrase_add(name, " ", "context %" PRIu32 " %s", item->serial, what);
+    return track;
+}
+
+/* Work that was not timed has a moment on the CPU, and no place on the GPU. */
+static void add_work(const struct item *item, enum queue queue, const char *name, int64_t gpu_ns)
+{
+    struct gf_perfetto_slice slice = {name, item->start_ns, gpu_ns, item->line->json};
+    struct gf_phrase track_name;
+    if (gpu_ns == GF_ABSENT) {
+        struct gf_perfetto_track track = track_of(item, &track_name, "untimed", false);
+        gf_perfetto_add_slice(item->timeline->trace, &track, &slice);
+        return;
+    }
+    /* The log says when work was issued. The GPU cannot have begun it before the last was done. */
+    int64_t *end_ns = &item->context->queue_ends_ns[queue];
+    slice.start_ns = GF_MAX(slice.start_ns, *end_ns);
+    *end_ns = GF_MIN(slice.start_ns + gpu_ns, LATEST_NS);
+    struct gf_perfetto_track track = track_of(item, &track_name, queue_names[queue], true);
+    gf_perfetto_add_stage(item->timeline->trace, &track, &slice);
+}
+
+static void add_draw(const struct item *item)
+{
+    const struct gf_work_record *work = &item->line->work;
+    struct gf_phrase name = {0};
+    if (work->label)
+        gf_phrase_add(&name, "", "%.*s:", shown_bytes(work->label), work->label);
+    if (work->count > 1)
+        gf_phrase_add(&name, " ", "%" PRIu32 " draws", work->count);
+    else
+        gf_phrase_add(&name, " ", "%s %08" PRIx32, work->call ? work->call : "draw", work->id);
+    add_work(item, QUEUE_DRAWS, name.text, work->measures.gpu_ns);
+}
+
+static void add_pass(const struct item *item)
+{
+    const struct gf_pass_record *pass = &item->line->pass;
+    struct gf_phrase name = {0};
+    gf_words_add_pass(&name, &(struct gf_pass){.number = pass->pass, .target = pass->target});
+    add_work(item, QUEUE_PASSES, name.text, pass->measures.gpu_ns);
+}
+
+static void add_sample(const struct item *item, const char *what, const char *unit, double value)
+{
+    if (value < 0)
+        return;
+    struct gf_phrase name;
+    struct gf_perfetto_track track = track_of(item, &name, what, false);
+    track.unit = unit;
+    gf_perfetto_add_sample(item->timeline->trace, &track, item->start_ns, value);
+}
+
+static void add_samples(const struct item *item)
+{
+    const struct gf_measures *measures = &item->line->frame.measures;
+    for (size_t i = 0; i < GF_COUNT(frame_values); i++)
+        add_sample(item, frame_values[i].key, frame_values[i].unit,
+                   (double)gf_json_integer(item->line->json, frame_values[i].key));
+    for (size_t i = 0; i < measures->counter_count; i++) {
+        const struct gf_count *count = &measures->counters[i];
+        const struct json_object *info =
+            gf_json_get(item->context->counters, count->name, json_type_object);
+        add_sample(item, count->name, gf_json_text(info, "unit"), (double)count->value);
+    }
+    if (measures->memory_stall.kind) {
+        struct gf_phrase what = {0};
+        gf_phrase_add(&what, "", "%s_stall", measures->memory_stall.kind);
+        add_sample(item, what.text, "%", 100 * measures->memory_stall.ratio);
+    }
+}
+
+static void add_frame(const struct item *item)
+{
+    const struct gf_frame_record *frame = &item->line->frame;
+    struct gf_phrase name = {0}, track_name;
+    gf_phrase_add(&name, "", "frame %" PRId64, frame->frame);
+    struct gf_perfetto_track track = track_of(item, &track_name, "frames", false);
+    gf_perfetto_add_slice(
+        item->timeline->trace, &track,
+        &(struct gf_perfetto_slice){name.text, item->start_ns, frame->wall_ns, item->line->json});
+    add_samples(item);
+    /* Draws that overlap on the GPU would else push those of later frames ever further out. */
+    memset(item->context->queue_ends_ns, 0, sizeof(item->context->queue_ends_ns));
+}
+
+static void place(struct gf_trace_timeline *timeline, const struct gf_line *line, uint32_t serial,
+                  int64_t frame, int64_t start_ns, void (*add)(const struct item *item))
+{
+    if (!gf_profile_wants(&timeline->filter, serial, frame))
+        return;
+    if (start_ns == GF_ABSENT) {
+        timeline->timeless_lines++;
+        return;
+    }
+    int64_t origin_ns = gf_run_origin_ns(timeline->run_line);
+    timeline->lacks_origin |= origin_ns == GF_ABSENT;
+    timeline->placed_lines++;
+    add(&(struct item){timeline, line, serial, context_for(timeline, serial),
+                       GF_MAX(origin_ns, 0) + start_ns});
+}
+
+static void keep_units(struct gf_trace_timeline *timeline, const struct json_object *line)
+{
+    struct context *context = context_for(timeline, (uint32_t)gf_json_integer(line, "context"));
+    json_object_put(context->counters);
+    context->counters = json_object_get(gf_json_get(line, "counters", json_type_object));
+}
+
+void gf_trace_timeline_add(const struct gf_line *line, void *data)
+{
+    struct gf_trace_timeline *timeline = data;
+    if (line->run != timeline->run)
+        open_run(timeline, line);
+    if (line->type == GF_LINE_CONTEXT)
+        keep_units(timeline, line->json);
+    else if (line->type == GF_LINE_DRAW || line->type == GF_LINE_OP)
+        place(timeline, line, line->work.context, line->work.frame, line->work.measures.start_ns,
+              add_draw);
+    else if (line->type == GF_LINE_PASS)
+        place(timeline, line, line->pass.context, line->pass.frame, line->pass.measures.start_ns,
+              add_pass);
+    else if (line->type == GF_LINE_FRAME)
+        place(timeline, line, line->frame.context, line->frame.frame, line->frame.measures.start_ns,
+              add_frame);
+}

@@ -1,0 +1,23 @@
+/* Lays the lines of a log out on the tracks of a trace. docs/perfetto.md describes them. */
+#pragma once
+
+#include "tools/analysis/profile/profile.h"
+#include "tools/render/export/perfetto.h"
+
+/* Set the first two fields, and leave the rest 0. */
+struct gf_trace_timeline {
+    struct gf_perfetto *trace;
+    struct gf_profile_options filter;
+
+    int64_t placed_lines;
+    int64_t timeless_lines; /* Left out for want of a start_ns */
+    bool lacks_origin;
+
+    uint32_t run;
+    struct json_object *run_line; /* NULL if the log starts later */
+    struct gf_map contexts;
+};
+
+/* A gf_line_handler. */
+void gf_trace_timeline_add(const struct gf_line *line, void *data);
+void gf_trace_timeline_finish(struct gf_trace_timeline *timeline);

@@ -1,0 +1,88 @@
+/*
+ * The single frames of a log, which a profile sums up and forgets, kept in bounded memory.
+ *
+ * When there are too many, the section that holds the most is thinned by half: of its frames the
+ * slowest in each stretch stays, so that no hitch is lost, and of its timelines every Nth.
+ */
+#pragma once
+
+#include "tools/analysis/profile/profile.h"
+
+#define GF_HISTORY_MAX_SECTIONS 256
+
+enum gf_bar_kind {
+    GF_BAR_DRAW,
+    GF_BAR_OP,
+    GF_BAR_PASS,
+};
+
+/* A draw, op or pass line. Its numbers are GF_ABSENT or NAN where the line had none. */
+struct gf_bar {
+    enum gf_bar_kind kind;
+    uint32_t id;
+    int32_t index;
+    int32_t pass;
+    int32_t draws; /* More than one if they were measured as one */
+    int32_t framebuffer;
+    int32_t width;
+    int32_t height;
+    float gpu_ns;
+    float stall;
+    bool is_shared;
+    bool is_first_use;
+    bool has_trial;
+    const char *stall_kind;
+    const char *name; /* The call, or the format of a pass's target */
+};
+
+/* The spans of one frame that was measured in detail. */
+struct gf_timeline {
+    struct gf_bar *spans;
+    size_t count;
+    int64_t left_out;
+    int64_t ordinal; /* Among the section's timelines of the same detail, from 1 */
+};
+
+enum gf_frame_value {
+    GF_FRAME_TIME_NS, /* wall_ns less idle_ns */
+    GF_FRAME_GPU_NS,
+    GF_FRAME_CPU_NS,
+    GF_FRAME_SWAP_NS,
+    GF_FRAME_SYNC_NS,
+    GF_FRAME_UPLOAD_NS,
+    GF_FRAME_COMPILE_NS,
+    GF_FRAME_IDLE_NS,
+    GF_FRAME_OVERHEAD_NS,
+    GF_FRAME_DRAWS,
+    GF_FRAME_VALUE_COUNT,
+};
+
+struct gf_kept_frame {
+    int64_t frame;
+    int64_t ordinal;              /* Among the section's frames, from 0 */
+    struct gf_timeline *timeline; /* A frame that has one is never thinned out. */
+    enum gf_detail detail;
+    float values[GF_FRAME_VALUE_COUNT]; /* NAN if not measured */
+};
+
+/* One section's part of the history. */
+struct gf_track {
+    struct gf_kept_frame *frames;
+    size_t count;
+    int64_t frames_seen;
+    int64_t frame_stride;
+    int64_t timelines_seen[GF_DETAIL_DRAW + 1];
+    int64_t timeline_stride;
+};
+
+struct gf_history *gf_history_create(void);
+void gf_history_destroy(struct gf_history *history);
+
+void gf_history_add(struct gf_history *history, const struct gf_line *line);
+
+/* Call after the last line. NULL if the section came too late to be kept. */
+const struct gf_track *gf_history_track(struct gf_history *history,
+                                        const struct gf_section *section);
+
+/* history_json.c: writes the track as members of an object that is open. */
+void gf_track_print(FILE *out, const struct gf_track *track);

@@ -1,0 +1,89 @@
+#include "tools/render/metrics/print.h"
+
+#include <math.h>
+
+#define NAME_COLUMNS 31
+
+static struct gf_brief value_text(const struct gf_figure *figure)
+{
+    if (isnan(figure->value) || strcmp(figure->unit, "bytes") == 0)
+        return gf_text_bytes(figure->value);
+    if (strcmp(figure->unit, "ratio") == 0)
+        return gf_text_percent(figure->value);
+    if (strcmp(figure->unit, "ns") == 0)
+        return gf_text_ns(figure->value);
+    if (strcmp(figure->unit, "GiB/s") != 0 && strcmp(figure->unit, "per cycle") != 0)
+        return gf_text_count(figure->value);
+    struct gf_brief brief;
+    snprintf(brief.text, sizeof(brief.text), "%.2f", figure->value);
+    return brief;
+}
+
+struct gf_brief gf_figure_text(const struct gf_figure *figure)
+{
+    struct gf_brief brief;
+    bool has_mark = figure->is_estimate && !isnan(figure->value);
+    snprintf(brief.text, sizeof(brief.text), "%s%.30s", has_mark ? "~" : "",
+             value_text(figure).text);
+    return brief;
+}
+
+const char *gf_figure_legend(const struct gf_figure *figure)
+{
+    if (figure->meaning)
+        return figure->meaning;
+    return strcmp(figure->unit, "ns") == 0 ? "" : figure->unit;
+}
+
+struct gf_phrase gf_gpu_text(const struct gf_gpu_info *gpu)
+{
+    struct gf_phrase phrase = {0};
+    if (!gpu->model)
+        return phrase;
+    gf_phrase_add(&phrase, "", "%s", gpu->model);
+    if (gpu->cores > 0)
+        gf_phrase_add(&phrase, ": ", "%d core%s", gpu->cores, gf_text_plural(gpu->cores));
+    double units = (double)gpu->cores * gpu->units_per_core;
+    if (units > 0)
+        gf_phrase_add(&phrase, ", ", "%.0f unit%s", units, gf_text_plural(units));
+    if (gpu->l2_slices > 0)
+        gf_phrase_add(&phrase, ", ", "%d L2 slice%s", gpu->l2_slices,
+                      gf_text_plural(gpu->l2_slices));
+    if (gpu->bus_bytes > 0)
+        gf_phrase_add(&phrase, ", ", "%d-byte bus", gpu->bus_bytes);
+    return phrase;
+}
+
+void gf_figures_print(FILE *out, const struct gf_figure *figures, size_t count)
+{
+    bool has_estimate = false;
+    for (const struct gf_figure *figure = figures; figure < figures + count; figure++) {
+        if (isnan(figure->value))
+            continue;
+        has_estimate |= figure->is_estimate;
+        int used = fprintf(out, "  ") + gf_text_print(out, figure->name, GF_COLUMNS / 2);
+        fprintf(out, " %*s  %-13s ", GF_MAX(NAME_COLUMNS + 9 - used, 0),
+                gf_figure_text(figure).text, gf_basis_names[figure->basis]);
+        gf_text_print(out, gf_figure_legend(figure), GF_COLUMNS / 2);
+        fputc('\n', out);
+    }
+    if (has_estimate)
+        fputs(GF_ESTIMATE_NOTE, out);
+}
+
+void gf_figures_add_json(struct json_object *object, const char *key,
+                         const struct gf_figure *figures, size_t count)
+{
+    struct json_object *all = NULL;
+    for (const struct gf_figure *figure = figures; figure < figures + count; figure++) {
+        if (isnan(figure->value))
+            continue;
+        if (!all)
+            all = gf_json_add(object, key, gf_json_object());
+        struct json_object *one = gf_json_add(all, figure->name, gf_json_object());
+        gf_json_add_number(one, "value", figure->value);
+        gf_json_add_text(one, "unit", figure->unit);
+        gf_json_add_text(one, "basis", gf_basis_names[figure->basis]);
+        gf_json_add_flag(one, "estimate", figure->is_estimate);
+    }
+}

@@ -1,0 +1,181 @@
+/* Words for frames. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "tools/render/report/words.h"
+
+#define NAMED_PROGRAMS 2
+/* An amount is worth naming beside a slow frame if it is off its usual value by this factor. */
+#define NOTABLE_FACTOR 1.5
+
+static const struct {
+    const char *name;
+    const char *words;
+} bounds[] =
+    {
+        {"gpu", "Bound by the GPU"},
+        {"cpu", "Bound by the CPU, so cheaper draws will not help"},
+        {"vsync", "Held to the display's refresh"},
+        {"swap", "Bound by the swap"},
+        {"sync", "Bound by waits on fences, finishes and read-backs"},
+        {"idle", "The program sleeps between frames, which is not counted"},
+},
+  causes[] = {
+      {"compile", "compiling shaders"},
+      {"upload", "in uploads and maps"},
+      {"gpu", "on the GPU"},
+      {"sync", "waiting on fences, finishes and read-backs"},
+      {"swap", "in the swap"},
+      {"cpu", "on the CPU"},
+      {"blocked", "blocked or preempted"},
+};
+
+static double usual(const struct gf_section *section, enum gf_part part)
+{
+    return gf_series_mean(&section->frames.parts[part]);
+}
+
+static void add_scene_change(struct gf_phrase *phrase, const struct gf_section *section)
+{
+    const struct gf_frames *frames = &section->frames;
+    if (section->opening_frames) {
+        gf_phrase_add(phrase, " ",
+                      "GPU figures leave out frames %" PRId64 "-%" PRId64
+                      ", an opening that draws something else.",
+                      frames->first, section->opening_last);
+        return;
+    }
+    const struct gf_stretch *longest = &frames->stretches.longest;
+    int64_t measured = frames->count - frames->by_detail[GF_DETAIL_NONE];
+    int64_t others = measured - longest->measured;
+    if (!longest->measured || others < 2 || (double)others < GF_SKEWING_SHARE * (double)measured)
+        return;
+    gf_phrase_add(phrase, " ",
+                  "These figures mix scenes: %" PRId64 " of the %" PRId64 " measured frames lie "
+                  "outside the longest. To see it alone: gpuframe report --context %" PRIu32
+                  " --frames %" PRId64 "-%" PRId64,
+                  others, measured, section->context->serial, longest->first, longest->last);
+}
+
+struct gf_phrase gf_words_frame_bound(const struct gf_section *section)
+{
+    const struct {
+        const char *name;
+        double ns;
+    } parts[] = {
+        {"GPU", section->gpu_ns},
+        {"CPU", usual(section, GF_PART_CPU_NS)},
+        {"swap", usual(section, GF_PART_SWAP_NS)},
+        {"waits", usual(section, GF_PART_SYNC_NS)},
+        {"uploads", usual(section, GF_PART_UPLOAD_NS)},
+        {"sleep", usual(section, GF_PART_IDLE_NS)},
+    };
+    struct gf_phrase figures = {0}, phrase = {0};
+    size_t shown = section->frames.is_disturbed ? 1 : GF_COUNT(parts);
+    for (size_t i = 0; i < shown; i++) {
+        if (parts[i].ns > (i ? section->frames.median_ns / 20 : 0))
+            gf_phrase_add(&figures, ", ", "%s %s", parts[i].name, gf_text_ns(parts[i].ns).text);
+    }
+    for (size_t i = 0; section->frames.bound && i < GF_COUNT(bounds); i++) {
+        if (strcmp(bounds[i].name, section->frames.bound) == 0)
+            gf_phrase_add(&phrase, "", "%s.", bounds[i].words);
+    }
+    if (section->frames.bound && strcmp(section->frames.bound, "swap") == 0 &&
+        isnan(section->gpu_ns))
+        gf_phrase_add(&phrase, " ", "It may be waiting for the GPU, which was not timed.");
+    if (figures.text[0])
+        gf_phrase_add(&phrase, " ", "Per frame: %s.", figures.text);
+    add_scene_change(&phrase, section);
+    return phrase;
+}
+
+/* "program water", or "3 programs". */
+static struct gf_phrase linked_programs(const struct gf_profile *profile,
+                                        const struct gf_context *context, int64_t frame)
+{
+    struct gf_phrase names = {0}, phrase = {0};
+    size_t cursor = 0, count = 0;
+    for (const struct gf_known_program *program;
+         (program = gf_map_next(&profile->programs, &cursor));) {
+        if (program->run != context->run->serial || program->context != context->serial ||
+            program->frame != frame || ++count > NAMED_PROGRAMS)
+            continue;
+        if (program->label)
+            gf_phrase_add(&names, ", ", "%s", program->label);
+        else
+            gf_phrase_add(&names, ", ", "%08" PRIx64, program->hash >> 32);
+    }
+    if (count > NAMED_PROGRAMS)
+        gf_phrase_add(&phrase, "", "%zu programs", count);
+    else if (count)
+        gf_phrase_add(&phrase, "", "program%s %s", gf_text_plural((double)count), names.text);
+    return phrase;
+}
+
+static void add_compiles(struct gf_phrase *phrase, const char *cause, const char *programs)
+{
+    if (!programs[0])
+        return;
+    if (strcmp(cause, "compile") == 0)
+        gf_phrase_add(phrase, " ", "(%s)", programs);
+    else if (strcmp(cause, "cpu") == 0) /* Most drivers put code generation off until a draw. */
+        gf_phrase_add(phrase, ", ", "probably compiling %s", programs);
+    else
+        gf_phrase_add(phrase, "; ", "linked %s", programs);
+}
+
+static void add_differences(struct gf_phrase *phrase, const struct gf_section *section,
+                            const struct gf_slow_frame *slow)
+{
+    static const struct {
+        enum gf_part part;
+        struct gf_brief (*show)(double amount);
+        const char *words;
+    } amounts[] = {
+        {GF_PART_DRAWS, gf_text_count, " draws"},
+        {GF_PART_UPLOAD_BYTES, gf_text_bytes, " uploaded"},
+        {GF_PART_GPU_HZ, gf_text_count, "Hz on the GPU"},
+    };
+    for (size_t i = 0; i < GF_COUNT(amounts); i++) {
+        double amount = slow->parts[amounts[i].part];
+        double usually = round(usual(section, amounts[i].part));
+        bool slows = amounts[i].part == GF_PART_GPU_HZ ? usually > NOTABLE_FACTOR * amount
+                                                       : amount > NOTABLE_FACTOR * usually;
+        if (slows)
+            gf_phrase_add(phrase, "; ", "%s%s", amounts[i].show(amount).text, amounts[i].words);
+        if (slows && slow->frame)
+            gf_phrase_add(phrase, ", ", "usually %s", amounts[i].show(usually).text);
+    }
+}
+
+struct gf_phrase gf_words_slow_frame(const struct gf_report *report,
+                                     const struct gf_section *section,
+                                     const struct gf_slow_frame *slow)
+{
+    struct gf_phrase phrase = {0};
+    if (!slow->frame)
+        gf_phrase_add(&phrase, "", "start-up");
+    for (size_t i = 0; slow->cause && i < GF_COUNT(causes); i++) {
+        if (strcmp(causes[i].name, slow->cause) == 0)
+            gf_phrase_add(&phrase, ": ", "%s more %s", gf_text_ns(slow->cause_ns).text,
+                          causes[i].words);
+    }
+    if (slow->cause && strcmp(slow->cause, "swap") == 0 && isnan(slow->gpu_ns))
+        gf_phrase_add(&phrase, ", ", "perhaps waiting for the GPU");
+    if (slow->parts[GF_PART_COMPILE_NS] > 0)
+        add_compiles(&phrase, slow->cause ? slow->cause : "",
+                     linked_programs(report->profile, section->context, slow->frame).text);
+    add_differences(&phrase, section, slow);
+    return phrase;
+}
+
+struct gf_phrase gf_words_command(const struct gf_run *run)
+{
+    struct gf_phrase phrase = {0};
+    const struct json_object *words = gf_json_get(run->json, "command", json_type_array);
+    for (size_t i = 0; i < gf_json_length(words); i++) {
+        const char *word = json_object_get_string(json_object_array_get_idx(words, i));
+        gf_phrase_add(&phrase, " ", "%s", word ? word : "");
+    }
+    return phrase;
+}

@@ -1,0 +1,282 @@
+/* --format json. It is written a piece at a time, because a report may have 100,000 rows. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "tools/analysis/metrics/summary.h"
+#include "tools/render/report/words.h"
+
+static const char *const row_kinds[] = {
+    [GF_ROW_DRAW] = "draw",
+    [GF_ROW_OP] = "op",
+    [GF_ROW_UNMEASURED] = "unmeasured",
+    [GF_ROW_POOLED] = "pooled",
+};
+
+static const char *const part_keys[GF_PART_COUNT] = {
+    [GF_PART_COMPILE_NS] = "compile_ns",
+    [GF_PART_UPLOAD_NS] = "upload_ns",
+    [GF_PART_SYNC_NS] = "sync_ns",
+    [GF_PART_SWAP_NS] = "swap_ns",
+    [GF_PART_CPU_NS] = "cpu_ns",
+    [GF_PART_IDLE_NS] = "idle_ns",
+    [GF_PART_UPLOAD_BYTES] = "upload_bytes",
+    [GF_PART_DRAWS] = "draws",
+    [GF_PART_GPU_HZ] = "gpu_hz",
+};
+
+/* Takes over an object or array, and adds it only if something is in it. */
+static void add_unless_empty(struct json_object *object, const char *key, struct json_object *value)
+{
+    bool is_object = json_object_is_type(value, json_type_object);
+    if (is_object ? json_object_object_length(value) > 0 : gf_json_length(value) > 0)
+        gf_json_add(object, key, value);
+    else
+        json_object_put(value);
+}
+
+static void copy_keys(struct json_object *object, const struct json_object *line,
+                      const char *const *keys)
+{
+    for (; *keys; keys++) {
+        struct json_object *value = json_object_object_get(line, *keys);
+        if (value)
+            gf_json_add(object, *keys, json_object_get(value));
+    }
+}
+
+static struct json_object *placed_object(const struct gf_section *section)
+{
+    struct json_object *object = gf_json_object();
+    gf_json_add_integer(object, "run", section->context->run->serial);
+    gf_json_add_integer(object, "context", section->context->serial);
+    gf_json_add_integer(object, "surface", section->surface ? section->surface : GF_ABSENT);
+    return object;
+}
+
+static struct json_object *stall_json(const struct gf_stall_mean *stall, double span_ns)
+{
+    struct json_object *object = gf_json_object();
+    gf_json_add_number(object, "ratio", stall->ratio);
+    gf_json_add_ns(object, "ns", stall->ratio * span_ns);
+    gf_json_add_number(object, "error", stall->error);
+    gf_json_add_text(object, "kind", stall->kind);
+    gf_json_add_text(object, "source", stall->source);
+    return object;
+}
+
+static void add_stalls(struct json_object *object, const struct gf_stalls *stalls, double span_ns)
+{
+    struct json_object *all = gf_json_array();
+    for (size_t i = 0; i < stalls->count; i++) {
+        struct json_object *stall = stall_json(&stalls->of[i], span_ns);
+        gf_json_add_integer(stall, "samples", stalls->of[i].samples);
+        json_object_array_add(all, stall);
+    }
+    add_unless_empty(object, "stalls", all);
+}
+
+static struct json_object *slow_frames_json(const struct gf_report *report,
+                                            const struct gf_section *section)
+{
+    struct json_object *array = gf_json_array();
+    for (size_t i = 0; i < section->frames.slowest_count; i++) {
+        const struct gf_slow_frame *slow = &section->frames.slowest[i];
+        struct json_object *object = gf_json_object();
+        gf_json_add_integer(object, "frame", slow->frame);
+        gf_json_add_ns(object, "time_ns", slow->time_ns);
+        gf_json_add_text(object, "cause", slow->cause);
+        gf_json_add_ns(object, "cause_ns", slow->cause ? slow->cause_ns : NAN);
+        gf_json_add_words(object, "evidence", gf_words_slow_frame(report, section, slow).text);
+        json_object_array_add(array, object);
+    }
+    return array;
+}
+
+struct json_object *gf_report_section_json(const struct gf_report *report,
+                                           const struct gf_section *section)
+{
+    const struct gf_context *context = section->context;
+    const struct gf_frames *frames = &section->frames;
+    struct json_object *object = placed_object(section);
+    copy_keys(
+        object, context->json,
+        (const char *const[]){"api", "winsys", "renderer", "gl_version", "gpu", "backends", NULL});
+    gf_json_add_integer(object, "frames", frames->count);
+    gf_json_add_integer(object, "draw_frames", frames->by_detail[GF_DETAIL_DRAW]);
+    gf_json_add_integer(object, "pass_frames", frames->by_detail[GF_DETAIL_PASS]);
+    gf_json_add_integer(object, "opening_frames",
+                        section->opening_frames ? section->opening_frames : GF_ABSENT);
+    gf_json_add_flag(object, "disturbed", frames->is_disturbed);
+    gf_json_add_ns(object, "median_ns", frames->median_ns);
+    gf_json_add_ns(object, "p95_ns", frames->p95_ns);
+    gf_json_add_ns(object, "p99_ns", frames->p99_ns);
+    gf_json_add_ns(object, "gpu_ns", section->gpu_ns);
+    for (size_t part = 0; part < GF_PART_COUNT; part++)
+        gf_json_add_number(object, part_keys[part], round(gf_series_mean(&frames->parts[part])));
+    gf_json_add_ns(object, "floor_ns", section->floor_ns > 0 ? section->floor_ns : NAN);
+    gf_json_add_number(object, "overhead", frames->overhead_ns / frames->wall_ns);
+    gf_json_add_text(object, "bound", frames->bound);
+    gf_json_add_words(object, "evidence", gf_words_frame_bound(section).text);
+
+    const struct gf_tally *tally = gf_section_frame_tally(section);
+    struct json_object *counters = gf_json_object();
+    for (size_t i = 0; i < context->counter_count; i++)
+        gf_json_add_number(counters, context->counters[i].name,
+                           gf_section_frame_counter(section, i));
+    add_unless_empty(object, "counters", counters);
+    gf_metrics_add_section_json(object, report, section);
+    add_stalls(object, &tally->stalls, section->gpu_ns);
+    gf_json_add_integer(object, "slow_frames", frames->slow_count);
+    gf_json_add(object, "slowest", slow_frames_json(report, section));
+    return object;
+}
+
+static struct json_object *textures_json(const struct gf_row *row)
+{
+    struct json_object *array = gf_json_array();
+    for (size_t i = 0; i < row->texture_count; i++) {
+        const struct gf_texture_info *texture = &row->textures[i];
+        struct json_object *object = gf_json_object();
+        gf_json_add_text(object, "target", texture->target);
+        gf_json_add_integer(object, "width", texture->width ? texture->width : GF_ABSENT);
+        gf_json_add_integer(object, "height", texture->height ? texture->height : GF_ABSENT);
+        gf_json_add_integer(object, "depth", texture->depth ? texture->depth : GF_ABSENT);
+        gf_json_add_integer(object, "levels", texture->levels ? texture->levels : GF_ABSENT);
+        gf_json_add_text(object, "format", texture->format);
+        gf_json_add_text(object, "min_filter", texture->min_filter);
+        gf_json_add_text(object, "mag_filter", texture->mag_filter);
+        gf_json_add_integer(object, "bytes", texture->bytes);
+        json_object_array_add(array, object);
+    }
+    return array;
+}
+
+/* What all the group's rows have in common. */
+static void add_identity(struct json_object *object, const struct gf_report *report,
+                         const struct gf_row *row)
+{
+    enum gf_grouping by = report->options->by;
+    bool is_draw = by == GF_BY_DRAW;
+    if (is_draw) {
+        char id[9];
+        snprintf(id, sizeof(id), "%08x", (unsigned)row->id);
+        gf_json_add_text(object, "id", id);
+        gf_json_add_integer(object, "index", row->index.value);
+        gf_json_add_text(object, "call", row->call);
+        gf_json_add_integer(object, "vertices", row->vertices);
+        gf_json_add_integer(object, "instances", row->instances);
+    }
+    if (is_draw || (by == GF_BY_PROGRAM && row->kind == GF_ROW_DRAW)) {
+        gf_json_add_hex(object, "program", row->program, 16);
+        gf_json_add_text(object, "program_label",
+                         gf_profile_program_label(report->profile, row->program));
+    }
+    if (is_draw || by == GF_BY_PASS)
+        gf_json_add_integer(object, "pass", row->pass.value);
+    if (is_draw || by == GF_BY_LABEL)
+        gf_json_add_text(object, "label", row->label);
+    if ((is_draw || by == GF_BY_SITE) && row->site) {
+        const struct json_object *stack = gf_run_stack(row->section->context->run, row->site);
+        gf_json_add_integer(object, "site", row->site);
+        add_unless_empty(object, "stack", gf_sites_resolve(report->sites, stack));
+    }
+}
+
+static void add_draw_findings(struct json_object *object, const struct gf_row *row)
+{
+    gf_json_add_integer(object, "samples", row->tally.gpu_ns.count);
+    gf_json_add_ns(object, "measured_ns", gf_series_mean(&row->tally.gpu_ns));
+    gf_json_add_flag(object, "in_floor", row->in_floor);
+    gf_json_add_number(object, "geometry_ratio", row->geometry_ratio);
+    gf_json_add_words(object, "evidence", gf_words_evidence(row).text);
+    add_stalls(object, &row->tally.stalls, row->frame_ns);
+    add_unless_empty(object, "textures", textures_json(row));
+    if (row->tally.stalls.skipped && !row->tally.stalls.count)
+        gf_json_add_text(gf_json_add(object, "memory_stall", gf_json_object()), "skipped",
+                         row->tally.stalls.skipped);
+}
+
+static void add_pass(struct json_object *object, const struct gf_pass *pass)
+{
+    gf_json_add_integer(object, "pass", pass->number);
+    struct json_object *target = gf_json_object();
+    gf_json_add_integer(target, "framebuffer", pass->target.framebuffer);
+    gf_json_add_integer(target, "width", pass->target.width);
+    gf_json_add_integer(target, "height", pass->target.height);
+    gf_json_add_text(target, "format", pass->target.format);
+    gf_json_add_integer(target, "samples", pass->target.samples);
+    add_unless_empty(object, "target", target);
+}
+
+struct json_object *gf_report_group_json(const struct gf_report *report,
+                                         const struct gf_group *group)
+{
+    enum gf_grouping by = report->options->by;
+    const struct gf_row *row = group->row_count ? group->rows[0] : NULL;
+    bool is_remainder = row && row->kind >= GF_ROW_UNMEASURED;
+    bool is_draw = row && by == GF_BY_DRAW && !is_remainder;
+    struct json_object *object = placed_object(group->section);
+    gf_json_add_text(object, "kind",
+                     is_draw || is_remainder ? row_kinds[row->kind] : gf_grouping_names[by]);
+    gf_json_add_words(object, "name", gf_words_name(report, group).text);
+    gf_json_add_number(object, "share", group->share);
+    gf_json_add_ns(object, "gpu_ns", group->frame_ns);
+    gf_json_add_number(object, "per_frame", group->presence);
+    gf_json_add_text(object, "bound", group->bound);
+    if (group->stall.kind) {
+        struct json_object *stall =
+            stall_json(&group->stall, group->stall_coverage * group->frame_ns);
+        gf_json_add_number(stall, "coverage", is_draw ? NAN : group->stall_coverage);
+        gf_json_add(object, "memory_stall", stall);
+    }
+    if (row && !is_remainder)
+        add_identity(object, report, row);
+    if (is_draw)
+        add_draw_findings(object, row);
+    if (group->pass)
+        add_pass(object, group->pass);
+
+    const struct gf_context *context = group->section->context;
+    struct json_object *counters = gf_json_object();
+    for (size_t i = 0; i < context->counter_count; i++)
+        gf_json_add_number(counters, context->counters[i].name, gf_group_counter(group, i));
+    add_unless_empty(object, "counters", counters);
+    gf_metrics_add_group_json(object, report, group);
+    return object;
+}
+
+static struct json_object *run_json(const struct gf_run *run)
+{
+    struct json_object *object = gf_json_object();
+    gf_json_add_integer(object, "run", run->serial);
+    copy_keys(
+        object, run->json,
+        (const char *const[]){"version", "pid", "command", "started", "settings", "system", NULL});
+    gf_json_add(object, "ended", json_object_new_boolean(run->has_ended));
+    gf_json_add_integer(object, "dropped", run->dropped);
+    return object;
+}
+
+static void print(FILE *out, const struct gf_report *report)
+{
+    const struct gf_profile *profile = report->profile;
+    fprintf(out, "{\"by\":\"%s\",\"dropped\":%lld,\"damaged_lines\":%lld,\n\"notes\":[",
+            gf_grouping_names[report->options->by], (long long)profile->dropped,
+            (long long)profile->damage.lines);
+    for (size_t i = 0; i < report->note_count; i++)
+        gf_json_print_item(out, i, gf_need(json_object_new_string(report->notes[i])));
+    fputs("],\n\"runs\":[", out);
+    for (const struct gf_run *run = profile->runs; run; run = run->next)
+        gf_json_print_item(out, run->serial - 1, run_json(run));
+    fputs("],\n\"contexts\":[", out);
+    for (size_t i = 0; i < profile->section_count; i++)
+        gf_json_print_item(out, i, gf_report_section_json(report, profile->sections[i]));
+    fputs("],\n\"rows\":[", out);
+    const struct gf_group **ranking = gf_report_ranking(report);
+    for (size_t i = 0; ranking[i]; i++)
+        gf_json_print_item(out, i, gf_report_group_json(report, ranking[i]));
+    free(ranking);
+    fputs("]}\n", out);
+}
+
+const struct gf_report_format gf_json_format = {"json", print};

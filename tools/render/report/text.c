@@ -1,0 +1,357 @@
+/* --format text: what to fix, on one screen. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "tools/analysis/metrics/summary.h"
+#include "tools/render/report/words.h"
+
+/* With more sections than this, all get a line and only this many of the slowest get detail. */
+#define DETAILED_SECTIONS 3
+#define LISTED_SECTIONS 60
+#define TOP_ALONE 10
+#define TOP_AMONG_MANY 5
+#define SLOW_FRAMES_AMONG_MANY 2
+/* Groups with this share are explained, up to this many. */
+#define EXPLAINED_SHARE 0.05
+#define EXPLAINED_GROUPS 4
+#define EXPLANATION_INDENT 9
+#define CALLS_COLUMNS (GF_COLUMNS - EXPLANATION_INDENT)
+/* A stall from one trial, or with a larger error than this, is marked as rough. */
+#define FIRM_ERROR 0.15
+
+static void print_line(FILE *out, int indent, const char *text)
+{
+    if (!text[0])
+        return;
+    fprintf(out, "%*s", indent, "");
+    gf_text_print(out, text, GF_COLUMNS - indent);
+    fputc('\n', out);
+}
+
+static struct gf_phrase driver_of(const struct gf_context *context)
+{
+    static const char *const keys[] = {"renderer", "gl_version", "winsys"};
+    struct gf_phrase phrase = {0};
+    for (size_t i = 0; i < GF_COUNT(keys); i++) {
+        if (gf_json_text(context->json, keys[i]))
+            gf_phrase_add(&phrase, ", ", "%s", gf_json_text(context->json, keys[i]));
+    }
+    return phrase;
+}
+
+static bool has_many_runs(const struct gf_profile *profile)
+{
+    return profile->runs && profile->runs->next;
+}
+
+static void print_heading(FILE *out, const struct gf_profile *profile)
+{
+    for (const struct gf_run *run = profile->runs; run && run->serial <= LISTED_SECTIONS;
+         run = run->next) {
+        struct gf_phrase line = {0};
+        if (has_many_runs(profile))
+            gf_phrase_add(&line, "", "Run %" PRIu32 ":", run->serial);
+        gf_phrase_add(&line, " ", "%s", gf_words_command(run).text);
+        print_line(out, 0, line.text);
+    }
+    struct gf_map seen = GF_MAP_OF(bool);
+    for (size_t i = 0; i < profile->section_count && seen.count < DETAILED_SECTIONS; i++) {
+        struct gf_phrase driver = driver_of(profile->sections[i]->context);
+        bool *is_seen = gf_need(gf_map_insert(&seen, gf_hash_text(GF_HASH_SEED, driver.text)));
+        if (!*is_seen)
+            print_line(out, 0, driver.text);
+        *is_seen = true;
+    }
+    gf_map_clear(&seen);
+}
+
+/* In full, "context 3, surface 2 of run 1"; in brief, "1:3/2". */
+static struct gf_phrase title_of(const struct gf_profile *profile, const struct gf_section *section,
+                                 bool is_brief)
+{
+    const struct gf_context *context = section->context;
+    struct gf_phrase title = {0};
+    if (has_many_runs(profile) && is_brief)
+        gf_phrase_add(&title, "", "%" PRIu32 ":", context->run->serial);
+    gf_phrase_add(&title, "", "%s%" PRIu32, is_brief ? "" : "Context ", context->serial);
+    if (context->section_count > 1)
+        gf_phrase_add(&title, is_brief ? "/" : ", surface ", "%" PRIu32, section->surface);
+    if (has_many_runs(profile) && !is_brief)
+        gf_phrase_add(&title, " of run ", "%" PRIu32, context->run->serial);
+    return title;
+}
+
+static const char *or_dash(const char *text)
+{
+    return text ? text : "-";
+}
+
+static struct gf_brief stall_of(const struct gf_group *group)
+{
+    const struct gf_stall_mean *stall = &group->stall;
+    if (!stall->kind || group->stall_coverage < 0.5)
+        return gf_text_percent(NAN);
+    bool is_rough = stall->error > FIRM_ERROR ||
+                    (stall->samples == 1 && strcmp(stall->source, "experiment") == 0);
+    struct gf_brief brief;
+    snprintf(brief.text, sizeof(brief.text), "%s%.8s", is_rough ? "~" : "",
+             gf_text_percent(stall->ratio).text);
+    return brief;
+}
+
+static struct gf_phrase short_name(const struct gf_report *report, const struct gf_group *group)
+{
+    const struct gf_row *row = group->row_count ? group->rows[0] : NULL;
+    struct gf_phrase name = {0};
+    if (row && row->kind == GF_ROW_UNMEASURED)
+        gf_phrase_add(&name, "", "not measured alone");
+    else if (row && row->kind != GF_ROW_POOLED && report->options->by == GF_BY_DRAW)
+        gf_words_add_call(&name, row);
+    else
+        name = gf_words_name(report, group);
+    return name;
+}
+
+static void print_summary_line(FILE *out, const struct gf_report *report, size_t index)
+{
+    const struct gf_section *section = report->profile->sections[index];
+    const struct gf_frames *frames = &section->frames;
+    int used = fprintf(out, "%7s %6" PRId64 "%c %8s %8s %8s %8s  %-5s",
+                       title_of(report->profile, section, true).text, frames->count,
+                       frames->is_disturbed ? '*' : ' ', gf_text_ns(frames->median_ns).text,
+                       gf_text_ns(frames->p95_ns).text, gf_text_ns(frames->p99_ns).text,
+                       gf_text_ns(section->gpu_ns).text, or_dash(frames->bound));
+    if (report->groups[index].count) {
+        const struct gf_group *top = report->groups[index].of;
+        used += fprintf(out, " %5s %5s  %-8s ", gf_text_percent(top->share).text,
+                        stall_of(top).text, or_dash(top->bound));
+        gf_text_print(out, short_name(report, top).text, GF_COLUMNS - used);
+    } else {
+        fputs("  none measured", out);
+    }
+    fputc('\n', out);
+}
+
+static void print_summary(FILE *out, const struct gf_report *report, const size_t *slowest)
+{
+    size_t count = report->profile->section_count;
+    fprintf(out, "\n%17s%-43s%s %s\n", "", "-- frames", "-- heaviest",
+            gf_grouping_names[report->options->by]);
+    fputs("context frames    median      p95      p99      GPU  bound share stall  bound\n", out);
+    for (size_t i = 0; i < GF_MIN(count, LISTED_SECTIONS); i++)
+        print_summary_line(out, report, count > LISTED_SECTIONS ? slowest[i] : i);
+    if (count > LISTED_SECTIONS)
+        fprintf(out, "and %zu faster ones, which --format json lists.\n", count - LISTED_SECTIONS);
+    fprintf(out, "\nThe %d slowest follow; --context N shows any other.\n", DETAILED_SECTIONS);
+}
+
+/* The columns that every line of a ranking opens with. Returns their width. */
+static int print_figures(FILE *out, const struct gf_report *report, const struct gf_group *group)
+{
+    const char *sort = report->options->sort;
+    int used =
+        fprintf(out, "  %5s %9s %5s  %-8s ", gf_text_percent(group->share).text,
+                gf_text_ns(group->frame_ns).text, stall_of(group).text, or_dash(group->bound));
+    if (gf_sort_names_counter(sort))
+        used += fprintf(out, "%12s ", gf_text_count(group->sort_value).text);
+    return used;
+}
+
+static void print_columns(FILE *out, const struct gf_report *report, const struct gf_group *top)
+{
+    int64_t frames = gf_group_is_whole_pass(top) ? top->section->frames.by_detail[GF_DETAIL_PASS]
+                                                 : top->section->draw_frames;
+    const struct gf_report_options *options = report->options;
+    fprintf(out, "  share  GPU time stall  bound    ");
+    if (gf_sort_names_counter(options->sort))
+        fprintf(out, "%12.12s ", options->sort);
+    fprintf(out, "%s  %s (measured in %" PRId64 " frame%s)\n",
+            options->by == GF_BY_DRAW ? "id      " : "   draws", gf_grouping_names[options->by],
+            frames, gf_text_plural((double)frames));
+}
+
+/* As many whole calls as fit on a line. */
+static void print_calls(FILE *out, char *calls)
+{
+    char *last = NULL;
+    for (char *at = calls; *calls && (at = strstr(at + 1, " < ")) && at - calls <= CALLS_COLUMNS;)
+        last = at;
+    if (last && strlen(calls) > CALLS_COLUMNS)
+        *last = '\0';
+    print_line(out, EXPLANATION_INDENT, calls);
+}
+
+static void print_group(FILE *out, const struct gf_report *report, const struct gf_group *group)
+{
+    int used = print_figures(out, report, group);
+    struct gf_phrase name = gf_words_name(report, group);
+    if (report->options->by == GF_BY_DRAW && group->rows[0]->kind <= GF_ROW_OP)
+        used += fprintf(out, "%08" PRIx32 "  ", group->rows[0]->id);
+    else
+        used += fprintf(out, "%8s  ", gf_text_count(group->presence).text);
+    if (report->options->by == GF_BY_SITE) {
+        /* The outer calls are what tells one user of a draw helper from another. */
+        char *outer = strstr(name.text, " < ");
+        if (outer)
+            *outer = '\0';
+        gf_text_print(out, name.text, GF_COLUMNS - used);
+        fputc('\n', out);
+        if (outer)
+            print_calls(out, outer + 1);
+        return;
+    }
+    gf_text_print(out, name.text, GF_COLUMNS - used);
+    fputc('\n', out);
+}
+
+static void explain(FILE *out, const struct gf_report *report, const struct gf_group *group)
+{
+    if (!group->row_count || group->rows[0]->frame_ns < group->frame_ns / 2)
+        return;
+    struct gf_phrase evidence = gf_words_evidence(group->rows[0]), whose = {0};
+    if (evidence.text[0] && group->row_count > 1)
+        gf_phrase_add(&whose, "", "mostly %08" PRIx32 ":", group->rows[0]->id);
+    gf_phrase_add(&whose, " ", "%s", evidence.text);
+    print_line(out, EXPLANATION_INDENT, whose.text);
+    bool is_among_many = report->profile->section_count > DETAILED_SECTIONS;
+    struct gf_phrase line = {0},
+                     site = gf_words_site(report, group->rows[0],
+                                          is_among_many ? GF_SITE_IF_NAMED : GF_SITE_IN_BRIEF);
+    if (site.text[0] && report->options->by == GF_BY_DRAW)
+        gf_phrase_add(&line, "", "at %s", site.text);
+    print_calls(out, line.text);
+}
+
+/* Groups that get one line between them. */
+struct rest {
+    size_t count;
+    struct gf_group sum;
+};
+
+static void add_to_rest(struct rest *rest, const struct gf_group *group)
+{
+    if (!rest->count++)
+        rest->sum.share = rest->sum.frame_ns = rest->sum.sort_value = NAN;
+    gf_accumulate(&rest->sum.share, group->share);
+    gf_accumulate(&rest->sum.frame_ns, group->frame_ns);
+    gf_accumulate(&rest->sum.sort_value, group->sort_value);
+}
+
+static void print_rest(FILE *out, const struct gf_report *report, const struct rest *rest,
+                       const char *words)
+{
+    if (!rest->count)
+        return;
+    print_figures(out, report, &rest->sum);
+    fprintf(out, "%10s%zu %s\n", "", rest->count, words);
+}
+
+static void print_ranking(FILE *out, const struct gf_report *report, const struct gf_groups *groups,
+                          size_t top)
+{
+    const struct gf_report_options *options = report->options;
+    size_t sunk_count = 0, shown = 0;
+    bool ranks_draws_by_time = options->by == GF_BY_DRAW && strcmp(options->sort, "time") == 0;
+    for (size_t i = 0; ranks_draws_by_time && i < groups->count; i++)
+        sunk_count += groups->of[i].rows[0]->in_floor;
+
+    struct rest more = {0}, sunk = {0};
+    print_columns(out, report, groups->of);
+    for (size_t i = 0; i < groups->count; i++) {
+        const struct gf_group *group = &groups->of[i];
+        bool is_remainder = group->row_count && group->rows[0]->kind >= GF_ROW_UNMEASURED;
+        if (sunk_count > 1 && group->rows[0]->in_floor) {
+            add_to_rest(&sunk, group);
+        } else if (!is_remainder && (shown >= top || group->presence == 0)) {
+            add_to_rest(&more, group);
+        } else {
+            print_group(out, report, group);
+            if (shown++ < EXPLAINED_GROUPS && group->share >= EXPLAINED_SHARE)
+                explain(out, report, group);
+        }
+    }
+    print_rest(out, report, &more, "more");
+    print_rest(out, report, &sunk, "draws too cheap to rank");
+}
+
+static void print_slow_frames(FILE *out, const struct gf_report *report,
+                              const struct gf_section *section, size_t limit)
+{
+    const struct gf_frames *frames = &section->frames;
+    if (!frames->slowest_count)
+        return;
+    fprintf(out, "  %" PRId64 " slow frame%s:\n", frames->slow_count,
+            gf_text_plural((double)frames->slow_count));
+    for (size_t i = 0; i < GF_MIN(frames->slowest_count, limit); i++) {
+        const struct gf_slow_frame *slow = &frames->slowest[i];
+        struct gf_phrase lead = {0}, why = gf_words_slow_frame(report, section, slow);
+        gf_phrase_add(&lead, "", "    frame %-6" PRId64 " %8s  ", slow->frame,
+                      gf_text_ns(slow->time_ns).text);
+        gf_text_print_wrapped(out, lead.text, why.text[0] ? why.text : "cause not recorded");
+    }
+}
+
+static void print_section(FILE *out, const struct gf_report *report, size_t index)
+{
+    const struct gf_section *section = report->profile->sections[index];
+    const struct gf_frames *frames = &section->frames;
+    bool is_alone = report->profile->section_count == 1;
+    fprintf(out, "\n%s: %" PRId64 " frame%s%s", title_of(report->profile, section, false).text,
+            frames->count, gf_text_plural((double)frames->count), frames->is_disturbed ? "*" : "");
+    if (frames->times.count)
+        fprintf(out, ", median %s, p95 %s, p99 %s", gf_text_ns(frames->median_ns).text,
+                gf_text_ns(frames->p95_ns).text, gf_text_ns(frames->p99_ns).text);
+    fputc('\n', out);
+    gf_text_print_wrapped(out, "  ", gf_words_frame_bound(section).text);
+
+    size_t top = is_alone ? TOP_ALONE : TOP_AMONG_MANY;
+    if (report->groups[index].count)
+        print_ranking(out, report, &report->groups[index],
+                      report->options->top ? report->options->top : top);
+    else
+        fprintf(out, "  No draw was measured%s.\n",
+                section->passes.count ? "; --by pass ranks the passes" : " in these frames");
+    print_slow_frames(out, report, section, is_alone ? GF_SLOWEST_FRAMES : SLOW_FRAMES_AMONG_MANY);
+    gf_metrics_print_section(out, report, index, report->options->top ? report->options->top : top);
+}
+
+/* A context of a frame or two is set-up, however long it took. */
+static double slowness(const struct gf_section *section)
+{
+    return section->frames.count > 2 ? fmax(section->frames.median_ns, 0) : -1;
+}
+
+static int slowest_first(const void *left, const void *right, void *data)
+{
+    struct gf_section *const *sections = data;
+    size_t a = *(const size_t *)left, b = *(const size_t *)right;
+    double order = slowness(sections[b]) - slowness(sections[a]);
+    return order != 0 ? (order > 0) - (order < 0) : (a > b) - (a < b);
+}
+
+static void print(FILE *out, const struct gf_report *report)
+{
+    const struct gf_profile *profile = report->profile;
+    size_t *order = gf_new(profile->section_count, sizeof(*order));
+    for (size_t i = 0; i < profile->section_count; i++)
+        order[i] = i;
+
+    print_heading(out, profile);
+    if (!profile->section_count)
+        fputs("The log holds no whole frame.\n", out);
+    if (profile->section_count > DETAILED_SECTIONS) {
+        qsort_r(order, profile->section_count, sizeof(*order), slowest_first, profile->sections);
+        print_summary(out, report, order);
+    }
+    for (size_t i = 0; i < GF_MIN(profile->section_count, DETAILED_SECTIONS); i++)
+        print_section(out, report, order[i]);
+    free(order);
+
+    if (report->note_count)
+        fputc('\n', out);
+    for (size_t i = 0; i < report->note_count; i++)
+        gf_text_print_wrapped(out, "- ", report->notes[i]);
+}
+
+const struct gf_report_format gf_text_format = {"text", print};

@@ -1,0 +1,39 @@
+/* A report's findings in plain words, the same in every format. A phrase may be empty. */
+#pragma once
+
+#include "tools/analysis/report/report.h"
+#include "tools/util/text.h"
+
+/* What a group is: "#8 terrain/far: glDrawArrays, 4 verts, prog b3f0c2d4". */
+struct gf_phrase gf_words_name(const struct gf_report *report, const struct gf_group *group);
+
+/* The same for one draw or pass, outside a report. `phrase` starts empty. */
+void gf_words_add_draw(struct gf_phrase *phrase, const struct gf_profile *profile,
+                       const struct gf_row *row);
+/* Only its place, label and call. */
+void gf_words_add_call(struct gf_phrase *phrase, const struct gf_row *row);
+void gf_words_add_pass(struct gf_phrase *phrase, const struct gf_pass *pass);
+
+/* The command line of a run. */
+struct gf_phrase gf_words_command(const struct gf_run *run);
+
+/* What bounds a draw, with the evidence; or why that is not known. */
+struct gf_phrase gf_words_evidence(const struct gf_row *row);
+
+enum gf_site_words {
+    GF_SITE_IN_FULL,
+    GF_SITE_IN_BRIEF, /* With few offsets */
+    GF_SITE_IF_NAMED, /* The same, or nothing if it has no function's name */
+};
+
+/* Who called a draw: "draw_mesh (mesh.c:40) < main (game.c:12)". */
+struct gf_phrase gf_words_site(const struct gf_report *report, const struct gf_row *row,
+                               enum gf_site_words words);
+
+/* What bounds a section's frames, and whether its figures mix different scenes. */
+struct gf_phrase gf_words_frame_bound(const struct gf_section *section);
+
+/* Why a frame was slow, and what else differed in it. */
+struct gf_phrase gf_words_slow_frame(const struct gf_report *report,
+                                     const struct gf_section *section,
+                                     const struct gf_slow_frame *slow);

@@ -1,0 +1,5 @@
+tools_sources += files(
+  'cli.c',
+  'json.c',
+  'text.c',
+)

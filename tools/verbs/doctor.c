@@ -1,0 +1,146 @@
+/* gpuframe doctor: what can be measured here, and what would unlock the rest. */
+#include <errno.h>
+#include <glob.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "tools/render/metrics/print.h"
+#include "tools/verbs/probe/bandwidth.h"
+#include "tools/verbs/probe/probe.h"
+#include "tools/verbs/verbs.h"
+
+enum {
+    OPTION_BANDWIDTH,
+    OPTION_GLES
+};
+
+static const struct gf_option options[] = {
+    [OPTION_BANDWIDTH] = {"bandwidth", NULL, "Measure the memory ceiling too"},
+    [OPTION_GLES] = {"gles", NULL, "Examine a GLES context instead of a desktop GL one"},
+};
+
+static void print_fact(const char *label, const char *text)
+{
+    char lead[32];
+    snprintf(lead, sizeof(lead), "%-18s", label);
+    gf_text_print_wrapped(stdout, lead, text);
+}
+
+/* On one line however long, so that it can be pasted. */
+static void print_fix(const char *fix)
+{
+    printf("%-18sfix: %s\n", "", fix);
+}
+
+/* The usual reason for software rendering over ssh. */
+static void print_closed_devices(void)
+{
+    glob_t nodes;
+    if (glob("/dev/dri/renderD*", 0, NULL, &nodes) != 0)
+        return;
+    for (size_t i = 0; i < nodes.gl_pathc; i++) {
+        if (access(nodes.gl_pathv[i], R_OK | W_OK) != 0 && errno == EACCES) {
+            printf("%-18syou may not open %s\n", "", nodes.gl_pathv[i]);
+            print_fix("sudo usermod -aG render $USER");
+        }
+    }
+    globfree(&nodes);
+}
+
+static void print_device(const struct gf_probe *probe)
+{
+    print_fact("Renderer", probe->gl.renderer);
+    print_fact("Version", probe->gl.version_text);
+    if (probe->device.render_node)
+        print_fact("Device", probe->device.render_node);
+    if (probe->sources.gpu.model)
+        print_fact("GPU", gf_gpu_text(&probe->sources.gpu).text);
+    if (probe->device.quirks.software) {
+        print_fact("GPU", "none: this driver renders on the CPU");
+        print_closed_devices();
+    }
+}
+
+static void print_backend(const struct gf_sources *sources, const struct gf_backend_status *status)
+{
+    size_t counters = 0;
+    for (size_t i = 0; i < sources->counter_count; i++)
+        counters += strcmp(sources->counters[i].backend, status->name) == 0;
+
+    struct gf_phrase text = {0};
+    if (counters)
+        gf_phrase_add(&text, "", "%zu counter%s", counters, gf_text_plural((double)counters));
+    if (status->reason)
+        gf_phrase_add(&text, "; ", "%s", status->reason);
+    char label[32];
+    snprintf(label, sizeof(label), "  %-11s%s", status->name, status->active ? "on" : "off");
+    if (*text.text)
+        print_fact(label, text.text);
+    else
+        puts(label);
+    if (status->fix)
+        print_fix(status->fix);
+}
+
+static void print_stalls(const struct gf_sources *sources)
+{
+    struct gf_phrase text = {0};
+    bool needs_experiment = !gf_sources_count_shader_waits(sources);
+    for (size_t i = 0; i < sources->active_count; i++) {
+        const struct gf_source *source = sources->active[i];
+        if (gf_backend_is(source->name, GF_BACKEND_REPEATS)) {
+            if (needs_experiment)
+                gf_phrase_add(&text, "; ", "texture stalls, by repeating heavy draws");
+        } else if (source->stall_kind) {
+            gf_phrase_add(&text, "; ", "%s stalls, from the %s backend's counters",
+                          source->stall_kind, source->name);
+        }
+    }
+    print_fact("Memory stalls", *text.text ? text.text : "cannot be measured");
+}
+
+static void print_bandwidth(const struct gf_probe *probe)
+{
+    struct gf_bandwidth bandwidth = gf_bandwidth_measure(&probe->gl);
+    struct gf_phrase text = {0};
+    gf_phrase_add(&text, "", "%.3g GiB/s, read and written, in the fastest copy of a %s texture",
+                  bandwidth.gib_s, gf_text_bytes(bandwidth.texture_bytes).text);
+    if (probe->device.quirks.software)
+        gf_phrase_add(&text, "; ", "here the CPU may be the limit, not the memory");
+    print_fact("Bandwidth", text.text);
+    printf("%-18suse it: gpuframe report --bandwidth %.3g LOG\n", "", bandwidth.gib_s);
+}
+
+static int doctor_main(int argc, char **argv)
+{
+    bool is_given[GF_COUNT(options)] = {0};
+    for (int option; (option = gf_option_next(argc, argv)) >= 0;)
+        is_given[option] = true;
+    if (optind < argc)
+        gf_fail_usage("doctor takes no operand, but got '%s'", argv[optind]);
+
+    struct gf_probe *probe =
+        gf_probe_create((struct gf_probe_options){.gles = is_given[OPTION_GLES]});
+    print_device(probe);
+    puts("\nBackends");
+    for (size_t i = 0; i < probe->sources.status_count; i++)
+        print_backend(&probe->sources, &probe->sources.statuses[i]);
+    putchar('\n');
+    print_stalls(&probe->sources);
+    if (is_given[OPTION_BANDWIDTH])
+        print_bandwidth(probe);
+    else
+        print_fact("Bandwidth", "not measured: add --bandwidth");
+    gf_probe_destroy(probe);
+    gf_output_close(stdout, NULL);
+    return EXIT_SUCCESS;
+}
+
+const struct gf_verb gf_doctor_verb = {
+    .name = "doctor",
+    .operands = "",
+    .summary = "Say what can be measured here, and what unlocks the rest",
+    .options = options,
+    .option_count = GF_COUNT(options),
+    .main = doctor_main,
+};
