@@ -4,12 +4,19 @@
 
 #include "preload/backend_list.h"
 
+#define NAMES(kind) #kind, #kind "_stall", #kind "_stall_ns"
+
 const struct gf_stall_kind gf_stall_kinds[] = {
-    {"shader", "time that cores had threads but could not issue", true},
-    {"texture", "texture stalls only, not vertex fetch or the framebuffer", true},
-    {"bus", "time that memory refused requests", false},
+    {NAMES(shader), "time that cores had threads but could not issue", true, "is shader stalls",
+     "Time threads starved, mostly on memory"},
+    {NAMES(texture), "texture stalls only, not vertex fetch or the framebuffer", true,
+     "waits for textures", "Time spent waiting for texels only"},
+    {NAMES(bus), "time that memory refused requests", false, "is bus stalls",
+     "The worse of the two bus stalls"},
     {NULL},
 };
+
+_Static_assert(GF_COUNT(gf_stall_kinds) - 1 <= GF_MAX_STALL_KINDS, "raise GF_MAX_STALL_KINDS");
 
 const struct gf_stall_kind *gf_stall_kind_named(const char *name)
 {

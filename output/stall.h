@@ -4,10 +4,16 @@
 #include "output/record.h"
 #include "util/series.h"
 
+#define GF_MAX_STALL_KINDS 8
+
 struct gf_stall_kind {
     const char *name;
+    const char *ratio_name; /* as a figure of a report or a diff, like the next */
+    const char *time_name;
     const char *meaning;
-    bool is_cores_time; /* a part of the draw's time, which a busy bus is not */
+    bool is_cores_time;   /* a part of the draw's time, which a busy bus is not */
+    const char *evidence; /* what follows a draw's ratio in a sentence */
+    const char *legend;   /* of its hardware metric, if counters can give one */
 };
 
 /* Ended by a NULL name. */
