@@ -1,9 +1,11 @@
 /* Actions that draw, end frames and spend time. */
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "tests/measuring/fake_gpu/clock.h"
 #include "tests/measuring/player.h"
 #include "util/util.h"
 
@@ -31,6 +33,13 @@ static void draw_elsewhere(struct step *step)
 static void viewport(struct step *step)
 {
     glViewport(0, 0, step->numbers[0], step->numbers[1]);
+}
+
+/* scissor=WIDTH,HEIGHT */
+static void scissor(struct step *step)
+{
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(0, 0, step->numbers[0], step->numbers[1]);
 }
 
 static void push(struct step *step)
@@ -73,13 +82,13 @@ static void sleep_ms(struct step *step)
     usleep(step->numbers[0] * US_PER_MS);
 }
 
-/* Uses this much of the thread's CPU time, however busy the machine is. */
+/* Uses this much of the thread's CPU time, on the virtual clock. */
 static void spin_ms(struct step *step)
 {
-    int64_t stop_ns = gf_clock_ns(CLOCK_THREAD_CPUTIME_ID) + step->numbers[0] * GF_NS_PER_MS;
+    __typeof__(fake_clock_work) *work = dlsym(RTLD_DEFAULT, "fake_clock_work");
 
-    while (gf_clock_ns(CLOCK_THREAD_CPUTIME_ID) < stop_ns)
-        continue;
+    TEST_REQUIRE(work);
+    work(step->numbers[0] * GF_NS_PER_MS);
 }
 
 /* control=WORD: sends the word to $GPUFRAME_CONTROL, and waits until the next frame will read it.
@@ -113,6 +122,7 @@ const struct action frame_actions[] = {
     {"fence", fence},
     {"print", print},
     {"push", push},
+    {"scissor", scissor},
     {"sleep", sleep_ms},
     {"spin", spin_ms},
     {"surface", surface},

@@ -8,13 +8,22 @@ executable(
   dependencies: test_support,
 )
 
+shared_module('fake_clock', 'fake_gpu/clock.c', include_directories: root_include)
+
 shared_module(
   'fake_gpu',
-  'fake_gpu.c',
+  'fake_gpu/clock.c',
+  'fake_gpu/costs.c',
+  'fake_gpu/device.c',
+  'fake_gpu/entry.c',
+  'fake_gpu/queries.c',
+  'fake_gpu/textures.c',
+  'fake_gpu/timeline.c',
+  'fake_gpu/work.c',
   include_directories: root_include,
   dependencies: [epoxy_headers, dl],
-  # It calls libEGL only through dlsym, which has to find it.
-  link_args: ['-Wl,--no-as-needed', '-lEGL'],
+  # It calls these only through dlsym, which has to find them.
+  link_args: ['-Wl,--no-as-needed', '-lEGL', '-lGLX'],
 )
 
 foreach unit : ['estimate', 'planner']

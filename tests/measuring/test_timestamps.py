@@ -1,13 +1,12 @@
-"""Timer queries on an immediate-mode GPU, faults included, over fake_gpu.c."""
+"""Timer queries on an immediate-mode GPU, faults included, over the fake GPU."""
 
 import pytest
-from conftest import BUILD, LIBRARY
+from faking import CLEARED_PIXEL_NS, IMMEDIATE, MS, WAKE_NS, WINDOW_PIXELS, draw_ns
 from playing import ALL, PLAYER, backend, column, in_frame
 
-FAKE_GPU = BUILD / "tests" / "measuring" / "libfake_gpu.so"
 GL_GPU_DISJOINT_EXT = 0x8FBB
 SCENE = ["draw=100", "draw=1000", "draw=30", "swap"]
-DRAW_NS = [1000, 10000, 300]
+DRAW_NS = [draw_ns(100), draw_ns(1000), draw_ns(30)]
 FRAME_NS = sum(DRAW_NS)
 # The fake's faults come in its eleventh draw.
 FAULT_FRAME, FAULT_INDEX = 3, 1
@@ -17,12 +16,12 @@ FAULT_FRAME, FAULT_INDEX = 3, 1
 def play(record):
     def run(*arguments, **environment):
         settings = {"TEST_CONTEXT": "gles", **ALL, "GPUFRAME_BACKENDS": "timer", **environment}
-        return record(PLAYER, *arguments, preload=[LIBRARY, FAKE_GPU], **settings)
+        return record(PLAYER, *arguments, **IMMEDIATE, **settings)
 
     return run
 
 
-def draw_ns(run, frame):
+def times_ns(run, frame):
     return column(in_frame(run, "draw", frame), "gpu_ns")
 
 
@@ -43,7 +42,7 @@ def test_frames_of_every_detail_have_their_time(play):
 @pytest.mark.parametrize("detail", ["off", "auto", "all"])
 def test_late_timestamps_reach_their_frames_without_a_wait(play, detail):
     run = play(20, *SCENE, "19@draw=200", "19@swap", FAKE_GPU_LAG="9", GPUFRAME_DETAIL=detail)
-    assert column(run.of("frame"), "gpu_ns") == [FRAME_NS] * 20 + [2000]
+    assert column(run.of("frame"), "gpu_ns") == [FRAME_NS] * 20 + [draw_ns(200)]
     assert set(run.stdout.splitlines()) <= {"waited after draw 61"}
 
 
@@ -53,7 +52,7 @@ def test_a_heavy_draw_in_a_crowd_is_cornered_within_a_few_draw_frames(play, plac
     run = play(60, *crowd, GPUFRAME_DETAIL="auto", GPUFRAME_BUDGET="100")
     draw_frames = [frame["frame"] for frame in run.of("frame") if frame["detail"] == "draw"]
     found = next(draw for draw in run.of("draw") if draw.get("vertices") == 30000)
-    assert (found["index"], found["gpu_ns"]) == (place, 300000)
+    assert (found["index"], found["gpu_ns"]) == (place, draw_ns(30000, pixels=1))
     assert draw_frames.index(found["frame"]) < 10
 
 
@@ -65,12 +64,13 @@ def test_timestamps_that_never_become_available_lose_no_frame(play):
 
 def test_a_clock_of_0_bits_gives_way_to_the_cpu_clock(play):
     run = play(3, *SCENE, FAKE_GPU_BITS="0")
-    assert all(draw["method"] == "finish" and draw["gpu_ns"] > 0 for draw in run.of("draw"))
+    assert set(column(run.of("draw"), "method")) == {"finish"}
+    assert column(run.of("draw"), "gpu_ns") == [ns + WAKE_NS for ns in DRAW_NS] * 3
     assert backend(run, "timer")["reason"]
 
 
 def test_a_clock_of_36_bits_may_wrap_within_a_draw(play):
-    run = play(3, *SCENE, FAKE_GPU_BITS="36", FAKE_GPU_ZERO_NS=str(FRAME_NS + 5000))
+    run = play(3, *SCENE, FAKE_GPU_BITS="36", FAKE_GPU_ZERO_NS=str(DRAW_NS[0] + 5000))
     assert column(run.of("draw"), "gpu_ns") == DRAW_NS * 3
 
 
@@ -78,10 +78,10 @@ def test_a_clock_of_36_bits_may_wrap_within_a_draw(play):
 @pytest.mark.parametrize("lag", ["0", "4"])
 def test_a_time_across_a_fault_is_absent(play, fault, bits, lag):
     run = play(12, *SCENE, FAKE_GPU_FAULT=fault, FAKE_GPU_BITS=bits, FAKE_GPU_LAG=lag)
-    assert draw_ns(run, FAULT_FRAME)[FAULT_INDEX] is None
+    assert times_ns(run, FAULT_FRAME)[FAULT_INDEX] is None
     assert "gpu_ns" not in run.of("frame")[FAULT_FRAME]
     assert all(draw.get("gpu_ns") in (None, DRAW_NS[draw["index"]]) for draw in run.of("draw"))
-    assert draw_ns(run, 0) == draw_ns(run, 11) == DRAW_NS
+    assert times_ns(run, 0) == times_ns(run, 11) == DRAW_NS
 
 
 @pytest.mark.parametrize("place", [2, 4], ids=["after the draw", "after the swap"])
@@ -89,7 +89,7 @@ def test_the_host_and_the_library_both_see_a_disjoint_event(play, place):
     scene = [*SCENE[:place], f"print={GL_GPU_DISJOINT_EXT}", *SCENE[place:]]
     run = play(6, *scene, FAKE_GPU_FAULT="disjoint")
     assert run.stdout.split() == ["1" if frame == FAULT_FRAME else "0" for frame in range(6)]
-    assert draw_ns(run, FAULT_FRAME)[FAULT_INDEX] is None
+    assert times_ns(run, FAULT_FRAME)[FAULT_INDEX] is None
 
 
 @pytest.mark.parametrize("detail", ["off", "pass", "all"])
@@ -98,15 +98,15 @@ def test_no_time_comes_from_a_timestamp_under_multiview(play, detail):
     assert column(run.of("frame"), "draws") == [2] * 3
     for draw in run.of("draw"):
         if draw["method"] == "query":
-            assert draw.get("gpu_ns") in ([None], [300])[draw["index"]]
+            assert draw.get("gpu_ns") in ([None], [draw_ns(30)])[draw["index"]]
     if detail == "off":
-        assert set(column(run.of("frame"), "gpu_ns")) <= {1300, None}
+        assert set(column(run.of("frame"), "gpu_ns")) <= {draw_ns(100) + draw_ns(30), None}
 
 
-@pytest.mark.parametrize("detail", ["pass", "all"])
-def test_the_wait_for_a_windows_buffer_is_not_gpu_time(play, detail):
-    wait_ns = 500_000_000
+@pytest.mark.parametrize("detail, spans", [("pass", 1), ("all", 2)])
+def test_the_wait_for_a_windows_buffer_is_not_gpu_time(play, detail, spans):
     run = play(3, "call=glClear", "draw", "swap", FAKE_GPU_BITS="0", GPUFRAME_DETAIL=detail,
-               FAKE_GPU_WINDOW_MS=str(wait_ns // 1_000_000))
+               FAKE_GPU_WINDOW_MS="500")
     for frame in run.of("frame")[1:]:
-        assert frame["gpu_ns"] < wait_ns <= frame["wall_ns"]
+        assert frame["gpu_ns"] == WINDOW_PIXELS * CLEARED_PIXEL_NS + draw_ns() + spans * WAKE_NS
+        assert frame["wall_ns"] > 500 * MS

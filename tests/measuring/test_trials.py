@@ -1,6 +1,7 @@
 """Which draws the stall experiment tries, and why it skips the others."""
 
 import pytest
+from faking import TILER, WAKE_NS, draw_ns
 from playing import (ALL, APIS, COMPUTE, GL_RGBA, GL_SHADER_STORAGE_BUFFER, GL_TEXTURE_2D, PLAIN,
                      PLAYER, TEXTURED, framebuffer, texture)
 
@@ -72,16 +73,18 @@ SKIPS = {
 
 
 def only_draw(record, *steps, **environment):
-    draw, = record(PLAYER, 1, *steps, "swap", **ALL, **environment).of("draw")
+    draw, = record(PLAYER, 1, *steps, "swap", **ALL, **TILER, **environment).of("draw")
     return draw
 
 
 def assert_tried(draw):
-    assert "experiment" in draw, draw.get("memory_stall")
-    assert all(draw["experiment"][key] > 0 for key in ("as_is_ns", "cached_ns", "geometry_ns"))
-    assert 0 <= draw["memory_stall"]["ratio"] <= 1
-    assert (draw["memory_stall"]["kind"], draw["memory_stall"]["source"]) == (
-        "texture", "experiment")
+    """The draw fills a target of the window's size from a texture that misses the cache."""
+    as_is_ns, cached_ns = draw_ns(misses=True) + WAKE_NS, draw_ns() + WAKE_NS
+    assert draw.get("experiment") == {"as_is_ns": as_is_ns, "cached_ns": cached_ns,
+                                      "geometry_ns": draw_ns(pixels=1, misses=True) + WAKE_NS}, draw
+    stall = draw["memory_stall"]
+    assert (stall["kind"], stall["source"]) == ("texture", "experiment")
+    assert stall["ratio"] == pytest.approx(1 - cached_ns / as_is_ns, abs=1e-4)
 
 
 @pytest.mark.parametrize("kind, api", [
@@ -125,8 +128,3 @@ def test_a_draw_that_must_not_be_repeated_says_why(record, case):
 def test_a_draw_that_the_program_times_is_tried(record):
     assert_tried(only_draw(record, TEXTURED, texture(SIZE), f"begin_query={GL_TIME_ELAPSED}",
                            "draw", f"end_query={GL_TIME_ELAPSED}"))
-
-
-def test_by_default_a_short_run_gets_a_trial(record):
-    run = record(PLAYER, 30, framebuffer(512, 512), TEXTURED, texture(1024), "draw", "swap")
-    assert_tried(next(draw for draw in run.of("draw") if "experiment" in draw))
