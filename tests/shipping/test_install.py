@@ -51,7 +51,8 @@ def test_the_library_is_preloaded_by_its_bare_name(installed, bare, tmp_path):
 def test_the_schema_and_the_manual_are_installed(installed):
     schema = installed("share/gpuframe/log.schema.json")
     assert schema.read_text() == (SOURCE / "docs/log.schema.json").read_text()
-    assert installed("share/doc/gpuframe/settings.md").is_file()
+    for page in SOURCE.glob("docs/**/*.md"):
+        assert installed(f"share/doc/gpuframe/{page.relative_to(SOURCE / 'docs')}").is_file()
 
 
 def rendered(page):

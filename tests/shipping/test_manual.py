@@ -15,10 +15,13 @@ PAGES = {
 }
 SETTINGS = dict(re.findall(r"^\| `(GPUFRAME_\w+)` (.*)", PAGES[SOURCE / "docs/settings.md"], re.M))
 LOG_PAGE = PAGES[SOURCE / "docs/log.md"]
+CODE_FOLDERS = ("counters", "hooks", "output", "packaging", "preload", "scripts", "tests", "tools",
+                "util")
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
 OPTION = re.compile(r"(?<![\w-])--[a-z][\w-]*")
 
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
+each_page = pytest.mark.parametrize("page", PAGES,
+                                    ids=lambda path: str(path.relative_to(SOURCE)))
 
 
 def read_all(*patterns):
@@ -108,9 +111,35 @@ def anchors(text):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
+def links(page):
+    """Each link within the project, as its file and its anchor."""
+    found = re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", FENCED.sub("", PAGES[page]))
+    return [((page.parent / file).resolve() if file else page, anchor) for file, anchor in found]
+
+
 @each_page
 def test_links_lead_somewhere(page):
-    for file, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", FENCED.sub("", PAGES[page])):
-        target = (page.parent / file).resolve() if file else page
-        assert target.exists(), file
-        assert not anchor or anchor in anchors(PAGES[target]), f"{file}#{anchor}"
+    for target, anchor in links(page):
+        assert target.exists(), target
+        assert not anchor or anchor in anchors(PAGES[target]), f"{target}#{anchor}"
+
+
+def test_every_page_can_be_reached_from_the_readme():
+    reached = [SOURCE / "README.md"]
+    for page in reached:
+        reached += {target for target, _ in links(page) if target in PAGES} - set(reached)
+    assert set(SOURCE.glob("docs/**/*.md")) - set(reached) == set()
+
+
+@each_page
+def test_paths_that_are_named_exist(page):
+    paths = [span for span in code_spans(PAGES[page])
+             if re.fullmatch(rf"({'|'.join(CODE_FOLDERS)}|docs)/[a-z0-9_./]*", span)]
+    assert [path for path in paths if not (SOURCE / path).exists()] == []
+
+
+def test_pages_that_the_code_names_exist():
+    code = read_all(*(f"{folder}/**/*.{suffix}" for folder in CODE_FOLDERS
+                      for suffix in ("[ch]", "py", "sh", "js", "tsv")))
+    named = set(re.findall(r"docs/[\w/-]+\.md", code))
+    assert named and {name for name in named if SOURCE / name not in PAGES} == set()

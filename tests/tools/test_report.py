@@ -224,7 +224,7 @@ def test_the_manuals_jq_recipes(tmp_path):
     context.frame([draw(0x5c1e9a07, 9 * MS, **tried(10, 2, 1)), draw(2, MS)], "draw")
     context.frame(wall_ns=15 * MS, compile_ns=5 * MS)
     log.write(tmp_path / "LOG")
-    recipes = re.findall(r"^(?:.*\| )?jq .*", (SOURCE / "docs/report.md").read_text(), re.M)
+    recipes = re.findall(r"^(?:.*\| )?jq .*", (SOURCE / "docs/reference/json.md").read_text(), re.M)
     path = f"{COMMAND.parent}:{os.environ['PATH']}"
     answers = [subprocess.check_output(recipe, shell=True, cwd=tmp_path, text=True,
                                        env={**os.environ, "PATH": path}) for recipe in recipes]
