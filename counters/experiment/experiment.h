@@ -1,6 +1,6 @@
 /*
  * The `experiment` backend: finds a draw's memory stalls by repeating it with no visible effect.
- * docs/method.md explains the three variants and the traps that they avoid.
+ * docs/internals/method.md explains the three variants and the traps that they avoid.
  */
 #pragma once
 

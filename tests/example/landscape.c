@@ -1,4 +1,4 @@
-/* usage: landscape [--mipmaps]. The program that docs/example.md profiles and fixes. */
+/* usage: landscape [--mipmaps]. The program that docs/profiling.md profiles and fixes. */
 #include <string.h>
 
 #include "tests/support/support.h"

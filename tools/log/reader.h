@@ -2,7 +2,7 @@
  * The one log reader. It streams: memory does not depend on the log's length.
  *
  * It reads plain and gzip files, pipes, logs that are still growing and logs joined together. A
- * damaged line is named on stderr and skipped. docs/report.md lists what is refused.
+ * damaged line is named on stderr and skipped. docs/reference/sizes.md lists what is refused.
  */
 #pragma once
 

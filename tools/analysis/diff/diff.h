@@ -1,4 +1,4 @@
-/* A comparison of two sides. docs/diff.md defines its figures. */
+/* A comparison of two sides. docs/internals/analysis.md defines its figures. */
 #pragma once
 
 #include <stdio.h>

@@ -2,7 +2,8 @@
  * The one aggregator: what a log says, summed up in bounded memory.
  *
  * A profile has a section for each surface of each context of each run. A section has the figures
- * of its frames, its passes, and a row for each draw or op. docs/report.md defines them.
+ * of its frames, its passes, and a row for each draw or op.
+ * docs/internals/analysis.md defines them.
  *
  * A double that is NAN was not measured. Everything lives as long as the profile. Equal strings of
  * one profile are the same pointer.

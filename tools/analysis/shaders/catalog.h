@@ -1,6 +1,6 @@
 /*
  * The programs of one or more logs: what the compiler said of each, and what each cost.
- * docs/shaders.md defines the figures. A double that is NAN was not measured.
+ * docs/reference/json.md defines the figures. A double that is NAN was not measured.
  */
 #pragma once
 

@@ -1,6 +1,6 @@
 /*
  * How the compiler's figures changed between two catalogs, by shader-db's rules, and how the
- * measured time did. docs/shaders.md defines the figures. Relative changes are parts of 1.
+ * measured time did. docs/reference/json.md defines the figures. Changes are parts of 1.
  */
 #pragma once
 

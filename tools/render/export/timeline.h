@@ -1,4 +1,4 @@
-/* Lays the lines of a log out on the tracks of a trace. docs/perfetto.md describes them. */
+/* Lays the lines of a log out on the tracks of a trace. docs/reference/json.md lists them. */
 #pragma once
 
 #include "tools/analysis/profile/profile.h"
