@@ -131,6 +131,7 @@ def gpuframe(tmp_path):
 @pytest.fixture(scope="session")
 def display():
     """The DISPLAY of an X server that the tests own."""
+    require_of_mesa("glx")
     server = subprocess.Popen(
         ["Xvfb", "-displayfd", "1", "-screen", "0", "1024x768x24", "-nolisten", "tcp", "-noreset"],
         stdout=subprocess.PIPE,

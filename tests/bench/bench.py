@@ -1,11 +1,16 @@
 #!/usr/bin/env python3
-"""Measures gpuframe's cost and accuracy on llvmpipe. Exits with 1 if a target is missed."""
+"""
+Measures gpuframe's cost and accuracy, on llvmpipe or on the GPU with the number in TEST_EGL_DEVICE.
+Exits with 1 if a target is missed.
+"""
 
 import argparse
+import os
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from pathlib import Path
 
 import accuracy
@@ -48,14 +53,16 @@ def parse_arguments() -> tuple[list[Case], argparse.Namespace]:
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", metavar="CASE", help="a case or a group (default: all)")
     parser.add_argument("--rounds", type=int, default=3, help="times to run each (default: 3)")
+    parser.add_argument("--scale", type=int, default=1,
+                        help="make scenes this many times as wide and as high (default: 1)")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the logs in this folder")
     arguments = parser.parse_args()
 
     known = {name_of(case): [case] for cases in GROUPS.values() for case in cases} | GROUPS
     for name in set(arguments.names) - set(known):
         parser.error(f"no case is named {name}; --help lists them")
-    if arguments.rounds < 1:
-        parser.error("--rounds takes a number from 1")
+    if min(arguments.rounds, arguments.scale) < 1:
+        parser.error("--rounds and --scale take a number from 1")
     return [case for name in arguments.names or GROUPS for case in known[name]], arguments
 
 
@@ -81,12 +88,12 @@ def main() -> int:
     cases, arguments = parse_arguments()
     missed = []
     print(f"  {HEADING}")
-    with x_server() as display:
+    with nullcontext() if "TEST_EGL_DEVICE" in os.environ else x_server() as display:
         for case in cases:
             with tempfile.TemporaryDirectory(prefix="gpuframe-bench-") as scratch:
                 folder = (arguments.keep or Path(scratch)).resolve() / name_of(case)
                 folder.mkdir(parents=True, exist_ok=True)
-                if not run_case(case, Bench(folder, display), arguments.rounds):
+                if not run_case(case, Bench(folder, display, arguments.scale), arguments.rounds):
                     missed.append(name_of(case))
     print(f"\nMissed: {' '.join(missed)}" if missed else "\nNo target was missed.")
     return 1 if missed else 0

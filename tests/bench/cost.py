@@ -62,6 +62,7 @@ def noise(bench: Bench) -> Iterator[Sample]:
 
 def apitrace(bench: Bench) -> Iterator[Sample]:
     """apitrace recording the tiny draws, before any replay"""
+    bench.require_llvmpipe()
     trace = [require("apitrace"), "trace", "--api", "gl", "--output", "tiny.trace"]
     bare, traced = bench.alternate(lambda: bench.play(TINY, WARM_UP_S + 1),
                                    lambda: bench.play(TINY, WARM_UP_S + 1, under=trace))
@@ -140,6 +141,7 @@ def callgrind_costs(bench: Bench, preload: bool) -> dict[str, float]:
 
 def instructions(bench: Bench) -> Iterator[Sample]:
     """What is added to a draw that is not being measured, by callgrind"""
+    bench.require_llvmpipe()
     bare, preloaded = callgrind_costs(bench, False), callgrind_costs(bench, True)
     # The work done once a frame is spread over its draws, so none of these is quite 0.
     for name, event, limit in (("instructions", "Ir", 25), ("atomic operations", "Ge", 0.05),

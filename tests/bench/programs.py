@@ -20,6 +20,7 @@ SUPERTUXKART_OPTIONS = ["--no-start-screen", "--track=sandtrack", "--profile-tim
 
 
 def run_abreast(bench: Bench, command: Sequence[str], **settings: str) -> list[Run]:
+    bench.require_llvmpipe()
     return bench.abreast(lambda side: side.run(command, False, **settings),
                          lambda side: side.run(command, True, **settings))
 

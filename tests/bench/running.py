@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,6 +22,7 @@ WORKLOAD = BUILD / "tests" / "bench" / "workload"
 TIMEOUT_S = 300
 NS_PER_S = 1e9
 NS_PER_MS = 1e6
+COLUMNS = 512
 MAX_ROWS = 768
 TURN_S = 0.05
 LLVMPIPE_MOST_THREADS = 16
@@ -38,7 +39,7 @@ APIS: dict[str, tuple[str, Environment]] = {
 
 
 class Unavailable(Exception):
-    """A case needs a program that is not installed."""
+    """A case needs what this machine or this driver lacks."""
 
 
 def require(program: str) -> str:
@@ -115,10 +116,11 @@ def confine(pid: int, core: int) -> None:
 
 @dataclass
 class Bench:
-    """What the cases share: a scratch folder, an X server, and the number of the round."""
+    """What the cases share: a scratch folder, where they draw, and the number of the round."""
 
     folder: Path
-    display: str
+    display: str | None  # None: they draw off screen, on the GPU that TEST_EGL_DEVICE names
+    scale: int = 1  # multiplies both sides of every scene
     round: int = 0
     run_numbers: Iterator[int] = field(default_factory=lambda: itertools.count(1))
     running: list[int] = field(default_factory=list)  # process ids
@@ -128,7 +130,16 @@ class Bench:
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("GPUFRAME_")}
         # llvmpipe would start no threads if it was confined to a core before it counted them.
         threads = str(min(len(os.sched_getaffinity(0)), LLVMPIPE_MOST_THREADS))
-        return {"LP_NUM_THREADS": threads, **inherited, "DISPLAY": self.display, **settings}
+        return {"LP_NUM_THREADS": threads, **inherited, "DISPLAY": self.display or "", **settings}
+
+    @property
+    def apis(self) -> list[str]:
+        """Only Mesa can be made to offer an older version, and a GPU need not be Mesa's."""
+        return [api for api, (_, overrides) in APIS.items() if self.display or not overrides]
+
+    def require_llvmpipe(self) -> None:
+        if not self.display:
+            raise Unavailable("it needs llvmpipe and an X server")
 
     def see_through(self, process: subprocess.Popen[bytes]) -> None:
         self.running.append(process.pid)
@@ -155,7 +166,9 @@ class Bench:
     def play(self, scene: Scene, seconds: float, *options: str, under: Sequence[str] = (),
              preload: bool = False, **settings: str) -> Run:
         api, environment = APIS[scene.api]
-        command = [*under, str(WORKLOAD), *options, scene.name, api, str(scene.rows), str(seconds)]
+        place = [f"--columns={COLUMNS * self.scale}", *([] if self.display else ["--off-screen"])]
+        command = [*under, str(WORKLOAD), *place, *options, scene.name, api,
+                   str(scene.rows * self.scale), str(seconds)]
         return self.run(command, preload, **environment, **settings)
 
     def record(self, scene: Scene, seconds: float, **settings: str) -> Run:
@@ -190,8 +203,11 @@ class Bench:
     def abreast(self, *contenders: Callable[["Bench"], Result]) -> list[Result]:
         """
         Calls all at once. Their programs get a core each and keep trading them, so all drift alike.
-        Each has an X server of its own, as a covered window is cheaper to show.
+        Each has an X server of its own, as a covered window is cheaper to show. A GPU cannot be
+        divided so, and there they take turns.
         """
+        if not self.display:
+            return self.alternate(*(partial(contender, self) for contender in contenders))
         count = len(contenders)
         cores = sorted(os.sched_getaffinity(0))[:count]
         if len(cores) < count:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from figures import Sample, at_least, at_most, within
-from running import APIS, Bench, Json, Scene
+from running import Bench, Json, Scene
 
 FRAME_MS = 30
 HEAVY_SHARE = 0.03
@@ -53,7 +53,7 @@ def try_scene(bench: Bench, name: str, api: str, seconds: float) -> Trial:
 
 def gather(bench: Bench) -> Iterator[Sample]:
     """Ten seconds of a 30 ms frame in which one draw gathers from a 256 MiB texture"""
-    for api in APIS:
+    for api in bench.apis:
         trial = try_scene(bench, "gather", api, 10)
         yield Sample(f"{api}: gather, error", trial.error("gather"), within(0.1),
                      trial.note("gather"))
@@ -64,7 +64,7 @@ def gather(bench: Bench) -> Iterator[Sample]:
 
 def eviction(bench: Bench) -> Iterator[Sample]:
     """Ten seconds of a 30 ms frame whose sixteen draws evict each other's 4 MiB textures"""
-    for api in APIS:
+    for api in bench.apis:
         trial = try_scene(bench, "eviction", api, 10)
         errors = [error for error in map(trial.error, trial.stalls) if error is not None]
         yield Sample(f"{api}: mean error", statistics.fmean(errors) if errors else None,
@@ -75,7 +75,7 @@ def eviction(bench: Bench) -> Iterator[Sample]:
 
 def traps(bench: Bench) -> Iterator[Sample]:
     """Draws that wait for no memory, but would do less work with a careless stand-in"""
-    for api in APIS:
+    for api in bench.apis:
         trial = try_scene(bench, "traps", api, 4)
         for label, stall in trial.stalls.items():
             yield Sample(f"{api}: {label}, ratio", trial.ratio(label), NO_STALL,

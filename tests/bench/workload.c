@@ -1,5 +1,5 @@
 /*
- * Plays a scene in a window and times itself. It prints
+ * Plays a scene in a window, or with --off-screen in an EGL pbuffer, and times itself. It prints
  *
  *     frame NUMBER WALL_NS CPU_NS   for each frame, with the CPU time of all threads
  *     step LABEL NS                 with --time-steps: the step between two glFinish calls
@@ -15,7 +15,6 @@
 
 #include "util/util.h"
 
-#define WINDOW_WIDTH 512
 #define MAX_STEPS 64
 /* Textures change size this seldom so that the caches settle in between. */
 #define FRAMES_PER_TEXTURE_SIZE 4
@@ -25,7 +24,9 @@ struct playback playback;
 static struct live_step steps[MAX_STEPS];
 static size_t step_count;
 static bool time_steps;
+static bool off_screen;
 static long least_frames = 2;
+static int columns = 512;
 
 static void add_step(const struct step *step, int copy)
 {
@@ -85,6 +86,24 @@ static void play_step(struct live_step *live)
     glPopDebugGroup();
 }
 
+/* A pbuffer's swap waits for nothing, so the frame before is waited for as a window's would be. */
+static void swap(const struct test_context *context)
+{
+    static GLsync frame_before;
+
+    test_swap(context);
+    if (!off_screen)
+        return;
+    GLsync frame = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+
+    glFlush();
+    if (frame_before) {
+        glClientWaitSync(frame_before, 0, GL_TIMEOUT_IGNORED);
+        glDeleteSync(frame_before);
+    }
+    frame_before = frame;
+}
+
 /* The first frame compiles the shaders, and does not count towards `seconds`. */
 static void play(const struct test_context *context, double seconds)
 {
@@ -99,7 +118,7 @@ static void play(const struct test_context *context, double seconds)
         playback.small_textures = time_steps && playback.frame / FRAMES_PER_TEXTURE_SIZE % 2;
         for (size_t i = 0; i < step_count; i++)
             play_step(&steps[i]);
-        test_swap(context);
+        swap(context);
         wall_ns = gf_now_ns();
         cpu_ns = gf_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
         printf("frame %ld %" PRId64 " %" PRId64 "\n", playback.frame, wall_ns - last_wall_ns,
@@ -129,7 +148,9 @@ static char **parse_options(int argc, char **argv)
     static const struct option options[] = {
         {"time-steps", no_argument, NULL, 't'},
         {"finish-draws", no_argument, NULL, 'f'},
+        {"off-screen", no_argument, NULL, 'o'},
         {"frames", required_argument, NULL, 'n'},
+        {"columns", required_argument, NULL, 'c'},
         {NULL},
     };
     int option;
@@ -137,12 +158,15 @@ static char **parse_options(int argc, char **argv)
     while ((option = getopt_long(argc, argv, "", options, NULL)) != -1 && option != '?') {
         time_steps |= option == 't';
         playback.finish_draws |= option == 'f';
+        off_screen |= option == 'o';
         if (option == 'n')
             least_frames = strtol(optarg, NULL, 10);
+        if (option == 'c')
+            columns = (int)strtol(optarg, NULL, 10);
     }
     if (option == '?' || argc - optind != 4)
-        test_fail("usage: workload [--time-steps] [--finish-draws] [--frames=LEAST] "
-                  "SCENE gl|gles ROWS SECONDS");
+        test_fail("usage: workload [--time-steps] [--finish-draws] [--off-screen] [--frames=LEAST] "
+                  "[--columns=N] SCENE gl|gles ROWS SECONDS");
     if (time_steps)
         least_frames = GF_MAX(least_frames, 2 * FRAMES_PER_TEXTURE_SIZE);
     return argv + optind;
@@ -153,8 +177,8 @@ int main(int argc, char **argv)
     char **arguments = parse_options(argc, argv);
     struct test_context *context = test_context_create((struct test_config){
         .api = strcmp(arguments[1], "gles") == 0 ? TEST_GLES : TEST_GL_CORE,
-        .glx = true,
-        .width = WINDOW_WIDTH,
+        .glx = !off_screen,
+        .width = columns,
         .height = (int)strtol(arguments[2], NULL, 10),
     });
 

@@ -4,7 +4,8 @@
 #include "tests/support/support.h"
 
 enum {
-    DEFAULT_SIZE = 64
+    DEFAULT_SIZE = 64,
+    MAX_DEVICES = 32,
 };
 
 struct test_config test_config_from_environment(void)
@@ -73,6 +74,24 @@ static EGLConfig choose_egl_config(EGLDisplay display, const struct test_config 
     return chosen;
 }
 
+static EGLDisplay egl_display(void)
+{
+    const char *wanted = getenv("TEST_EGL_DEVICE");
+    EGLDeviceEXT devices[MAX_DEVICES];
+    EGLint count = 0;
+    char *rest = NULL;
+
+    if (!wanted)
+        return eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
+    TEST_REQUIRE(eglQueryDevicesEXT(MAX_DEVICES, devices, &count));
+    long index = strtol(wanted, &rest, 10);
+
+    if (rest == wanted || *rest || index < 0 || index >= count)
+        test_fail("TEST_EGL_DEVICE is '%s', but EGL has %d devices, numbered from 0", wanted,
+                  count);
+    return eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, devices[index], NULL);
+}
+
 static void create_egl(struct test_context *context)
 {
     const struct test_config *config = &context->config;
@@ -89,7 +108,7 @@ static void create_egl(struct test_context *context)
     /* clang-format on */
     const EGLint size[] = {EGL_WIDTH, config->width, EGL_HEIGHT, config->height, EGL_NONE};
     EGLContext share = config->share ? config->share->egl.context : EGL_NO_CONTEXT;
-    EGLDisplay display = eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
+    EGLDisplay display = egl_display();
 
     TEST_REQUIRE(eglInitialize(display, NULL, NULL));
     bind_egl_api(config);

@@ -68,7 +68,10 @@ struct test_context {
  */
 struct test_config test_config_from_environment(void);
 
-/* The new context is current. Its surface is RGBA8 with depth and stencil. */
+/*
+ * The new context is current. Its surface is RGBA8 with depth and stencil. EGL uses the device with
+ * the number in $TEST_EGL_DEVICE, or else the surfaceless platform.
+ */
 struct test_context *test_context_create(struct test_config config);
 void test_context_destroy(struct test_context *context);
 void test_make_current(const struct test_context *context);
