@@ -32,6 +32,8 @@ struct gf_context {
     bool has_drawn_with[GF_PROGRAM_SLOTS];
     GLuint fresh_program; /* the one in use, until it has drawn; else 0 */
 
+    uint64_t bind_began; /* by the clock of bindings.h */
+
     GLenum list_mode;     /* of the display list being compiled, or 0 */
     bool list_has_begin;  /* that list has a glBegin without its glEnd so far */
     struct gf_call begin; /* the glBegin being measured */

@@ -48,8 +48,27 @@ void gf_state_set_transform_feedback(struct gf_context *context, bool active)
 
 void gf_state_delete(struct gf_context *context, GLenum kind, GLsizei count, const GLuint *names)
 {
-    for (GLsizei i = 0; names && i < count; i++)
-        gf_objects_note_deletion(context->host.objects, &context->gl, kind, names[i]);
+    const struct gf_objects *objects = context->host.objects;
+    for (GLsizei i = 0; names && i < count && gf_objects_are_shared(objects); i++) {
+        if (names[i])
+            gf_bindings_note_deletion(gf_objects_bindings(objects), &context->gl, kind, names[i]);
+    }
+}
+
+void gf_state_before_bind(struct gf_context *context)
+{
+    context->bind_began = gf_bindings_now(gf_objects_bindings(context->host.objects));
+}
+
+void gf_state_after_bind(struct gf_context *context, struct gf_binding binding)
+{
+    struct gf_gl *gl = &context->gl;
+    if (context->host.gl_forbidden)
+        return;
+    if (binding.kind == GL_TEXTURE && binding.target && gl->has[GF_GL_MULTITEXTURE])
+        binding.unit = gf_gl_integer(gl, GL_ACTIVE_TEXTURE) - GL_TEXTURE0;
+    gf_bindings_note_bind(gf_objects_bindings(context->host.objects), gl, binding,
+                          context->bind_began);
 }
 
 void gf_state_note_split_begin(struct gf_context *context)

@@ -14,6 +14,18 @@ void gf_state_claim_performance_counters(struct gf_context *context);
 void gf_state_delete(struct gf_context *context, GLenum kind, GLsizei count, const GLuint *names);
 void gf_state_set_transform_feedback(struct gf_context *context, bool active);
 
+/* False, and so the bind passes straight through, unless another context has deleted that name. */
+static inline bool gf_state_must_see_bind(GLenum kind, GLuint name)
+{
+    const struct gf_context *context = gf_thread.context;
+    return context && gf_bindings_are_in_doubt(gf_objects_bindings(context->host.objects),
+                                               &context->gl, kind, name);
+}
+
+void gf_state_before_bind(struct gf_context *context);
+/* A texture that is given a target is on the active unit. */
+void gf_state_after_bind(struct gf_context *context, struct gf_binding binding);
+
 /* After glNewList or glEndList, either of which may have failed. */
 void gf_state_check_list(struct gf_context *context);
 

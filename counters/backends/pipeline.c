@@ -95,9 +95,10 @@ static bool collect(struct gf_source *source, struct gf_span *span, bool wait)
         uint64_t result;
         if (!*query)
             continue;
-        if (!gf_query_read(pipeline->device, *query, wait, &result))
+        if (gf_query_read(pipeline->device, *query, wait, &result))
+            span->sample.counts[c->index] = (int64_t)result;
+        else if (gf_query_may_arrive(pipeline->device, wait))
             return false;
-        span->sample.counts[c->index] = (int64_t)result;
         gf_query_give_up(gl, query, *query);
     }
     return true;

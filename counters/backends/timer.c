@@ -117,7 +117,7 @@ static bool collect(struct gf_source *source, struct gf_span *span, bool wait)
     uint64_t start_ns, end_ns;
     if (!gf_query_read(timer->device, stamps->queries[1], wait, &end_ns) ||
         !gf_query_read(timer->device, stamps->queries[0], wait, &start_ns))
-        return false;
+        return !gf_query_may_arrive(timer->device, wait);
     uint64_t elapsed_ns = (end_ns - start_ns) & timer->counter_mask;
     if (elapsed_ns < GF_MIN(MAX_SPAN_NS, timer->counter_mask / 2) &&
         count_disjoint_events(gl) == stamps->disjoint_events)

@@ -100,8 +100,9 @@ const char *gf_scratch_init(struct gf_scratch *scratch, const struct gf_device *
     *scratch = (struct gf_scratch){.gl = gl, .host_framebuffer = like.framebuffer};
     if (!gl->has[GF_GL_VERSION_3] || !like.framebuffer || like.width == GF_ABSENT ||
         device->host->multiview ||
-        !gf_objects_can_rebind(device->host->objects, gl, GL_RENDERBUFFER,
-                               gf_gl_integer(gl, GL_RENDERBUFFER_BINDING)))
+        !gf_objects_can_rebind(
+            device->host->objects, gl,
+            (struct gf_binding){GL_RENDERBUFFER, gf_gl_integer(gl, GL_RENDERBUFFER_BINDING)}))
         return NO_SCRATCH;
 
     struct image images[GF_COUNT(borrowed_points)];

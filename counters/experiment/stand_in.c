@@ -183,9 +183,13 @@ static bool can_restore_bindings(const struct gf_device *device, const struct gf
 {
     const struct gf_gl *gl = device->gl;
     struct gf_objects *objects = device->host->objects;
-    return gf_objects_can_rebind(objects, gl, GL_TEXTURE, original->name) &&
-           gf_objects_can_rebind(objects, gl, GL_SAMPLER, original->sampler) &&
-           gf_objects_can_rebind(objects, gl, GL_BUFFER, gf_gl_unpack_buffer(gl));
+    struct gf_binding texture = {GL_TEXTURE, original->name, original->kind->target,
+                                 original->unit};
+    struct gf_binding sampler = {GL_SAMPLER, original->sampler, .unit = original->unit};
+    struct gf_binding buffer = {GL_BUFFER, gf_gl_unpack_buffer(gl), GL_PIXEL_UNPACK_BUFFER};
+    return gf_objects_can_rebind(objects, gl, texture) &&
+           gf_objects_can_rebind(objects, gl, sampler) &&
+           gf_objects_can_rebind(objects, gl, buffer);
 }
 
 const char *gf_stand_in_init(struct gf_stand_in *stand_in, const struct gf_device *device,

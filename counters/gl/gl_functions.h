@@ -65,6 +65,7 @@
     X(TexStorage3D, TEXTURE_STORAGE) \
     X(GetTexLevelParameteriv, TEXTURE_QUERIES) \
     X(GetTextureLevelParameteriv, DIRECT_STATE) \
+    X(GetTextureParameteriv, DIRECT_STATE) \
     X(CopyImageSubData, COPY_IMAGE) \
     X(BindSampler, SAMPLERS) \
     X(DeleteSamplers, SAMPLERS) \

@@ -1,4 +1,5 @@
 counters_sources += files(
+  'bindings.c',
   'formats.c',
   'gl.c',
   'objects.c',

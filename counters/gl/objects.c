@@ -9,7 +9,6 @@
 
 #define FIRST_SWEEP_AT 256
 #define MAX_TEXTURES 24000
-#define MAX_DELETIONS 6000
 
 struct gf_objects {
     atomic_int references;
@@ -18,22 +17,25 @@ struct gf_objects {
     struct gf_map programs;
     size_t sweep_at;
     struct gf_map textures;
-    struct gf_map deleters; /* by kind and name; NULL if more than one context has deleted it */
+    struct gf_bindings *bindings;
 };
 
 struct gf_objects *gf_objects_create(void)
 {
-    struct gf_objects *objects = malloc(sizeof(*objects));
-    if (objects) {
-        *objects = (struct gf_objects){
-            .references = 1,
-            .lock = PTHREAD_MUTEX_INITIALIZER,
-            .programs = GF_MAP_OF(struct gf_program),
-            .sweep_at = FIRST_SWEEP_AT,
-            .textures = GF_MAP_OF(struct gf_texture_shadow),
-            .deleters = GF_MAP_OF(const void *),
-        };
+    struct gf_bindings *bindings = gf_bindings_create();
+    struct gf_objects *objects = bindings ? malloc(sizeof(*objects)) : NULL;
+    if (!objects) {
+        gf_bindings_destroy(bindings);
+        return NULL;
     }
+    *objects = (struct gf_objects){
+        .references = 1,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .programs = GF_MAP_OF(struct gf_program),
+        .sweep_at = FIRST_SWEEP_AT,
+        .textures = GF_MAP_OF(struct gf_texture_shadow),
+        .bindings = bindings,
+    };
     return objects;
 }
 
@@ -49,13 +51,24 @@ void gf_objects_unref(struct gf_objects *objects)
         return;
     gf_map_clear(&objects->programs);
     gf_map_clear(&objects->textures);
-    gf_map_clear(&objects->deleters);
+    gf_bindings_destroy(objects->bindings);
     free(objects);
 }
 
 bool gf_objects_are_shared(const struct gf_objects *objects)
 {
     return objects->references > 1;
+}
+
+struct gf_bindings *gf_objects_bindings(const struct gf_objects *objects)
+{
+    return objects->bindings;
+}
+
+bool gf_objects_can_rebind(const struct gf_objects *objects, const struct gf_gl *gl,
+                           struct gf_binding binding)
+{
+    return !binding.name || gf_bindings_can_restore(objects->bindings, gl, binding);
 }
 
 void gf_objects_add_hazard(struct gf_objects *objects, enum gf_group_hazard hazard)
@@ -133,47 +146,4 @@ void gf_objects_forget_texture(struct gf_objects *objects, GLuint name)
     pthread_mutex_lock(&objects->lock);
     gf_map_remove(&objects->textures, name);
     pthread_mutex_unlock(&objects->lock);
-}
-
-static uint64_t key_of(GLenum kind, GLuint name)
-{
-    return (uint64_t)kind << 32 | name;
-}
-
-void gf_objects_note_deletion(struct gf_objects *objects, const struct gf_gl *gl, GLenum kind,
-                              GLuint name)
-{
-    if (!gf_objects_are_shared(objects))
-        return;
-    pthread_mutex_lock(&objects->lock);
-    if (objects->deleters.count >= MAX_DELETIONS)
-        gf_map_clear(&objects->deleters);
-    const void *const *earlier = gf_map_find(&objects->deleters, key_of(kind, name));
-    const void *deleter = !earlier || *earlier == gl ? gl : NULL;
-    copy_in(&objects->deleters, key_of(kind, name), &deleter);
-    pthread_mutex_unlock(&objects->lock);
-}
-
-static bool exists(const struct gf_gl *gl, GLenum kind, GLuint name)
-{
-    switch (kind) {
-    case GL_TEXTURE:
-        return gl->IsTexture(name);
-    case GL_SAMPLER:
-        return gl->IsSampler(name);
-    case GL_BUFFER:
-        return gl->IsBuffer(name);
-    default:
-        return gl->IsRenderbuffer(name);
-    }
-}
-
-bool gf_objects_can_rebind(struct gf_objects *objects, const struct gf_gl *gl, GLenum kind,
-                           GLuint name)
-{
-    if (!name)
-        return true;
-    const void *deleter = gl;
-    copy_out(objects, &objects->deleters, key_of(kind, name), &deleter);
-    return deleter == gl && exists(gl, kind, name);
 }

@@ -1,6 +1,7 @@
 /* What is known of the shaders, programs and textures that a group of contexts shares. */
 #pragma once
 
+#include "counters/gl/bindings.h"
 #include "counters/gl/gl.h"
 #include "counters/gl/shader_scan.h"
 #include "counters/gl/stages.h"
@@ -72,13 +73,8 @@ void gf_objects_put_texture(struct gf_objects *objects, GLuint name,
                             const struct gf_texture_shadow *texture);
 void gf_objects_forget_texture(struct gf_objects *objects, GLuint name);
 
-/* `kind` is GL_TEXTURE, GL_SAMPLER, GL_BUFFER or GL_RENDERBUFFER, and `gl` the caller's context. */
-void gf_objects_note_deletion(struct gf_objects *objects, const struct gf_gl *gl, GLenum kind,
-                              GLuint name);
+struct gf_bindings *gf_objects_bindings(const struct gf_objects *objects);
 
-/*
- * Whether an object that is bound can be unbound and then bound again by its name. One that another
- * context has deleted lives on while it is bound, but its name is gone or belongs to a new object.
- */
-bool gf_objects_can_rebind(struct gf_objects *objects, const struct gf_gl *gl, GLenum kind,
-                           GLuint name);
+/* Whether what is bound, which may be nothing, can be unbound and then bound again by its name. */
+bool gf_objects_can_rebind(const struct gf_objects *objects, const struct gf_gl *gl,
+                           struct gf_binding binding);

@@ -20,14 +20,26 @@ static uint64_t result_of(const struct gf_gl *gl, GLuint query)
     return wide | narrow;
 }
 
+static struct gf_binding query_buffer(const struct gf_gl *gl)
+{
+    GLuint name = gl->has[GF_GL_QUERY_BUFFER] ? gf_gl_integer(gl, GL_QUERY_BUFFER_BINDING) : 0;
+    return (struct gf_binding){GL_BUFFER, name, GL_QUERY_BUFFER};
+}
+
+bool gf_query_may_arrive(const struct gf_device *device, bool waited)
+{
+    return !waited &&
+           gf_objects_can_rebind(device->host->objects, device->gl, query_buffer(device->gl));
+}
+
 bool gf_query_read(const struct gf_device *device, GLuint query, bool wait, uint64_t *result)
 {
     const struct gf_gl *gl = device->gl;
     /* With a query buffer bound, GL would take our pointers for offsets into it. */
-    GLuint buffer = gl->has[GF_GL_QUERY_BUFFER] ? gf_gl_integer(gl, GL_QUERY_BUFFER_BINDING) : 0;
-    if (!gf_objects_can_rebind(device->host->objects, gl, GL_BUFFER, buffer))
+    struct gf_binding buffer = query_buffer(gl);
+    if (!gf_objects_can_rebind(device->host->objects, gl, buffer))
         return false;
-    if (buffer)
+    if (buffer.name)
         gl->BindBuffer(GL_QUERY_BUFFER, 0);
 
     GLuint ready = wait;
@@ -36,8 +48,8 @@ bool gf_query_read(const struct gf_device *device, GLuint query, bool wait, uint
     if (ready)
         *result = result_of(gl, query);
 
-    if (buffer)
-        gl->BindBuffer(GL_QUERY_BUFFER, buffer);
+    if (buffer.name)
+        gl->BindBuffer(GL_QUERY_BUFFER, buffer.name);
     return ready;
 }
 

@@ -8,6 +8,9 @@ bool gf_query_is_active(const struct gf_gl *gl, GLenum target);
 /* False if the result cannot be read, or `wait` is off and it is not there yet. */
 bool gf_query_read(const struct gf_device *device, GLuint query, bool wait, uint64_t *result);
 
+/* After gf_query_read() has failed: whether to ask again, or to go without the result. */
+bool gf_query_may_arrive(const struct gf_device *device, bool waited);
+
 /* Deletes `*query` if it is `name`, which the host is about to use as its own. */
 bool gf_query_give_up(struct gf_gl *gl, GLuint *query, GLuint name);
 

@@ -66,7 +66,8 @@ static void read_renderbuffer_size(const struct gf_device *device, GLuint name, 
 {
     const struct gf_gl *gl = device->gl;
     GLuint bound = gf_gl_integer(gl, GL_RENDERBUFFER_BINDING);
-    if (!gf_objects_can_rebind(device->host->objects, gl, GL_RENDERBUFFER, bound))
+    if (!gf_objects_can_rebind(device->host->objects, gl,
+                               (struct gf_binding){GL_RENDERBUFFER, bound}))
         return;
     gl->BindRenderbuffer(GL_RENDERBUFFER, name);
     gl->GetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_WIDTH, &size[0]);

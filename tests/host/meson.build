@@ -1,6 +1,16 @@
 scene = static_library('scene', 'scene.c', 'snapshot.c', dependencies: test_support)
 
-hosts = ['contexts', 'legacy', 'process', 'queries', 'random_calls', 'shaders', 'targets', 'textures']
+hosts = [
+  'contexts',
+  'legacy',
+  'process',
+  'queries',
+  'random_calls',
+  'reused_names',
+  'shaders',
+  'targets',
+  'textures',
+]
 foreach name : hosts
   executable(name, name + '.c', link_with: scene, dependencies: test_support)
 endforeach

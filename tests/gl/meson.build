@@ -1,0 +1,4 @@
+foreach unit : ['query_results', 'shader_scan']
+  source = 'test_@0@.c'.format(unit)
+  test(unit, executable('test_' + unit, source, dependencies: [cmocka, counters]))
+endforeach
