@@ -1,10 +1,11 @@
 """Pixels, query results, errors, debug messages and state are the same under the library."""
 
+import re
 from dataclasses import dataclass, field
 
 import pytest
 
-from .logs import draws_per_frame, skipped, trials
+from .logs import draws_per_frame, outcomes
 
 SAMPLES_PASSED, ANY_SAMPLES_PASSED, ANY_SAMPLES_CONSERVATIVE = 0x8914, 0x8C2F, 0x8D6A
 TIME_ELAPSED, PRIMITIVES_GENERATED, VERTICES_SUBMITTED = 0x88BF, 0x8C87, 0x82EE
@@ -40,120 +41,144 @@ CONTEXTS = {
     "softpipe": {"TEST_CONTEXT": "gl,debug", "GALLIUM_DRIVER": "softpipe"},
 }
 
-TRIED, SKIPPED, EITHER = "tried", "skipped", "either"
+
+def skipped(word):
+    return [f"skipped: .*{word}"]
+
+
+def geometry_only(word):
+    return [f"geometry only: .*{word}"]
+
+
+# What the experiment makes of a frame's draws, in order: patterns for logs.outcomes().
+TRIED = ["tried"]
+LEFT_ALONE = []
+BEGIN = skipped("glBegin")
+DELETED = geometry_only("deleted")
+IN_QUERY = skipped("query")
+LIST = skipped("display list")
+NO_SCRATCH = skipped("cannot be blended")
+REJECTED = skipped("rejected")
+TWO_SIDED = skipped("two_side")
+WRITES = skipped("write")
 
 
 @dataclass
 class Case:
     scenario: str
     contexts: str
-    experiment: str
+    first_frame: list
     argument: int = None
     draws: list = field(default_factory=lambda: [1, 1, 1])
+    # What else a later frame may have. Which of them get trials is the planner's choice.
+    later: list = field(default_factory=list)
 
 
 CASES = [
     Case("targets window", " ".join(CONTEXTS.keys() - {"gles1", "gl1.4", "gl2001"}), TRIED),
-    Case("targets normalized_target", "gl gles", EITHER, SRGB8_ALPHA8, [2] * 3),
-    Case("targets normalized_target", "gles", EITHER, RGB565, [2] * 3),
-    Case("targets normalized_target", "core", EITHER, RGB10_A2, [2] * 3),
-    Case("targets normalized_target", "core", EITHER, RGBA8_SNORM, [2] * 3),
-    Case("targets float_target", "core no_error", EITHER, RGBA32F),
-    Case("targets float_target", "gles", EITHER, RGBA16F),
-    Case("targets integer_target", "gles", EITHER),
+    Case("targets normalized_target", "gl gles", TRIED, SRGB8_ALPHA8, [2] * 3),
+    Case("targets normalized_target", "gles", TRIED, RGB565, [2] * 3),
+    Case("targets normalized_target", "core", TRIED, RGB10_A2, [2] * 3),
+    Case("targets normalized_target", "core", TRIED, RGBA8_SNORM, [2] * 3),
+    Case("targets float_target", "core no_error", TRIED, RGBA32F),
+    Case("targets float_target", "gles", TRIED, RGBA16F),
+    Case("targets integer_target", "gles", TRIED),
     Case("targets multisampled_target", "core", TRIED),
     Case("targets two_attachments", "gles", TRIED, RGBA8),
-    Case("targets two_attachments", "core", EITHER, RGBA32F),
-    Case("targets depth_only_target", "core", EITHER),
-    Case("targets incomplete_target", "core", EITHER),
+    Case("targets two_attachments", "core", TRIED, RGBA32F),
+    Case("targets depth_only_target", "core", TRIED),
+    Case("targets incomplete_target", "core", REJECTED),
     Case("targets deleted_target", "gles", TRIED, draws=[2] * 3),
-    Case("targets logic_operation", "core", EITHER),
+    Case("targets logic_operation", "core", TRIED),
     Case("targets blend_constant", "core gles2", TRIED),
     Case("targets unclamped_blend_constant", "gl core", TRIED, draws=[2] * 3),
-    Case("targets old_indexed_blending", "gl2.1", SKIPPED),
-    Case("targets advanced_blending", "gles", EITHER),
-    Case("targets dual_source_blending", "core", EITHER),
-    Case("targets framebuffer_fetch", "gles", EITHER),
+    Case("targets old_indexed_blending", "gl2.1", NO_SCRATCH),
+    Case("targets advanced_blending", "gles", skipped("advanced blend")),
+    Case("targets dual_source_blending", "core", TRIED),
+    Case("targets framebuffer_fetch", "gles", TRIED),
     Case("targets scissor_array", "core", TRIED, 0),
     Case("targets scissor_array", "core", TRIED, 1),
-    Case("targets rasterizer_discard", "core", EITHER),
-    Case("targets target_is_texture", "core", EITHER),
+    Case("targets rasterizer_discard", "core", TRIED),
+    Case("targets target_is_texture", "core", TRIED),
     Case("textures mipmaps", "core gles3.0 no_error", TRIED),
-    Case("textures incomplete_texture", "core gles2 no_error", EITHER),
-    Case("textures default_texture", "gl", EITHER),
-    Case("textures unsized_format", "gl2.1 gles", EITHER, LUMINANCE),
-    Case("textures compressed", "gles", EITHER, ETC2),
-    Case("textures compressed", "core", EITHER, DXT1),
+    Case("textures incomplete_texture", "core gles2 no_error", TRIED),
+    Case("textures default_texture", "gl", TRIED),
+    Case("textures unsized_format", "gl2.1 gles", TRIED, LUMINANCE),
+    Case("textures compressed", "gles", TRIED, ETC2),
+    Case("textures compressed", "core", TRIED, DXT1),
     Case("textures cube_map", "gles", TRIED),
     Case("textures layered", "core", TRIED, TEXTURE_3D),
     Case("textures layered", "gles", TRIED, TEXTURE_2D_ARRAY),
-    Case("textures rectangle", "core", EITHER),
-    Case("textures shadow_map", "gles", EITHER),
-    Case("textures integer_texture", "core", EITHER),
-    Case("textures buffer_texture", "core", EITHER),
-    Case("textures egl_image", "gles", EITHER, EXTERNAL),
-    Case("textures egl_image", "gles2", EITHER, TEXTURE_2D),
+    Case("textures rectangle", "core", TRIED),
+    Case("textures shadow_map", "gles", TRIED),
+    Case("textures integer_texture", "core", TRIED),
+    Case("textures buffer_texture", "core", geometry_only("buffer")),
+    Case("textures egl_image", "gles", geometry_only("external"), EXTERNAL),
+    Case("textures egl_image", "gles2", geometry_only("size"), TEXTURE_2D),
     Case("textures sampler_objects", "core", TRIED),
     Case("textures unpack_state", "gles", TRIED),
     Case("textures compressed_unpack_state", "core", TRIED),
-    Case("textures texture_deleted_elsewhere", "core gles", EITHER),
-    Case("textures texture_name_reused_elsewhere", "gl", EITHER),
-    Case("textures sampler_deleted_elsewhere", "core", EITHER),
-    Case("textures buffer_deleted_elsewhere", "core", EITHER),
-    Case("textures query_buffer_deleted_elsewhere", "core", EITHER, draws=[300] * 3),
-    Case("textures renderbuffer_deleted_elsewhere", "core", SKIPPED),
-    Case("shaders storage_buffer", "core", SKIPPED),
-    Case("shaders storage_in_vertex_shader", "core", SKIPPED),
-    Case("shaders atomic_counter", "core", SKIPPED),
-    Case("shaders image_store", "core", SKIPPED),
-    Case("shaders storage_in_pipeline", "core", SKIPPED),
-    Case("shaders relinked_with_storage", "core", EITHER, draws=[2, 1, 1]),
-    Case("shaders binary_with_storage", "core", EITHER, draws=[2, 1, 1]),
-    Case("shaders failed_relink_with_storage", "core", SKIPPED),
-    Case("shaders deleted_program", "gles", EITHER),
+    Case("textures texture_deleted_elsewhere", "core gles", DELETED),
+    Case("textures texture_name_reused_elsewhere", "gl", DELETED),
+    Case("textures sampler_deleted_elsewhere", "core", DELETED),
+    Case("textures buffer_deleted_elsewhere", "core", DELETED),
+    Case("textures query_buffer_deleted_elsewhere", "core", TRIED, draws=[300] * 3),
+    Case("textures renderbuffer_deleted_elsewhere", "core", NO_SCRATCH),
+    Case("shaders storage_buffer", "core", WRITES),
+    Case("shaders storage_in_vertex_shader", "core", WRITES),
+    Case("shaders atomic_counter", "core", WRITES),
+    Case("shaders image_store", "core", WRITES),
+    Case("shaders storage_in_pipeline", "core", WRITES),
+    Case("shaders relinked_with_storage", "core", TRIED + WRITES, draws=[2, 1, 1]),
+    Case("shaders binary_with_storage", "core", TRIED + WRITES, draws=[2, 1, 1]),
+    Case("shaders failed_relink_with_storage", "core", skipped("link")),
+    Case("shaders deleted_program", "gles", TRIED),
     Case("shaders subroutine", "core", TRIED),
-    Case("shaders compute", "core", EITHER),
-    Case("shaders transform_feedback", "gles", EITHER, 0, [3] * 3),
-    Case("shaders transform_feedback", "core", SKIPPED, 1, [3] * 3),
+    Case("shaders compute", "core", skipped("compute")),
+    Case("shaders transform_feedback", "gles", skipped("transform feedback"), 0, [3] * 3),
+    Case("shaders transform_feedback", "core", skipped("transform feedback"), 1, [3] * 3),
     Case("shaders every_kind_of_draw", "core", TRIED, draws=[9] * 3),
-    Case("queries query_around_draws", "gl", SKIPPED, SAMPLES_PASSED, [2] * 3),
-    Case("queries query_around_draws", "gles3.0", SKIPPED, ANY_SAMPLES_PASSED, [2] * 3),
-    Case("queries query_around_draws", "gles", SKIPPED, ANY_SAMPLES_CONSERVATIVE, [2] * 3),
-    Case("queries query_around_draws", "core", SKIPPED, PRIMITIVES_GENERATED, [2] * 3),
-    Case("queries query_around_draws", "no_error", SKIPPED, FRAGMENT_INVOCATIONS, [2] * 3),
-    Case("queries query_across_swaps", "core gles", EITHER, TIME_ELAPSED, [1] * 6),
-    Case("queries query_across_swaps", "core", EITHER, VERTICES_SUBMITTED, [1] * 6),
-    Case("queries indexed_query", "core", SKIPPED, SAMPLES_PASSED),
-    Case("queries queries_on_two_streams", "core", SKIPPED),
-    Case("queries failed_query_calls", "core", SKIPPED),
-    Case("queries deleted_active_query", "core", EITHER),
-    Case("queries query_in_lists", "gl", EITHER, SAMPLES_PASSED, [3] * 3),
+    Case("queries query_around_draws", "gl", IN_QUERY, SAMPLES_PASSED, [2] * 3),
+    Case("queries query_around_draws", "gles3.0", IN_QUERY, ANY_SAMPLES_PASSED, [2] * 3),
+    Case("queries query_around_draws", "gles", IN_QUERY, ANY_SAMPLES_CONSERVATIVE, [2] * 3),
+    Case("queries query_around_draws", "core", IN_QUERY, PRIMITIVES_GENERATED, [2] * 3),
+    Case("queries query_around_draws", "no_error", IN_QUERY, FRAGMENT_INVOCATIONS, [2] * 3),
+    Case("queries query_across_swaps", "core gles", TRIED, TIME_ELAPSED, [1] * 6),
+    Case("queries query_across_swaps", "core", IN_QUERY, VERTICES_SUBMITTED, [1] * 6, later=TRIED),
+    Case("queries indexed_query", "core", IN_QUERY, SAMPLES_PASSED),
+    Case("queries queries_on_two_streams", "core", IN_QUERY),
+    Case("queries failed_query_calls", "core", IN_QUERY),
+    # Nothing can read a deleted query, so a repeat has no result to spoil.
+    Case("queries deleted_active_query", "core", TRIED),
+    Case("queries query_in_lists", "gl", LIST + IN_QUERY + LIST, SAMPLES_PASSED, [3] * 3),
     Case("queries query_buffer", "core", TRIED),
-    Case("queries conditional_render", "core", EITHER),
-    Case("queries picked_query_names", "gl", TRIED, draws=[1, 64, 64, 64]),
+    Case("queries conditional_render", "core", TRIED),
+    Case("queries picked_query_names", "gl", TRIED, draws=[1, 64, 64, 64], later=IN_QUERY),
     Case("queries picked_timestamp_names", "gl", TRIED, draws=[1] * 4),
     Case("queries picked_object_names", "gl gles", TRIED, draws=[1] * 4),
     Case("queries deleted_unused_names", "core", TRIED, draws=[1] * 4),
-    Case("queries pending_error", "plain gles", EITHER, draws=[1] * 6),
-    Case("queries failed_draws", "core", EITHER, draws=[5] * 3),
-    Case("queries debug_log", "core", TRIED, draws=[2] * 3),
+    Case("queries pending_error", "plain gles", TRIED, draws=[1] * 6),
+    Case("queries failed_draws", "core", REJECTED + TRIED, draws=[5] * 3),
+    Case("queries debug_log", "core", TRIED + REJECTED, draws=[2] * 3),
     Case("queries odd_labels", "core", TRIED),
-    Case("legacy fixed_function", "gl gles1 gl1.4 gl2001", EITHER),
-    Case("legacy immediate_mode", "gl", EITHER),
-    Case("legacy misused_immediate_mode", "gl", EITHER, draws=None),
-    Case("legacy begin_and_end_in_lists", "gl", EITHER, draws=None),
-    Case("legacy display_list", "gl", EITHER, COMPILE),
-    Case("legacy display_list", "gl", EITHER, COMPILE_AND_EXECUTE, None),
-    Case("legacy swap_while_compiling", "gl", EITHER, draws=None),
-    Case("legacy failed_new_list", "gl", EITHER),
-    Case("legacy state_in_list", "gl", EITHER, draws=[3] * 3),
-    Case("legacy feedback_and_selection", "gl", EITHER, draws=[2] * 3),
-    Case("legacy raster_operations", "gl", EITHER, draws=None),
-    Case("legacy assembly_program", "gl", EITHER),
-    Case("legacy two_sided_stencil", "gl", EITHER, FRONT),
-    Case("legacy two_sided_stencil", "gl", EITHER, BACK),
-    Case("legacy back_stencil_face_is_active", "gl", SKIPPED),
-    Case("legacy pixel_transfer", "gl", EITHER),
+    Case("legacy fixed_function", "gl", TRIED),
+    Case("legacy fixed_function", "gles1 gl1.4 gl2001", LEFT_ALONE),
+    Case("legacy immediate_mode", "gl", BEGIN),
+    Case("legacy misused_immediate_mode", "gl", BEGIN + TRIED, draws=None),
+    # The context may be inside glBegin at any time, where no GL call of the library's is legal.
+    Case("legacy begin_and_end_in_lists", "gl", LEFT_ALONE, draws=None),
+    Case("legacy display_list", "gl", LIST, COMPILE),
+    Case("legacy display_list", "gl", LIST, COMPILE_AND_EXECUTE, None),
+    Case("legacy swap_while_compiling", "gl", TRIED, draws=None, later=LIST),
+    Case("legacy failed_new_list", "gl", TRIED),
+    Case("legacy state_in_list", "gl", LIST + TRIED, draws=[3] * 3),
+    Case("legacy feedback_and_selection", "gl", skipped("selection"), draws=[2] * 3),
+    Case("legacy raster_operations", "gl", skipped("kind of call"), draws=None),
+    Case("legacy assembly_program", "gl", skipped("assembly")),
+    Case("legacy two_sided_stencil", "gl", TWO_SIDED, FRONT),
+    Case("legacy two_sided_stencil", "gl", TWO_SIDED, BACK),
+    Case("legacy back_stencil_face_is_active", "gl", TWO_SIDED),
+    Case("legacy pixel_transfer", "gl", TRIED),
 ]
 
 
@@ -168,16 +193,17 @@ def each_case():
 def test_scenario(unnoticed, case, context):
     program, scenario = case.scenario.split()
     arguments = [] if case.argument is None else [case.argument]
-    runs = unnoticed(f"host/{program}", scenario, *arguments, **CONTEXTS[context])
+    runs = unnoticed(f"host/{program}", scenario, *arguments, fake_times=True, **CONTEXTS[context])
 
     assert runs.bare.returncode == 0
     for run in runs.recorded:
         counts = draws_per_frame(run)
         assert counts == case.draws if case.draws else len(counts) >= 3 and all(counts)
-    if case.experiment == TRIED:
-        assert trials(runs.detailed)
-    if case.experiment == SKIPPED:
-        assert skipped(runs.detailed) and not trials(runs.detailed)
+    first = outcomes(draw for draw in runs.detailed.of("draw") if draw["frame"] == 0)
+    assert len(first) == len(case.first_frame), first
+    assert all(map(re.match, case.first_frame, first)), first
+    for outcome in outcomes(runs.detailed.of("draw")):
+        assert any(re.match(pattern, outcome) for pattern in case.first_frame + case.later), outcome
 
 
 @pytest.mark.parametrize("scenario", ["query_buffer", f"query_across_swaps {TIME_ELAPSED}"])
@@ -196,6 +222,6 @@ def test_geometry_shaders_are_timed_but_not_counted_in_software(unnoticed, in_pi
 
 @pytest.mark.parametrize("seed, context", [(1, "gl"), (2, "core"), (3, "gles")])
 def test_random_calls(unnoticed, seed, context):
-    runs = unnoticed("host/random_calls", "run", seed, 4, **CONTEXTS[context])
+    runs = unnoticed("host/random_calls", "run", seed, 4, fake_times=True, **CONTEXTS[context])
     assert len(draws_per_frame(runs.detailed)) == 4 * 3
-    assert trials(runs.detailed)
+    assert "tried" in outcomes(runs.detailed.of("draw"))

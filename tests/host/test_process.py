@@ -69,7 +69,8 @@ def test_decimal_comma(unnoticed, tmp_path):
     # It warns of the missing categories, and so exits with 1.
     subprocess.run(["localedef", "-c", "--quiet", "-i", "source", "./de_DE"], cwd=tmp_path)
     locale = {"LOCPATH": str(tmp_path), "LC_ALL": "", "LANG": "C", "LC_NUMERIC": "de_DE"}
-    runs = unnoticed("host/process", "sets_locale", GPUFRAME_BUDGET="2.5", **locale)
+    runs = unnoticed("host/process", "sets_locale", fake_times=True, GPUFRAME_BUDGET="2.5",
+                     **locale)
     assert runs.bare.stdout.endswith("de_DE 0,5\n")
     assert "GPUFRAME_BUDGET" not in runs.default.stderr
     assert any("ratio" in draw.get("memory_stall", {}) for draw in runs.detailed.of("draw"))
