@@ -5,6 +5,7 @@ import re
 import pytest
 
 from conftest import SANITIZER
+from measuring.faking import FAKE_CLOCK
 
 from .logs import draws_per_frame
 
@@ -81,8 +82,8 @@ def test_huge_frames(unnoticed):
 def test_program_that_ends_no_frame(record, detail):
     # llvmpipe's heap takes a step of 1.2 MB in some runs and not in others.
     settings = {"GALLIUM_DRIVER": "softpipe", "GPUFRAME_DETAIL": detail}
-    run = record("host/contexts", "no_frame_ends", 2500, **settings)
+    run = record("host/contexts", "no_frame_ends", 2500, **settings, **FAKE_CLOCK)
     # What is known of each draw grows until the first frame is cut, two seconds in.
     assert growth_bytes(run) < 4 * SPARE_BYTES
-    assert {frame["end"] for frame in run.of("frame")} == {"timeout", "exit"}
+    assert [frame["end"] for frame in run.of("frame")] == ["timeout", "exit"]
     assert sum(frame["draws"] for frame in run.of("frame")) == 2500

@@ -53,12 +53,6 @@ static void label_program(struct step *step)
     glObjectLabel(GL_PROGRAM, current_program(), -1, step->text);
 }
 
-/* Sets the current program's `uniform int turns`. */
-static void turns(struct step *step)
-{
-    glUniform1i(glGetUniformLocation(current_program(), "turns"), step->numbers[0]);
-}
-
 /* texture=TARGET,FORMAT,SIZE[,MIN_FILTER] */
 static void texture(struct step *step)
 {
@@ -252,7 +246,6 @@ const struct action object_actions[] = {
     {"reload", reload},
     {"select", select_mode},
     {"texture", texture},
-    {"turns", turns},
     {"upload", upload},
     {"wait_for_query", wait_for_query},
     {NULL},

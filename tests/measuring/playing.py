@@ -19,17 +19,6 @@ GL_SHADER_STORAGE_BUFFER = 0x90D2
 
 PLAIN = "program=void main() { color = vec4(1.0); }"
 TEXTURED = "program=uniform sampler2D image; void main() { color = texture(image, uv); }"
-# Costs what the step `turns` says.
-LOOPING = """program=uniform int turns;
-void main() {
-    vec4 sum = uv.xyxy;
-    for (int i = 0; i < turns; i++)
-        sum = sin(sum * 1.7 + sum.yzwx);
-    color = sum;
-}"""
-# Some 100 ms on llvmpipe, and thousands of times a plain draw.
-HEAVY = "turns=15000"
-LIGHT = "turns=0"
 COMPUTE = "compute=#version 430\nlayout(local_size_x = 8) in; void main() {}"
 
 

@@ -3,6 +3,7 @@
 import os
 
 import pytest
+from faking import GPUS, NATIVE, TILER
 from playing import (ALL, PLAYER, SOFTPIPE, TEXTURED, backend, column, framebuffer, grouped,
                      in_frame, texture)
 
@@ -22,8 +23,9 @@ def test_a_fixed_level_holds_for_every_frame(record, setting, detail, passes, dr
     assert (len(run.of("pass")), len(run.of("draw"))) == (6 * passes, 6 * draws)
 
 
-def test_by_default_all_levels_occur_and_half_of_the_frames_are_undisturbed(record):
-    run = record(PLAYER, 100, *TWO_PASSES)
+@pytest.mark.parametrize("gpu", GPUS)
+def test_by_default_all_levels_occur_and_half_of_the_frames_are_undisturbed(record, gpu):
+    run = record(PLAYER, 100, *TWO_PASSES, **GPUS[gpu])
     details = column(run.of("frame"), "detail")
     assert set(details) == {"none", "pass", "draw"}
     assert details[0] == "none"
@@ -42,18 +44,18 @@ def test_lines_come_before_their_frame(record):
 
 
 def test_llvmpipe_is_isolated_and_has_no_time_for_undetailed_frames(record):
-    run = record(PLAYER, 20, *TWO_PASSES)
+    run = record(PLAYER, 20, *TWO_PASSES, **NATIVE)
     assert set(column(run.of("draw"), "method")) == {"finish"}
     assert all(("gpu_ns" in f) == (f["detail"] != "none") for f in run.of("frame"))
 
 
 def test_softpipe_is_not_isolated(record):
-    run = record(PLAYER, 20, *TWO_PASSES, **SOFTPIPE)
+    run = record(PLAYER, 20, *TWO_PASSES, **SOFTPIPE, **NATIVE)
     assert set(column(run.of("draw"), "method")) == {"query"}
 
 
 def test_a_large_frame_is_measured_in_runs_that_leave_no_draw_out(record):
-    run = record(PLAYER, 12, "viewport=2,2", "draw=4,3000", "swap")
+    run = record(PLAYER, 12, "viewport=2,2", "draw=4,3000", "swap", **TILER)
     assert any("count" in draw for draw in run.of("draw"))
     for draws in grouped(run.of("draw"), "frame").values():
         ends = [draw["index"] + draw.get("count", 1) for draw in draws]
@@ -61,16 +63,25 @@ def test_a_large_frame_is_measured_in_runs_that_leave_no_draw_out(record):
 
 
 def test_clears_among_draws_do_not_multiply_the_runs(record):
-    run = record(PLAYER, 12, "viewport=2,2", *["call=glClear", "draw"] * 500, "swap")
+    run = record(PLAYER, 12, "viewport=2,2", *["call=glClear", "draw"] * 500, "swap", **TILER)
+    assert run.of("draw") + run.of("op")
     for lines in grouped(run.of("draw") + run.of("op"), "frame").values():
         assert len(lines) < 500
         assert sum(line.get("count", 1) for line in lines) == 1000
 
 
 def test_a_detail_frame_that_never_ends_is_cut(record):
-    run = record(PLAYER, 3000, "draw", "0@swap", "1-2999@call=glFlush", "sleep=1")
-    assert [(frame["end"], frame["detail"]) for frame in run.of("frame")] == [
-        ("swap", "none"), ("timeout", "draw"), ("exit", "none")]
+    def endless_frames(swaps):
+        # In a detail frame, each flush costs a span.
+        run = record(PLAYER, 1500, "draw", f"0-{swaps - 1}@swap", f"{swaps}-1499@call=glFlush",
+                     "sleep=2", **TILER)
+        return run.of("frame")[swaps:]
+
+    # Which frame gets detail is the planner's choice.
+    cut, rest = next(frames for frames in map(endless_frames, range(1, 9))
+                     if frames[0]["detail"] != "none")
+    assert (cut["end"], rest["end"], rest["detail"]) == ("timeout", "exit", "none")
+    assert 2e9 < cut["wall_ns"] < 2.2e9
 
 
 @pytest.mark.parametrize("kept", ["samples", "pixels"])
@@ -99,7 +110,7 @@ def test_only_the_chosen_frames_are_recorded(record, frames, expected):
 ])
 def test_only_the_chosen_backends_measure(record, backends, active):
     run = record(PLAYER, 1, TEXTURED, texture(256), "draw", "swap", GPUFRAME_BACKENDS=backends,
-                 **ALL)
+                 **ALL, **NATIVE)
     keys = {"timer": "gpu_ns", "pipeline": "counters", "experiment": "experiment"}
     assert {each["name"] for each in run.of("context")[0]["backends"] if each["active"]} == active
     assert {name for name, key in keys.items() if key in run.of("draw")[0]} == active
@@ -125,7 +136,7 @@ def test_any_other_program_is_left_alone(record):
 @pytest.fixture
 def control(tmp_path):
     os.mkfifo(tmp_path / "control")
-    return {"GPUFRAME_CONTROL": str(tmp_path / "control")}
+    return {"GPUFRAME_CONTROL": str(tmp_path / "control"), **TILER}
 
 
 def test_recording_is_on_until_stopped_and_again_once_started(record, control):
@@ -142,12 +153,12 @@ def test_capture_takes_one_frame_in_full(record, control, before):
 
 
 def test_only_slow_frames_and_their_neighbours_are_written(record):
-    run = record(PLAYER, 200, "draw", "100@spin=700", "swap", GPUFRAME_SLOW_MS="600")
-    # The first frames compile shaders, which can be slow too.
-    written = [number for number in numbers(run) if number > 20]
-    assert {99, 100, 101} <= set(written) <= set(range(90, 111))
+    run = record(PLAYER, 200, "draw", "50@spin=590", "100@spin=610", "swap", GPUFRAME_SLOW_MS="600",
+                 **TILER)
+    assert numbers(run) == list(range(97, 104))
 
 
 def test_a_program_that_sleeps_between_frames_is_not_slow(record):
-    run = record(PLAYER, 60, "50@sleep=700", "draw", "swap", GPUFRAME_SLOW_MS="600")
-    assert 50 not in numbers(run)
+    run = record(PLAYER, 60, "50@sleep=700", "draw", "10@sleep=700", "swap", GPUFRAME_SLOW_MS="600",
+                 **TILER)
+    assert numbers(run) == list(range(7, 14))

@@ -1,22 +1,19 @@
-"""Times and pipeline counters on real drivers. Times are compared only where one dwarfs another."""
+"""Pipeline counters and sums on real drivers, and exact times on the fake GPU."""
 
 import pytest
-from playing import (ALL_UNTRIED, APIS, HEAVY, LIGHT, LOOPING, PLAIN, PLAYER, SOFTPIPE, backend,
-                     column, framebuffer, grouped, in_frame, labelled, report)
+from faking import CLEARED_PIXEL_NS, FLOOR_NS, GPUS, MS, NATIVE, WAKE_NS, draw_ns
+from playing import (ALL_UNTRIED, APIS, PLAIN, PLAYER, SOFTPIPE, backend, column, framebuffer,
+                     grouped, in_frame, labelled, report)
 
 MIXED = [framebuffer(32, 32), "call=glClear", "draw", "call=glMultiDrawArrays", "framebuffer",
          "call=glDrawElementsInstanced", "call=glBlitFramebuffer", "call=glDrawArraysIndirect",
          "swap"]
 DRIVERS = {"llvmpipe": {}, "softpipe": SOFTPIPE}
-
-
-def least_ns(lines):
-    """By label. Whatever else the machine does can only add to a time."""
-    return {label: min(column(each, "gpu_ns")) for label, each in grouped(lines, "label").items()}
-
-
-def light(label):
-    return labelled(label, LIGHT, "draw")
+# llvmpipe is isolated as a tiler is, and its time inside a draw call counts too.
+POSES = {**GPUS, "llvmpipe": NATIVE}
+FLOORS_NS = {**FLOOR_NS, "llvmpipe": WAKE_NS}
+LIGHT, LIGHT_NS = "viewport=8,8", draw_ns(pixels=8 * 8)
+HEAVY, HEAVY_NS = "viewport=1000,1000", draw_ns(pixels=1000 * 1000)
 
 
 def test_pipeline_counters_are_exact(record):
@@ -53,28 +50,30 @@ def test_passes_add_up_to_their_frame(record):
         sum(column(in_frame(run, "pass", frame), "gpu_ns")) for frame in range(3)]
 
 
+@pytest.mark.parametrize("gpu", POSES)
 @pytest.mark.parametrize("place, api", [(0, "gl"), (1, "gles3"), (2, "gles2")])
-def test_a_heavy_draw_keeps_its_time_wherever_it_is(record, place, api):
-    draws = [light("a"), light("b")]
-    draws.insert(place, labelled("heavy", HEAVY, "draw"))
-    run = record(PLAYER, 4, LOOPING, *sum(draws, []), "swap", **ALL_UNTRIED, **APIS[api])
-    times = least_ns(run.of("draw"))
-    assert times["heavy"] > 4 * max(times["a"], times["b"])
+def test_a_heavy_draw_keeps_its_time_wherever_it_is(record, place, api, gpu):
+    steps, times_ns = [LIGHT, "draw", LIGHT, "draw"], [LIGHT_NS, LIGHT_NS]
+    steps[2 * place:2 * place] = [HEAVY, "draw"]
+    times_ns.insert(place, HEAVY_NS)
+    run = record(PLAYER, 4, *steps, "swap", **ALL_UNTRIED, **APIS[api], **POSES[gpu])
+    assert column(run.of("draw"), "gpu_ns") == [ns + FLOORS_NS[gpu] for ns in times_ns] * 4
 
 
-def test_a_heavy_pass_keeps_its_time(record):
-    run = record(PLAYER, 4, LOOPING, framebuffer(64, 64), HEAVY, "draw", "framebuffer", LIGHT,
-                 "draw", "swap", GPUFRAME_DETAIL="pass")
-    heavy, following = (min(column(each, "gpu_ns"))
-                        for each in grouped(run.of("pass"), "pass").values())
-    assert heavy > 4 * following
+@pytest.mark.parametrize("gpu", POSES)
+def test_a_heavy_pass_keeps_its_time(record, gpu):
+    run = record(PLAYER, 4, framebuffer(64, 64), HEAVY, "draw=4,2", "framebuffer", LIGHT, "draw",
+                 "swap", GPUFRAME_DETAIL="pass", **POSES[gpu])
+    assert column(run.of("pass"), "gpu_ns") == [2 * HEAVY_NS + FLOORS_NS[gpu],
+                                                LIGHT_NS + FLOORS_NS[gpu]] * 4
 
 
-@pytest.mark.parametrize("detail, line_type", [("all", "draw"), ("pass", "pass")])
-def test_time_between_draws_is_not_theirs(record, detail, line_type):
-    run = record(PLAYER, 4, "draw", "sleep=100", "draw", "swap", GPUFRAME_DETAIL=detail)
-    for lines in grouped(run.of(line_type), "index").values():
-        assert min(column(lines, "gpu_ns")) < 50e6
+@pytest.mark.parametrize("gpu", POSES)
+@pytest.mark.parametrize("detail, line_type, draws", [("all", "draw", 1), ("pass", "pass", 2)])
+def test_time_between_draws_is_not_theirs(record, detail, line_type, draws, gpu):
+    run = record(PLAYER, 4, "draw", "sleep=100", "spin=100", "draw", "swap", GPUFRAME_DETAIL=detail,
+                 **POSES[gpu])
+    assert set(column(run.of(line_type), "gpu_ns")) == {draws * draw_ns() + FLOORS_NS[gpu]}
 
 
 def test_gles_without_timer_queries_is_timed_by_the_cpu_clock(record):
@@ -85,17 +84,21 @@ def test_gles_without_timer_queries_is_timed_by_the_cpu_clock(record):
 
 
 def test_a_first_use_does_not_decide_the_ranking(record, gpuframe):
-    # The first draw of this program makes the driver compile for longer than all the others run.
-    statements = "".join(f"color = atan(color, uv.xyxy + {i}.0);" for i in range(60))
-    run = record(PLAYER, 8, f"program=void main() {{ color = uv.xyxy; {statements} }}",
-                 "viewport=1,1", *labelled("compiled"), LOOPING, "viewport=64,64",
-                 *labelled("heavy", "turns=4000", "draw"), "swap",
-                 MESA_SHADER_CACHE_DISABLE="true", **ALL_UNTRIED)
-    assert column(report(gpuframe, run)["rows"], "label") == ["heavy", "compiled"]
+    # The heavy draw's own first use comes before the recorded frames.
+    run = record(PLAYER, 9, "1-8@" + PLAIN, LIGHT, *labelled("compiled", "1-8@draw"),
+                 "program=void main() { color = uv.xyxy; }", HEAVY, *labelled("heavy"), "swap",
+                 FAKE_GPU_FIRST_USE_MS="500", GPUFRAME_FRAMES="1-", **ALL_UNTRIED, **NATIVE)
+    assert in_frame(run, "draw", 1)[0]["gpu_ns"] == 500 * MS + LIGHT_NS + WAKE_NS
+    rows = report(gpuframe, run)["rows"]
+    assert column(rows, "label") == ["heavy", "compiled"]
+    assert rows[0]["share"] == pytest.approx(1, abs=0.005)
 
 
-def test_a_frame_of_clears_is_put_down_to_them(record, gpuframe):
-    run = record(PLAYER, 6, PLAIN, framebuffer(2048, 2048), "call=glClear", "framebuffer",
-                 "viewport=1,1", "draw", "swap", **ALL_UNTRIED)
-    assert least_ns(run.of("op"))[None] > 4 * least_ns(run.of("draw"))[None]
-    assert set(column(report(gpuframe, run)["rows"], "call")) == {"glClear", "glDrawArrays"}
+@pytest.mark.parametrize("gpu", POSES)
+def test_a_frame_of_clears_is_put_down_to_them(record, gpuframe, gpu):
+    run = record(PLAYER, 6, "viewport=4000,4000", "call=glClear", LIGHT, "draw", "swap",
+                 **ALL_UNTRIED, **POSES[gpu])
+    assert column(run.of("op"), "gpu_ns") == [4000 * 4000 * CLEARED_PIXEL_NS + FLOORS_NS[gpu]] * 6
+    rows = report(gpuframe, run)["rows"]
+    assert column(rows, "call") == ["glClear", "glDrawArrays"]
+    assert rows[0]["share"] == pytest.approx(1, abs=0.005)

@@ -1,6 +1,7 @@
 """What ends a frame, and which surface it belongs to."""
 
 import pytest
+from faking import TILER
 from playing import PLAYER, column
 
 ENDS = {"swap": "swap", "finish": "call=glFinish", "readback": "call=glReadPixels",
@@ -58,10 +59,11 @@ def test_work_after_the_last_end_is_a_frame(record):
     assert ends_and_draws(run) == [("swap", 2), ("swap", 2), ("exit", 2)]
 
 
-def test_a_program_that_marks_no_frames_has_all_its_draws_counted(record):
-    run = record(PLAYER, 10, "draw=4,7")
-    assert sum(column(run.of("frame"), "draws")) == 70
-    assert set(column(run.of("frame"), "end")) <= {"timeout", "exit"}
+def test_a_program_that_marks_no_frames_gets_one_every_two_seconds(record):
+    run = record(PLAYER, 50, "draw=4,7", "sleep=110", GPUFRAME_DETAIL="off", **TILER)
+    frames = run.of("frame")
+    assert column(frames, "end") == ["timeout", "timeout", "exit"]
+    assert sum(column(frames, "draws")) == 350
 
 
 def test_surfaces_of_one_context_are_kept_apart(record):

@@ -1,60 +1,58 @@
 """A planted stutter shows in the frame key for its cause, and the report names it."""
 
 import pytest
-from playing import (GL_SHADER_STORAGE_BUFFER, GL_TEXTURE_2D, HEAVY, LIGHT, LOOPING, PLAYER, column,
-                     report)
+from faking import MS, PROGRAM_NS, READ_PIXEL_NS, SWAP_NS, TILER, UPLOADED_BYTE_NS, WAKE_NS, draw_ns
+from playing import GL_SHADER_STORAGE_BUFFER, GL_TEXTURE_2D, PLAYER, column, report
 
 FRAMES = 30
 SLOW = 20
-WAIT_KEYS = ["swap_ns", "sync_ns", "upload_ns", "compile_ns"]
-STORING = """program=#version 430
-uniform int turns;
-layout(binding = 0) buffer block { vec4 stored; };
-void main() {
-    vec4 sum = gl_FragCoord;
-    for (int i = 0; i < turns; i++)
-        sum = sin(sum * 1.7 + sum.yzwx);
-    stored = sum;
-}"""
+UNDETAILED = {"GPUFRAME_DETAIL": "off", **TILER}
+HEAVY = "viewport=4000,5000"
+HEAVY_WAIT_NS = draw_ns(pixels=4000 * 5000) + WAKE_NS
+USUAL = {"cpu_ns": SWAP_NS, "swap_ns": draw_ns() + WAKE_NS + SWAP_NS, "sync_ns": 0, "upload_ns": 0,
+         "compile_ns": 0}
 
 
 def once(*steps):
     return [f"{SLOW}@{step}" for step in steps]
 
 
-def waiting_for_a_heavy_draw(*steps, program=LOOPING):
-    return [program, LIGHT, *once(HEAVY), "draw=4,2", *steps]
+def waiting(step, key, more_ns=0):
+    """The step waits for a heavy draw, which leaves the swap none to wait for."""
+    return (["viewport=64,64", *once(HEAVY), "draw", step],
+            {"swap_ns": WAKE_NS + SWAP_NS, key: HEAVY_WAIT_NS + more_ns})
 
 
-# The steps before the swap, the key that must hold the time, and the report's word for it.
+def working(step, key, work_ns):
+    return ["draw", *once(step)], {key: work_ns, "cpu_ns": work_ns + SWAP_NS}
+
+
+# The report's word for the cause, the steps before the swap, and the slow frame's unusual times.
 STUTTERS = {
-    "cpu": (["draw", *once("spin=200")], "cpu_ns", "cpu"),
-    "swap": (waiting_for_a_heavy_draw(), "swap_ns", "swap"),
-    "finish": (waiting_for_a_heavy_draw("call=glFinish"), "sync_ns", "sync"),
-    "fence": (waiting_for_a_heavy_draw("fence=wait"), "sync_ns", "sync"),
-    "read-back": (waiting_for_a_heavy_draw("call=glReadPixels"), "sync_ns", "sync"),
-    "map": ([f"buffer={GL_SHADER_STORAGE_BUFFER}",
-             *waiting_for_a_heavy_draw(f"map={GL_SHADER_STORAGE_BUFFER}", program=STORING)],
-            "upload_ns", "upload"),
-    "upload": (["draw", *once(*[f"upload={GL_TEXTURE_2D},{4096 + i}" for i in range(4)])],
-               "upload_ns", "upload"),
-    "compile": (["draw", *once("compile=200")], "compile_ns", "compile"),
+    "cpu": ("cpu", *working("spin=200", "cpu_ns", 200 * MS)),
+    "swap": ("swap", *waiting("viewport=64,64", "swap_ns", SWAP_NS)),
+    "finish": ("sync", *waiting("call=glFinish", "sync_ns")),
+    "fence": ("sync", *waiting("fence=wait", "sync_ns")),
+    "read-back": ("sync", *waiting("call=glReadPixels", "sync_ns", 16 * 16 * READ_PIXEL_NS)),
+    "map": ("upload", *waiting(f"map={GL_SHADER_STORAGE_BUFFER}", "upload_ns")),
+    "upload": ("upload", *working(f"upload={GL_TEXTURE_2D},2048", "upload_ns",
+                                  2048 * 2048 * 4 * UPLOADED_BYTE_NS)),
+    "compile": ("compile", *working("compile=10", "compile_ns", 10 * PROGRAM_NS)),
+    "blocked": ("blocked", ["draw", *once("sleep=200")], {}),
 }
 
 
 @pytest.mark.parametrize("kind", STUTTERS)
-def test_a_stutter_is_put_down_to_its_cause(record, gpuframe, display, kind):
-    steps, key, word = STUTTERS[kind]
-    run = record(PLAYER, FRAMES, *steps, "swap", TEST_CONTEXT="glx", DISPLAY=display,
-                 GPUFRAME_DETAIL="off", MESA_SHADER_CACHE_DISABLE="true")
+def test_a_stutter_is_put_down_to_its_cause(record, gpuframe, kind):
+    word, steps, unusual = STUTTERS[kind]
+    run = record(PLAYER, FRAMES, f"0@buffer={GL_SHADER_STORAGE_BUFFER}", *steps, "swap",
+                 **UNDETAILED)
     frame = run.of("frame")[SLOW]
-    assert all(frame[key] > 2 * frame.get(other, 0) for other in WAIT_KEYS if other != key), frame
+    assert {key: frame.get(key, 0) for key in USUAL} == {**USUAL, **unusual}
 
     context, = report(gpuframe, run)["contexts"]
-    causes = {slow["frame"]: slow.get("cause") for slow in context["slowest"]}
-    # On a busy machine a spinning thread also waits for a core, perhaps for longer.
-    starved = kind == "cpu" and frame["wall_ns"] > 1.5 * frame["cpu_ns"]
-    assert causes[SLOW] == word or (starved and causes[SLOW] == "blocked")
+    slowest = context["slowest"][0]
+    assert (slowest["frame"], slowest["cause"]) == (SLOW, word)
 
 
 def test_uploaded_bytes_are_counted_in_their_frame(record):
@@ -66,31 +64,32 @@ def test_uploaded_bytes_are_counted_in_their_frame(record):
 
 
 def test_sleep_is_idle_only_before_the_frames_first_work(record):
-    run = record(PLAYER, 4, "1@sleep=400", "draw", "2@sleep=400", "swap", GPUFRAME_DETAIL="off")
+    run = record(PLAYER, 4, "1@sleep=400", "draw", "2@sleep=400", "swap", **UNDETAILED)
     _, before, after, _ = run.of("frame")
-    assert 390e6 < before["idle_ns"] <= before["wall_ns"]
-    assert after.get("idle_ns", 0) <= after["wall_ns"] - 400e6
+    assert (before["idle_ns"], after.get("idle_ns", 0)) == (400 * MS, 0)
+    assert before["wall_ns"] == after["wall_ns"] == 400 * MS + USUAL["swap_ns"]
 
 
 def test_work_before_the_first_draw_is_not_idle(record):
-    frame = record(PLAYER, 2, "1@spin=200", "draw", "swap", GPUFRAME_DETAIL="off").of("frame")[1]
-    assert frame["cpu_ns"] >= 200e6
-    assert frame.get("idle_ns", 0) <= frame["wall_ns"] - 190e6
+    frame = record(PLAYER, 2, "1@spin=200", "draw", "swap", **UNDETAILED).of("frame")[1]
+    assert (frame["cpu_ns"], frame.get("idle_ns", 0)) == (200 * MS + SWAP_NS, 0)
 
 
 def test_the_report_does_not_call_an_idle_frame_slow(record, gpuframe):
-    run = record(PLAYER, FRAMES, *once("sleep=500"), "draw", "swap", GPUFRAME_DETAIL="off")
+    run = record(PLAYER, FRAMES, *once("sleep=500"), "draw", "10@sleep=100", "swap", **UNDETAILED)
     context, = report(gpuframe, run)["contexts"]
-    assert SLOW not in column(context["slowest"], "frame")
+    slowest = column(context["slowest"], "frame")
+    assert slowest[0] == 10 and SLOW not in slowest
 
 
 def test_an_upload_after_a_sleep_does_not_shorten_it(record):
-    run = record(PLAYER, 2, "1@sleep=400", f"1@upload={GL_TEXTURE_2D},4096", "draw", "swap",
-                 GPUFRAME_DETAIL="off")
-    assert run.of("frame")[1]["idle_ns"] > 398e6
+    run = record(PLAYER, 2, "1@sleep=400", f"1@upload={GL_TEXTURE_2D},1024", "draw", "swap",
+                 **UNDETAILED)
+    frame = run.of("frame")[1]
+    assert (frame["idle_ns"], frame["upload_ns"]) == (400 * MS, 1024 * 1024 * 4 * UPLOADED_BYTE_NS)
 
 
 def test_the_gpu_time_that_a_query_waits_for_is_counted(record):
-    run = record(PLAYER, 2, LOOPING, HEAVY, "wait_for_query", "swap", GPUFRAME_DETAIL="pass")
+    run = record(PLAYER, 2, HEAVY, "wait_for_query", "swap", GPUFRAME_DETAIL="pass", **TILER)
     frame = run.of("frame")[1]
-    assert frame["gpu_ns"] > frame["sync_ns"] / 2 > 0
+    assert (frame["sync_ns"], frame["gpu_ns"]) == (HEAVY_WAIT_NS, HEAVY_WAIT_NS + WAKE_NS)

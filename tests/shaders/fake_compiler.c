@@ -5,7 +5,7 @@
  *     //link TEXT    when the program is linked
  *     //draw TEXT    at its first draw, whether or not anyone listens then
  *     //clear TEXT   at any clear while it is current, as for a shader of the driver's own
- *     //link_ms N    the link takes N milliseconds
+ *     //link_ms N    the link takes N milliseconds of the virtual clock
  *     //draw_ms N    the first draw does
  *
  * Like Mesa, it is silent if its cache, which is always warm, or its thread is left on.
@@ -15,9 +15,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "tests/measuring/fake_gpu/clock.h"
 #include "util/util.h"
 
 #define MAX_PROGRAMS 1024
+#define DRAW_NS (100 * GF_NS_PER_US)
 #define REAL(name) ((__typeof__(epoxy_##name))real_function(#name))
 
 typedef void (*function)(void);
@@ -51,7 +53,7 @@ static void report(const char *text)
 
 static void take_time(const char *milliseconds)
 {
-    nanosleep(&(struct timespec){.tv_nsec = strtol(milliseconds, NULL, 10) * GF_NS_PER_MS}, NULL);
+    fake_clock_work(strtol(milliseconds, NULL, 10) * GF_NS_PER_MS);
 }
 
 /* In TEXT, a dollar sign stands for a newline. */
@@ -108,6 +110,7 @@ static void draw_arrays(GLenum mode, GLint first, GLsizei count)
             REAL(glGetProgramPipelineiv)(pipeline, stages[i], &part);
         compile_for_draw(part);
     }
+    fake_clock_work(DRAW_NS);
     REAL(glDrawArrays)(mode, first, count);
 }
 

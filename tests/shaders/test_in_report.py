@@ -9,6 +9,8 @@ from tools.browser import browser_fixture  # noqa: F401
 from tools.synthetic import MS
 
 HITCH_FRAME = 12
+# What a draw takes under the fake compiler. All of a first draw counts as compiling.
+DRAW_NS = 100_000
 
 
 @pytest.mark.parametrize("name, comments, setting", [
@@ -19,7 +21,8 @@ HITCH_FRAME = 12
 ])
 def test_a_compile_that_makes_a_hitch_is_its_cause(scene, gpuframe, name, comments, setting):
     run = scene(name, HITCH_FRAME, fragment(*comments), driver="fake", GPUFRAME_SHADERS=setting)
-    assert run.of("frame")[HITCH_FRAME]["compile_ns"] >= 900 * MS
+    first_draw_ns = DRAW_NS if name == "programs" else 0
+    assert run.of("frame")[HITCH_FRAME]["compile_ns"] == 900 * MS + first_draw_ns
     (context,) = json.loads(gpuframe("report", run.path, "--format", "json").stdout)["contexts"]
     assert {slow["frame"]: slow.get("cause") for slow in context["slowest"]}[
         HITCH_FRAME] == "compile"
@@ -40,7 +43,7 @@ def test_only_a_programs_first_draw_counts_as_a_compile(scene, detail):
 
 def test_a_draw_that_reports_a_compile_counts_as_one(scene):
     run = scene("pipeline", "", "//draw_ms 300\n//draw FS shader: 8 inst", driver="fake")
-    assert run.of("frame")[0]["compile_ns"] >= 300 * MS
+    assert run.of("frame")[0]["compile_ns"] == 300 * MS + DRAW_NS
 
 
 @pytest.fixture
