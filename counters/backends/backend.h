@@ -51,7 +51,7 @@ struct gf_span {
     struct gf_sample sample; /* a source may write to it at any step */
 };
 
-/* What `create` hands back beside the source. */
+/* What `init` says of its backend. */
 struct gf_setup {
     const char *backend;
     char reason[256]; /* why the backend is off, or a caveat while it is on */
@@ -72,9 +72,8 @@ int gf_setup_add_level(struct gf_setup *setup, const char *name, const char *uni
 /* Adds to what `reason` says of a backend that is on. */
 void gf_setup_caveat(struct gf_setup *setup, const char *caveat, ...) GF_PRINTF(2);
 
-/* Fills in the reason and, unless it is NULL, the fix. Returns NULL for `create` to pass on. */
-struct gf_source *gf_setup_refuse(struct gf_setup *setup, const char *fix, const char *reason, ...)
-    GF_PRINTF(3);
+/* Fills in the reason and, unless it is NULL, the fix. Returns false for `init` to pass on. */
+bool gf_setup_refuse(struct gf_setup *setup, const char *fix, const char *reason, ...) GF_PRINTF(3);
 
 /* What the host is about to use. A source that holds the same thing lets go of it. */
 struct gf_claim {
@@ -95,10 +94,11 @@ struct gf_source {
     const char *stall_kind;
 };
 
-/* Slots other than `create` and `destroy` are optional. */
+/* Slots other than `size` and `init` are optional. */
 struct gf_backend {
-    /* Returns NULL, through gf_setup_refuse(), when it cannot serve this context. */
-    struct gf_source *(*create)(const struct gf_device *device, struct gf_setup *setup);
+    size_t size; /* of its state, which starts zeroed */
+    /* Returns false, through gf_setup_refuse(), when it cannot serve this context. */
+    bool (*init)(struct gf_source *source, const struct gf_device *device, struct gf_setup *setup);
     void (*begin)(struct gf_source *source, struct gf_span *span);
     void (*end)(struct gf_source *source, struct gf_span *span);
     /* The GPU has finished the span's work and has been given no more. */
@@ -112,8 +112,8 @@ struct gf_backend {
     bool (*stall)(const struct gf_source *source, const struct gf_sample *sample,
                   struct gf_stall *stall);
     void (*yield)(struct gf_source *source, struct gf_claim claim);
-    /* Makes no GL call: the context is gone, and its objects with it. */
-    void (*destroy)(struct gf_source *source);
+    /* Also follows an `init` that refused. It makes no GL call: the context may be gone. */
+    void (*finish)(struct gf_source *source);
 };
 
 #define GF_DECLARE_BACKEND(name, traits) extern const struct gf_backend gf_##name##_backend;

@@ -4,8 +4,6 @@
  * Only one query can be active on a target, so none is left open where the host could see it or
  * begin its own: calls measured alone are counted, and groups are not.
  */
-#include <stdlib.h>
-
 #include "counters/backends/backend.h"
 #include "counters/gl/queries.h"
 
@@ -45,20 +43,16 @@ static void add_counter(struct pipeline *pipeline, const struct statistic *stati
         pipeline->counters[pipeline->count++] = (struct counter){statistic, index};
 }
 
-static struct gf_source *create(const struct gf_device *device, struct gf_setup *setup)
+static bool init(struct gf_source *source, const struct gf_device *device, struct gf_setup *setup)
 {
-    struct pipeline *pipeline = calloc(1, sizeof(*pipeline));
-    if (!pipeline)
-        return gf_setup_refuse(setup, NULL, "out of memory");
+    struct pipeline *pipeline = (struct pipeline *)source;
     pipeline->device = device;
     for (size_t i = 0; i < GF_COUNT(statistics); i++) {
         if (device->gl->has[statistics[i].feature])
             add_counter(pipeline, &statistics[i], setup);
     }
-    if (pipeline->count > 0)
-        return &pipeline->source;
-    free(pipeline);
-    return gf_setup_refuse(setup, NULL, "the context has no pipeline statistics queries");
+    return pipeline->count > 0 ||
+           gf_setup_refuse(setup, NULL, "the context has no pipeline statistics queries");
 }
 
 static void begin(struct gf_source *source, struct gf_span *span)
@@ -115,16 +109,11 @@ static void yield(struct gf_source *source, struct gf_claim claim)
     }
 }
 
-static void destroy(struct gf_source *source)
-{
-    free(source);
-}
-
 const struct gf_backend gf_pipeline_backend = {
-    .create = create,
+    .size = sizeof(struct pipeline),
+    .init = init,
     .begin = begin,
     .end = end,
     .collect = collect,
     .yield = yield,
-    .destroy = destroy,
 };

@@ -41,12 +41,12 @@ void gf_setup_caveat(struct gf_setup *setup, const char *caveat, ...)
     va_end(arguments);
 }
 
-struct gf_source *gf_setup_refuse(struct gf_setup *setup, const char *fix, const char *reason, ...)
+bool gf_setup_refuse(struct gf_setup *setup, const char *fix, const char *reason, ...)
 {
     va_list arguments;
     va_start(arguments, reason);
     vsnprintf(setup->reason, sizeof(setup->reason), reason, arguments);
     va_end(arguments);
     snprintf(setup->fix, sizeof(setup->fix), "%s", fix ? fix : "");
-    return NULL;
+    return false;
 }

@@ -23,6 +23,32 @@ static void say_why_not(enum gf_backend_id id, const struct gf_setup *setup)
                  *setup->fix ? "; to turn it on: " : "", setup->fix);
 }
 
+static void destroy_source(struct gf_source *source)
+{
+    if (source && source->backend->finish)
+        source->backend->finish(source);
+    free(source);
+}
+
+/* NULL if the backend is off, and `setup` then says why. */
+static struct gf_source *create_source(enum gf_backend_id id, const struct gf_device *device,
+                                       struct gf_setup *setup)
+{
+    bool is_left_out = gf_settings()->backends_left_out & 1U << id;
+    struct gf_source *source = is_left_out ? NULL : calloc(1, backends[id]->size);
+    if (!source) {
+        gf_setup_refuse(setup, NULL,
+                        is_left_out ? "left out by GPUFRAME_BACKENDS" : "out of memory");
+        return NULL;
+    }
+    source->backend = backends[id];
+    source->name = setup->backend;
+    if (source->backend->init(source, device, setup))
+        return source;
+    destroy_source(source);
+    return NULL;
+}
+
 static void try_backend(struct gf_sources *sources, enum gf_backend_id id,
                         const struct gf_device *device, struct gf_setup *setup)
 {
@@ -30,12 +56,8 @@ static void try_backend(struct gf_sources *sources, enum gf_backend_id id,
     setup->backend = gf_backend_names[id];
     setup->reason[0] = setup->fix[0] = '\0';
 
-    struct gf_source *source = gf_settings()->backends_left_out & 1U << id
-                                   ? gf_setup_refuse(setup, NULL, "left out by GPUFRAME_BACKENDS")
-                                   : backends[id]->create(device, setup);
+    struct gf_source *source = create_source(id, device, setup);
     if (source) {
-        source->backend = backends[id];
-        source->name = setup->backend;
         sources->active[sources->active_count++] = source;
     } else {
         setup->counter_count = counters_before;
@@ -72,7 +94,7 @@ bool gf_sources_init(struct gf_sources *sources, const struct gf_device *device)
 void gf_sources_finish(struct gf_sources *sources)
 {
     for (size_t i = 0; i < sources->active_count; i++)
-        sources->active[i]->backend->destroy(sources->active[i]);
+        destroy_source(sources->active[i]);
     for (size_t i = 0; i < sources->status_count; i++) {
         free((char *)sources->statuses[i].reason);
         free((char *)sources->statuses[i].fix);

@@ -5,7 +5,6 @@
  * it ran. There, as where there are no timestamps, only the CPU clock is trusted.
  */
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "counters/backends/backend.h"
 #include "counters/gl/queries.h"
@@ -35,11 +34,9 @@ static uint64_t counter_mask(const struct gf_gl *gl)
     return bits >= 64 ? UINT64_MAX : (UINT64_C(1) << bits) - 1;
 }
 
-static struct gf_source *create(const struct gf_device *device, struct gf_setup *setup)
+static bool init(struct gf_source *source, const struct gf_device *device, struct gf_setup *setup)
 {
-    struct timer *timer = calloc(1, sizeof(*timer));
-    if (!timer)
-        return gf_setup_refuse(setup, NULL, "out of memory");
+    struct timer *timer = (struct timer *)source;
     timer->device = device;
     timer->counter_mask = counter_mask(device->gl);
     timer->source.needs_isolation = !timer->counter_mask || device->quirks.tiler;
@@ -48,7 +45,7 @@ static struct gf_source *create(const struct gf_device *device, struct gf_setup 
                  "%s, so GPU time comes from the CPU clock, in detail frames only",
                  timer->counter_mask ? "timestamps mislead on a tiler" : "no timestamp queries");
     }
-    return &timer->source;
+    return true;
 }
 
 /* Reading the flag clears it, so what is found is kept for the host. */
@@ -139,17 +136,12 @@ static void yield(struct gf_source *source, struct gf_claim claim)
     }
 }
 
-static void destroy(struct gf_source *source)
-{
-    free(source);
-}
-
 const struct gf_backend gf_timer_backend = {
-    .create = create,
+    .size = sizeof(struct timer),
+    .init = init,
     .begin = begin,
     .end = end,
     .settle = settle,
     .collect = collect,
     .yield = yield,
-    .destroy = destroy,
 };

@@ -111,13 +111,14 @@ static struct outcome collect_once(const struct gf_backend *backend, bool wait)
     setup.counter_count = 0;
     driver.last_query = 0;
     driver.query_buffer = QUERY_BUFFER;
-    struct gf_source *source = backend->create(&device, &setup);
+    struct gf_source *source = test_calloc(1, backend->size);
+    assert_true(backend->init(source, &device, &setup));
     backend->begin(source, &span);
     backend->end(source, &span);
     bool is_collected = backend->collect(source, &span, wait);
     assert_int_equal(driver.query_buffer, QUERY_BUFFER);
 
-    backend->destroy(source);
+    test_free(source);
     gf_objects_unref(host.objects);
     return (struct outcome){is_collected, setup.counter_count ? count : span.sample.gpu_ns};
 }

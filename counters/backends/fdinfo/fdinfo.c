@@ -4,7 +4,6 @@
  */
 #include <fnmatch.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "counters/backends/backend.h"
 #include "counters/backends/fdinfo/fdinfo_text.h"
@@ -219,31 +218,27 @@ static void explain_what_is_missing(const struct fdinfo *fdinfo, struct kernel_d
     }
 }
 
-static struct gf_source *create(const struct gf_device *device, struct gf_setup *setup)
+static bool init(struct gf_source *source, const struct gf_device *device, struct gf_setup *setup)
 {
+    struct fdinfo *fdinfo = (struct fdinfo *)source;
     struct gf_drm_node node;
     if (!gf_drm_find_node(device, &node))
         return gf_setup_refuse(setup, NULL, "no DRM device is known to render this context");
-    struct fdinfo *fdinfo = calloc(1, sizeof(*fdinfo));
-    if (!fdinfo)
-        return gf_setup_refuse(setup, NULL, "out of memory");
 
     struct kernel_driver driver = find_kernel_driver(node.driver);
     add_clients(fdinfo, &node, setup);
     if (fdinfo->client_count && driver.late_key)
         add_figure(fdinfo, driver.late_key, GF_FDINFO_BUSY_NS, setup);
     explain_what_is_missing(fdinfo, driver, setup);
-    if (!gf_gpu_clock_init(&fdinfo->clock, &node) && !fdinfo->figure_count) {
-        free(fdinfo);
-        return NULL;
-    }
+    if (!gf_gpu_clock_init(&fdinfo->clock, &node) && !fdinfo->figure_count)
+        return false;
     fdinfo->meter.read = read_totals;
     fdinfo->meter.data = fdinfo;
     fdinfo->meter.count = fdinfo->figure_count;
     fdinfo->allowance_ns = FULL_ALLOWANCE_NS;
     fdinfo->refilled_ns = gf_now_ns();
     fdinfo->frame = GF_ABSENT;
-    return &fdinfo->source;
+    return true;
 }
 
 static void start_frame(struct fdinfo *fdinfo, int64_t frame)
@@ -304,15 +299,10 @@ static bool collect(struct gf_source *source, struct gf_span *span, bool wait)
     return true;
 }
 
-static void destroy(struct gf_source *source)
-{
-    free(source);
-}
-
 const struct gf_backend gf_fdinfo_backend = {
-    .create = create,
+    .size = sizeof(struct fdinfo),
+    .init = init,
     .begin = begin,
     .end = end,
     .collect = collect,
-    .destroy = destroy,
 };

@@ -97,10 +97,9 @@ static void add_counter(struct intel *intel, GLuint id)
         add_offer(intel, name, field, maximum);
 }
 
-static void destroy(struct gf_source *source)
+static void finish(struct gf_source *source)
 {
     free(((struct intel *)source)->result);
-    free(source);
 }
 
 static const char *unlocking_command(const struct gf_device *device)
@@ -111,8 +110,7 @@ static const char *unlocking_command(const struct gf_device *device)
                : "sudo sysctl dev.i915.perf_stream_paranoid=0";
 }
 
-static struct gf_source *prepare(struct intel *intel, const struct gf_device *device,
-                                 struct gf_setup *setup)
+static bool prepare(struct intel *intel, const struct gf_device *device, struct gf_setup *setup)
 {
     GLuint counter_count = find_basic_set(intel);
     if (!counter_count)
@@ -125,27 +123,22 @@ static struct gf_source *prepare(struct intel *intel, const struct gf_device *de
                                "the basic render set has none of the usual counters");
     /* The spare bytes let any field be read as the widest type. */
     intel->result = calloc(1, intel->result_bytes + sizeof(uint64_t));
-    return intel->result ? &intel->source : gf_setup_refuse(setup, NULL, "out of memory");
+    return intel->result || gf_setup_refuse(setup, NULL, "out of memory");
 }
 
-static struct gf_source *create(const struct gf_device *device, struct gf_setup *setup)
+static bool init(struct gf_source *source, const struct gf_device *device, struct gf_setup *setup)
 {
+    struct intel *intel = (struct intel *)source;
     if (!device->gl->has[GF_GL_INTEL_PERFORMANCE_QUERY])
         return gf_setup_refuse(setup, NULL, "the driver has no GL_INTEL_performance_query");
     if (gf_host_has_claimed_counters())
         return gf_setup_refuse(setup, NULL, "the program uses the counters itself");
-    struct intel *intel = calloc(1, sizeof(*intel));
-    if (!intel)
-        return gf_setup_refuse(setup, NULL, "out of memory");
     intel->gl = device->gl;
 
     struct gf_gl_guard guard = gf_gl_guard_begin(intel->gl);
-    bool is_ready = prepare(intel, device, setup) != NULL;
+    bool is_ready = prepare(intel, device, setup);
     gf_gl_guard_end(intel->gl, guard);
-    if (is_ready)
-        return &intel->source;
-    destroy(&intel->source);
-    return NULL;
+    return is_ready;
 }
 
 static void stop_counting(struct intel *intel)
@@ -266,10 +259,11 @@ static void yield(struct gf_source *source, struct gf_claim claim)
 }
 
 const struct gf_backend gf_intel_backend = {
-    .create = create,
+    .size = sizeof(struct intel),
+    .init = init,
     .begin = begin,
     .end = end,
     .collect = collect,
     .yield = yield,
-    .destroy = destroy,
+    .finish = finish,
 };

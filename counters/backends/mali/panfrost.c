@@ -1,6 +1,5 @@
 /* The `panfrost` backend: Mali's counters, which cover the whole GPU, from the kernel. */
 #include <errno.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "counters/backends/backend.h"
@@ -41,7 +40,7 @@ static const struct {
     {EACCES, "this user may not open the GPU's device", "sudo usermod -aG render $USER"},
 };
 
-static struct gf_source *refuse_for_error(struct gf_setup *setup, int error)
+static bool refuse_for_error(struct gf_setup *setup, int error)
 {
     for (size_t i = 0; i < GF_COUNT(refusals); i++) {
         if (refusals[i].error == error)
@@ -52,8 +51,8 @@ static struct gf_source *refuse_for_error(struct gf_setup *setup, int error)
                            "the kernel refused the counters: %m");
 }
 
-static struct gf_source *refuse_other_driver(const struct gf_gl *gl, const char *kernel_driver,
-                                             struct gf_setup *setup)
+static bool refuse_other_driver(const struct gf_gl *gl, const char *kernel_driver,
+                                struct gf_setup *setup)
 {
     if (strcmp(kernel_driver, "panthor") == 0)
         return gf_setup_refuse(setup, NULL,
@@ -99,28 +98,23 @@ static void declare_counters(struct panfrost *panfrost, const struct gf_mali *ma
     gf_offers_declare(panfrost->offers, mali->counter_count, device, setup);
 }
 
-static struct gf_source *create_for(const struct gf_mali *mali, const char *path,
-                                    const struct gf_device *device, struct gf_setup *setup)
+static bool start(struct panfrost *panfrost, const struct gf_mali *mali, const char *path,
+                  const struct gf_device *device, struct gf_setup *setup)
 {
-    struct panfrost *panfrost = calloc(1, sizeof(*panfrost));
-    if (!panfrost)
-        return refuse_for_error(setup, ENOMEM);
     declare_counters(panfrost, mali, device, setup);
     int error = gf_panfrost_device_acquire(&panfrost->device, path, mali);
-    if (error) {
-        free(panfrost);
+    if (error)
         return refuse_for_error(setup, error);
-    }
     panfrost->source.needs_isolation = true;
     panfrost->meter.read = read_totals;
     panfrost->meter.data = panfrost;
     panfrost->meter.count = TOTAL_FIRST_COUNTER + mali->counter_count;
     panfrost->meter.measures_detail = true;
     gf_setup_caveat(setup, "the counters cover the whole GPU, other programs' work included");
-    return &panfrost->source;
+    return true;
 }
 
-static struct gf_source *create(const struct gf_device *device, struct gf_setup *setup)
+static bool init(struct gf_source *source, const struct gf_device *device, struct gf_setup *setup)
 {
     struct gf_drm_node node = {0};
     if (!gf_drm_find_node(device, &node) || strcmp(node.driver, "panfrost") != 0)
@@ -136,7 +130,7 @@ static struct gf_source *create(const struct gf_device *device, struct gf_setup 
                                "the counters of the Mali with product id 0x%04x are unknown",
                                (unsigned)registers.product);
     setup->gpu = mali.info;
-    return create_for(&mali, node.path, device, setup);
+    return start((struct panfrost *)source, &mali, node.path, device, setup);
 }
 
 static void take_sample(struct panfrost *panfrost, struct gf_span *span)
@@ -175,17 +169,17 @@ static bool read_stall(const struct gf_source *source, const struct gf_sample *s
     return gf_stall_gauge_read(&((const struct panfrost *)source)->gauge, sample, stall);
 }
 
-static void destroy(struct gf_source *source)
+static void finish(struct gf_source *source)
 {
     gf_panfrost_device_release(((struct panfrost *)source)->device);
-    free(source);
 }
 
 const struct gf_backend gf_panfrost_backend = {
-    .create = create,
+    .size = sizeof(struct panfrost),
+    .init = init,
     .begin = begin,
     .end = end,
     .settle = settle,
     .stall = read_stall,
-    .destroy = destroy,
+    .finish = finish,
 };

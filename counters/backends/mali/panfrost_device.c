@@ -183,8 +183,10 @@ int gf_panfrost_device_acquire(struct gf_panfrost_device **device, const char *p
 
 void gf_panfrost_device_release(struct gf_panfrost_device *device)
 {
+    if (!device)
+        return;
     lock_devices();
-    if (device && --device->users == 0) {
+    if (--device->users == 0) {
         struct gf_panfrost_device **link = &devices;
         while (*link != device)
             link = &(*link)->next;

@@ -1,6 +1,5 @@
 /* The `perfmon` backend: a GL_AMD_performance_monitor monitor for each span. */
 #include <stdatomic.h>
-#include <stdlib.h>
 
 #include "counters/backends/backend.h"
 #include "counters/backends/hardware/claim.h"
@@ -32,17 +31,16 @@ static void release_slots(struct perfmon *perfmon)
     atomic_compare_exchange_strong(&slot_holder, &perfmon, NULL);
 }
 
-static void destroy(struct gf_source *source)
+static void finish(struct gf_source *source)
 {
     struct perfmon *perfmon = (struct perfmon *)source;
     release_slots(perfmon);
     gf_perfmon_plan_finish(&perfmon->plan);
     gf_perfmon_driver_finish(&perfmon->driver);
-    free(perfmon);
 }
 
-static struct gf_source *plan_counters(struct perfmon *perfmon, const struct gf_device *device,
-                                       struct gf_setup *setup)
+static bool plan_counters(struct perfmon *perfmon, const struct gf_device *device,
+                          struct gf_setup *setup)
 {
     struct gf_perfmon_driver *driver = &perfmon->driver;
     if (!gf_perfmon_driver_init(driver, device->gl))
@@ -60,11 +58,12 @@ static struct gf_source *plan_counters(struct perfmon *perfmon, const struct gf_
     if (!perfmon->plan.set_count)
         return gf_setup_refuse(setup, "stop any other profiler",
                                "the driver refuses to start a monitor");
-    return &perfmon->source;
+    return true;
 }
 
-static struct gf_source *create(const struct gf_device *device, struct gf_setup *setup)
+static bool init(struct gf_source *source, const struct gf_device *device, struct gf_setup *setup)
 {
+    struct perfmon *perfmon = (struct perfmon *)source;
     struct gf_gl *gl = device->gl;
     if (!gl->has[GF_GL_AMD_PERFORMANCE_MONITOR])
         return gf_setup_refuse(setup, gf_perfmon_habits_of(gl->renderer)->fix,
@@ -73,22 +72,17 @@ static struct gf_source *create(const struct gf_device *device, struct gf_setup 
         return gf_setup_refuse(setup, NULL, "the intel backend reads the same counters");
     if (gf_host_has_claimed_counters())
         return gf_setup_refuse(setup, NULL, "the program uses the counters itself");
-    struct perfmon *perfmon = calloc(1, sizeof(*perfmon));
-    if (!perfmon)
-        return gf_setup_refuse(setup, NULL, "out of memory");
 
     struct gf_gl_guard guard = gf_gl_guard_begin(gl);
-    bool is_ready = plan_counters(perfmon, device, setup) != NULL;
+    bool is_ready = plan_counters(perfmon, device, setup);
     gf_gl_guard_end(gl, guard);
-    if (!is_ready) {
-        destroy(&perfmon->source);
-        return NULL;
-    }
+    if (!is_ready)
+        return false;
     if (perfmon->plan.set_count > 1)
         gf_setup_caveat(setup, "the counters take turns in %zu sets", perfmon->plan.set_count);
     if (perfmon->plan.refused_count)
         gf_setup_caveat(setup, "the driver refuses %zu counters", perfmon->plan.refused_count);
-    return &perfmon->source;
+    return true;
 }
 
 static const struct gf_perfmon_set *set_of(const struct perfmon *perfmon,
@@ -181,11 +175,12 @@ static void yield(struct gf_source *source, struct gf_claim claim)
 }
 
 const struct gf_backend gf_perfmon_backend = {
-    .create = create,
+    .size = sizeof(struct perfmon),
+    .init = init,
     .begin = begin,
     .end = end,
     .collect = collect,
     .stall = read_stall,
     .yield = yield,
-    .destroy = destroy,
+    .finish = finish,
 };
