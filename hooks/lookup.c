@@ -6,13 +6,38 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-#include "hooks/dlsym.h"
+#include "hooks/real_dlsym.h"
 #include "preload/module.h"
 #include "util/util.h"
 
 /* Where to look when GL was loaded by a plugin, out of the reach of RTLD_NEXT. */
 static const char *const gl_libraries[] = {"libEGL.so.1",    "libGL.so.1",     "libGLX.so.0",
                                            "libOpenGL.so.0", "libGLESv2.so.2", "libGLESv1_CM.so.1"};
+
+GF_UNSANITIZED int gf_compare_names(const char *a, const char *b)
+{
+    while (*a && *a == *b) {
+        a++;
+        b++;
+    }
+    return (unsigned char)*a - (unsigned char)*b;
+}
+
+GF_UNSANITIZED ptrdiff_t gf_hooked_index(const char *name)
+{
+    size_t low = 0, high = gf_hooked_count;
+    while (name && low < high) {
+        size_t middle = (low + high) / 2;
+        int order = gf_compare_names(name, gf_hooked[middle].name);
+        if (order == 0)
+            return (ptrdiff_t)middle;
+        if (order < 0)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return -1;
+}
 
 /* A real function is kept for good, so its library must stay when the host closes it. */
 static void keep_loaded(const struct gf_module *module)

@@ -24,6 +24,12 @@ extern const struct gf_hooked gf_hooked[];
 extern const size_t gf_hooked_count;
 extern void *_Atomic gf_reals[][GF_ROUTE_COUNT];
 
+/* The name's place in gf_hooked, or -1. */
+ptrdiff_t gf_hooked_index(const char *name);
+
+/* Not strcmp, which a sanitizer or the host may replace with something that calls dlsym. */
+int gf_compare_names(const char *a, const char *b);
+
 /* NULL if no library that is loaded has it. */
 void *gf_lookup_real(size_t index, enum gf_route route);
 

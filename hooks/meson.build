@@ -25,6 +25,7 @@ libgpuframe = shared_library(
     'labels.c',
     'lookup.c',
     'programs.c',
+    'real_dlsym.c',
     'state.c',
     'surfaces.c',
     'textures.c',

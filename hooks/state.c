@@ -71,6 +71,13 @@ void gf_state_after_bind(struct gf_context *context, struct gf_binding binding)
                           context->bind_began);
 }
 
+void gf_state_note_multiview(struct gf_context *context)
+{
+    if (!context->host.multiview)
+        gf_recorder_pause(context->recorder);
+    context->host.multiview = true;
+}
+
 void gf_state_note_split_begin(struct gf_context *context)
 {
     if (!(gf_objects_hazards(context->host.objects) & GF_LIST_OPEN_BEGIN))

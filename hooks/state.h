@@ -12,6 +12,9 @@ void gf_state_use_queries(struct gf_context *context, GLsizei count, const GLuin
 void gf_state_begin_query(struct gf_context *context, GLenum target, GLuint stream, GLuint name);
 void gf_state_claim_performance_counters(struct gf_context *context);
 void gf_state_delete(struct gf_context *context, GLenum kind, GLsizei count, const GLuint *names);
+/* A span that is open has its last chance of a timestamp. */
+void gf_state_note_multiview(struct gf_context *context);
+
 void gf_state_set_transform_feedback(struct gf_context *context, bool active);
 
 /* False, and so the bind passes straight through, unless another context has deleted that name. */

@@ -93,6 +93,11 @@ void *gf_map_insert(struct gf_map *map, uint64_t key)
     return slot->value;
 }
 
+void *gf_map_insert_within(struct gf_map *map, uint64_t key, size_t limit)
+{
+    return map->count < limit ? gf_map_insert(map, key) : gf_map_find(map, key);
+}
+
 void gf_map_remove(struct gf_map *map, uint64_t key)
 {
     if (gf_map_find(map, key))

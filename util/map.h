@@ -23,6 +23,9 @@ void *gf_map_find(const struct gf_map *map, uint64_t key);
 /* Returns the key's value, zeroed if the key is new, or NULL when out of memory. */
 void *gf_map_insert(struct gf_map *map, uint64_t key);
 
+/* The same, but NULL too if the key is new and the map has `limit` already. */
+void *gf_map_insert_within(struct gf_map *map, uint64_t key, size_t limit);
+
 void gf_map_remove(struct gf_map *map, uint64_t key);
 
 /* Removes every entry that `is_unwanted` picks. It may be asked twice about one that stays. */

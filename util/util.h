@@ -19,6 +19,9 @@
 /* The value of a time or count that was not measured. The log leaves its key out. */
 #define GF_ABSENT INT64_C(-1)
 
+/* A draw that takes less than this many times what any draw does alone is tiny: it shares a run. */
+#define GF_TINY_FLOORS 4
+
 static inline int64_t gf_clock_ns(clockid_t clock)
 {
     struct timespec now;

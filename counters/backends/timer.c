@@ -1,9 +1,4 @@
-/*
- * The `timer` backend: GPU time, from GL timestamps or from the CPU clock around a finish.
- *
- * A tiler writes a timestamp when it reaches some tile, which says nothing of when the work around
- * it ran. There, as where there are no timestamps, only the CPU clock is trusted.
- */
+/* The `timer` backend: GPU time, from GL timestamps or from the CPU clock around a finish. */
 #include <stdio.h>
 
 #include "counters/backends/backend.h"
@@ -61,7 +56,7 @@ static unsigned count_disjoint_events(struct gf_gl *gl)
 /* On a software driver, the host's own time between two draws would fall between the stamps. */
 static bool wants_stamps(const struct timer *timer, const struct gf_span *span)
 {
-    return !timer->source.needs_isolation &&
+    return timer->counter_mask && gf_device_trusts_timestamps(timer->device) &&
            (span->kind == GF_SPAN_CALL || !timer->device->quirks.software);
 }
 
@@ -75,9 +70,6 @@ static void stamp(struct gf_gl *gl, GLuint *query)
 static void begin(struct gf_source *source, struct gf_span *span)
 {
     struct timer *timer = (struct timer *)source;
-    const struct gf_host *host = timer->device->host;
-    source->needs_isolation |= host->hidden_queries || host->multiview;
-
     struct stamps *stamps = &timer->stamps[span->slot];
     stamps->issued = wants_stamps(timer, span);
     if (stamps->issued) {
@@ -91,6 +83,7 @@ static void end(struct gf_source *source, struct gf_span *span)
 {
     struct timer *timer = (struct timer *)source;
     struct stamps *stamps = &timer->stamps[span->slot];
+    stamps->issued &= gf_device_trusts_timestamps(timer->device);
     if (stamps->issued)
         stamp(timer->device->gl, &stamps->queries[1]);
     else if (span->kind == GF_SPAN_GROUP && timer->device->quirks.software && !span->isolated)

@@ -7,6 +7,19 @@
 #include "counters/gl/target.h"
 
 #define MAX_POOLED_CALLS 2048
+#define MAX_REMEMBERED_SITES 12000
+
+void gf_detail_init(struct gf_detail_frame *frame)
+{
+    gf_draw_keys_init(&frame->keys);
+    frame->sites = (struct gf_map)GF_MAP_OF(uint32_t);
+}
+
+void gf_detail_finish(struct gf_detail_frame *frame)
+{
+    gf_draw_keys_finish(&frame->keys);
+    gf_map_clear(&frame->sites);
+}
 
 void gf_detail_begin(struct gf_detail_frame *frame, enum gf_detail detail)
 {
@@ -14,6 +27,8 @@ void gf_detail_begin(struct gf_detail_frame *frame, enum gf_detail detail)
     frame->pass_count = 0;
     frame->has_drawn_to_window = false;
     frame->spans->gpu_is_idle = false;
+    if (detail == GF_DETAIL_DRAW)
+        gf_draw_keys_begin_frame(&frame->keys);
 }
 
 void gf_detail_end(struct gf_detail_frame *frame)
@@ -61,7 +76,8 @@ struct subject {
     int64_t index;
     int64_t start_ns;
     struct gf_programs programs;
-    struct gf_ledger_entry *entry;
+    uint64_t key;
+    struct gf_decision decision;
 };
 
 static void identify(struct gf_detail_frame *frame, struct subject *subject)
@@ -77,7 +93,7 @@ static void identify(struct gf_detail_frame *frame, struct subject *subject)
     uint64_t setting = gf_hash_number(GF_HASH_SEED, subject->programs.whole.hash);
     setting = gf_hash_number(setting, device->host->label_hash);
     setting = gf_hash_number(setting, frame->pass.target.framebuffer != 0);
-    subject->entry = gf_ledger_visit(&frame->selection->ledger, call, setting);
+    subject->key = gf_draw_keys_next(&frame->keys, call, setting);
 }
 
 static void describe(const struct gf_detail_frame *frame, const struct subject *subject,
@@ -85,14 +101,13 @@ static void describe(const struct gf_detail_frame *frame, const struct subject *
 {
     const struct gf_spans *spans = frame->spans;
     const char *label = spans->device->host->label;
-    work->key = subject->entry->key;
     memcpy(work->label, label, strlen(label) + 1);
     work->record = (struct gf_work_record){
         .is_op = gf_call_is_op(subject->call),
         .context = frame->context,
         .frame = spans->frame,
         .index = subject->index,
-        .id = gf_ledger_id(work->key),
+        .id = gf_draw_id(subject->key),
         .call = subject->call->name,
         .vertices = subject->call->vertices,
         .instances = subject->call->instances,
@@ -100,7 +115,7 @@ static void describe(const struct gf_detail_frame *frame, const struct subject *
         .pass = frame->pass.pass,
         .method = spans->open->span.isolated ? "finish" : "query",
         .count = 1,
-        .stands_for = subject->entry->unlogged,
+        .stands_for = subject->decision.stands_for,
         .first_use = subject->programs.first_use,
         .measures.start_ns = subject->start_ns,
     };
@@ -108,29 +123,16 @@ static void describe(const struct gf_detail_frame *frame, const struct subject *
 
 static struct gf_trial *run_trial(struct gf_detail_frame *frame, const struct subject *subject)
 {
-    struct gf_ledger_entry *entry = subject->entry;
-    struct gf_trial *trial = malloc(sizeof(*trial));
-    if (!trial)
-        return NULL;
-
     gf_spans_close(frame->spans);
     gf_spans_wait_for_gpu(frame->spans);
     int64_t start_ns = gf_now_ns();
-    gf_trial_run(frame->spans->device, subject->call, &subject->programs, entry->trials,
-                 frame->geometry_only, trial);
+    struct gf_trial *trial = gf_trial_run(frame->experiment, subject->call, &subject->programs,
+                                          subject->key, subject->decision.earlier_trials);
     int64_t cost_ns = gf_now_ns() - start_ns;
     frame->trial_ns += cost_ns;
     frame->spans->gpu_is_idle = false;
-    gf_selection_add_trial(frame->selection, entry, cost_ns, trial->times.as_is_ns != GF_ABSENT);
+    gf_sampler_add_trial(frame->sampler, subject->key, cost_ns, trial && gf_trial_has_ratio(trial));
     return trial;
-}
-
-static bool samples_nothing(const struct subject *subject)
-{
-    const struct gf_program *program = &subject->programs.whole;
-    return subject->call->kind != GF_CALL_LIST && subject->programs.count > 0 && program->linked &&
-           !gf_program_lacks_fragment_stage(program) && !program->has_samplers &&
-           !program->writes_memory && !program->traits.hidden_memory && !program->traits.unknown;
 }
 
 /*
@@ -144,52 +146,43 @@ static bool is_unsafe_to_count(const struct gf_device *device, const struct subj
     return device->quirks.software && subject->programs.count > 0 && !lacks_geometry;
 }
 
+static uint32_t site_of(struct gf_detail_frame *frame, const struct subject *subject)
+{
+    if (frame->sites.count == MAX_REMEMBERED_SITES)
+        gf_map_clear(&frame->sites);
+    uint32_t unkept = 0, *site = gf_map_insert(&frame->sites, subject->key);
+    if (!site)
+        site = &unkept;
+    if (!*site || !subject->decision.is_tiny)
+        *site = gf_site_capture();
+    return *site;
+}
+
 static void measure_alone(struct gf_detail_frame *frame, const struct subject *subject)
 {
-    struct gf_ledger_entry *entry = subject->entry;
-    struct gf_trial *trial = NULL;
-    /* A trial is muted, so it must not be the first to make the compiler report on a draw. */
-    bool may_mute_compiler = frame->spans->device->host->collector && !entry->samples;
-    if (!may_mute_compiler && gf_selection_wants_trial(frame->selection, entry))
-        trial = run_trial(frame, subject);
-
-    bool time_only = gf_selection_is_tiny(frame->selection, entry) && entry->samples > 1;
-    if (!time_only || !entry->site)
-        entry->site = gf_site_capture();
-    time_only |= is_unsafe_to_count(frame->spans->device, subject);
+    struct gf_trial *trial = subject->decision.is_tried ? run_trial(frame, subject) : NULL;
+    uint32_t site = site_of(frame, subject);
+    bool time_only = subject->decision.is_tiny || is_unsafe_to_count(frame->spans->device, subject);
     /* If glBegin fails, the host may never call glEnd, so nothing of ours may depend on that. */
     enum gf_span_kind kind = subject->call->kind == GF_CALL_BEGIN ? GF_SPAN_GROUP : GF_SPAN_CALL;
-    struct gf_pending_span *span = gf_spans_open(frame->spans, kind, time_only);
+    struct gf_logged_span *span = gf_spans_open(frame->spans, kind, time_only);
     span->has_line = true;
     span->trial = trial;
     describe(frame, subject, &span->work);
-    span->work.record.site = entry->site;
-    if (frame->with_trials && !frame->geometry_only && samples_nothing(subject))
-        span->work.record.measures.memory_stall = gf_estimate_no_stall();
-    entry->unlogged = 0;
-}
-
-static bool can_join(const struct gf_detail_frame *frame, const struct subject *subject)
-{
-    const struct gf_pending_span *span = frame->spans->open;
-    return span && span->run >= 0 &&
-           (span->work.record.is_op == gf_call_is_op(subject->call) ||
-            gf_selection_is_overspent(frame->selection)) &&
-           span->member_count < MAX_POOLED_CALLS &&
-           !gf_selection_run_is_full(frame->selection, span->run);
+    span->work.record.site = site;
+    if (frame->experiment)
+        span->work.record.measures.memory_stall =
+            gf_experiment_untried_stall(frame->experiment, subject->call, &subject->programs);
 }
 
 static void begin_run(struct gf_detail_frame *frame, const struct subject *subject)
 {
-    struct gf_pending_span *span = gf_spans_open(frame->spans, GF_SPAN_GROUP, false);
+    struct gf_logged_span *span = gf_spans_open(frame->spans, GF_SPAN_GROUP, false);
     span->has_line = true;
-    span->run = gf_selection_begin_run(frame->selection);
-    span->run_frame = frame->selection->ledger.frame;
     describe(frame, subject, &span->work);
-    if (frame->selection->coverage == GF_COVER_POOLING_TINY)
+    frame->run_id = gf_draw_id(gf_hash_text(subject->key, "run"));
+    if (subject->decision.is_pooled)
         span->members = malloc(MAX_POOLED_CALLS * sizeof(*span->members));
-    else
-        subject->entry->unlogged = 0; /* for now: a run of one is a call measured alone */
 }
 
 /* The run's line keeps only what is true of all its members. */
@@ -197,14 +190,10 @@ static void extend_run(struct gf_detail_frame *frame, const struct subject *subj
 {
     struct gf_work *run = &frame->spans->open->work;
     struct gf_work_record *record = &run->record;
-    if (record->count++ == 1) {
-        struct gf_ledger_entry *first = gf_map_find(&frame->selection->ledger.entries, run->key);
-        if (first && !frame->spans->open->members)
-            first->unlogged = record->stands_for;
-        record->id = gf_ledger_id(gf_hash_text(run->key, "run"));
-        record->vertices = record->instances = GF_ABSENT;
-        record->stands_for = 1;
-    }
+    record->count++;
+    record->id = frame->run_id;
+    record->vertices = record->instances = GF_ABSENT;
+    record->stands_for = 1;
     record->first_use |= subject->programs.first_use;
     if (record->program != subject->programs.whole.hash)
         record->program = 0;
@@ -212,21 +201,31 @@ static void extend_run(struct gf_detail_frame *frame, const struct subject *subj
         run->label[0] = '\0';
 }
 
-static void measure_in_run(struct gf_detail_frame *frame, const struct subject *subject)
+static void add_pooled_member(struct gf_detail_frame *frame, const struct subject *subject)
 {
-    if (can_join(frame, subject))
-        extend_run(frame, subject);
-    else
-        begin_run(frame, subject);
+    struct gf_logged_span *span = frame->spans->open;
+    struct gf_work *member = &span->members[span->member_count++];
+    const uint32_t *site = gf_map_find(&frame->sites, subject->key);
+    describe(frame, subject, member);
+    member->record.site = site ? *site : 0;
+}
 
-    struct gf_pending_span *span = frame->spans->open;
-    gf_selection_join_run(frame->selection, span->run, subject->entry);
-    if (span->members) {
-        struct gf_work *member = &span->members[span->member_count++];
-        describe(frame, subject, member);
-        member->record.site = subject->entry->site;
-        subject->entry->unlogged = 0;
-    }
+static void measure(struct gf_detail_frame *frame, struct subject *subject)
+{
+    const struct gf_logged_span *open = frame->spans->open;
+    bool can_join = open && open->ticket.run && open->member_count < MAX_POOLED_CALLS;
+    subject->decision =
+        gf_sampler_decide(frame->sampler, subject->key, gf_call_is_op(subject->call), can_join);
+
+    if (subject->decision.treatment == GF_MEASURE_ALONE)
+        measure_alone(frame, subject);
+    else if (subject->decision.treatment == GF_BEGIN_RUN)
+        begin_run(frame, subject);
+    else
+        extend_run(frame, subject);
+    frame->spans->open->ticket = subject->decision.ticket;
+    if (frame->spans->open->members)
+        add_pooled_member(frame, subject);
 }
 
 void gf_detail_before_call(struct gf_detail_frame *frame, const struct gf_call *call, int64_t index,
@@ -243,19 +242,16 @@ void gf_detail_before_call(struct gf_detail_frame *frame, const struct gf_call *
 
     struct subject subject = {.call = call, .index = index, .start_ns = now_ns};
     identify(frame, &subject);
-    if (gf_selection_wants_alone(frame->selection, subject.entry))
-        measure_alone(frame, &subject);
-    else
-        measure_in_run(frame, &subject);
+    measure(frame, &subject);
 }
 
 void gf_detail_after_call(struct gf_detail_frame *frame, const struct gf_call *call,
                           int64_t call_ns)
 {
-    struct gf_pending_span *span = frame->spans->open;
+    struct gf_logged_span *span = frame->spans->open;
     /* On a real GPU a draw call only records commands, but an op may wait for them. */
     if (frame->spans->device->quirks.software || gf_call_is_op(call))
         span->span.cpu_clock_ns += call_ns;
-    if (span->has_line && span->run < 0)
+    if (span->has_line && !span->ticket.run)
         gf_spans_close(frame->spans);
 }

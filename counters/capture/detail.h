@@ -1,14 +1,16 @@
 /* The inside of a detail frame: its passes and, in a draw frame, its calls and runs of calls. */
 #pragma once
 
+#include "counters/capture/draw_keys.h"
 #include "counters/capture/spans.h"
 
 struct gf_detail_frame {
     struct gf_spans *spans;
-    struct gf_selection *selection;
+    struct gf_sampler *sampler;
+    struct gf_experiment *experiment; /* NULL if that backend is off */
     uint32_t context;
-    bool with_trials;
-    bool geometry_only; /* hardware counters give the stalls */
+    struct gf_draw_keys keys;
+    struct gf_map sites; /* by key: unwinding the stack costs more than a tiny draw */
 
     enum gf_detail detail;
     bool has_drawn_to_window;
@@ -16,8 +18,13 @@ struct gf_detail_frame {
     struct gf_pass_record pass;
     int64_t pass_count;
     uint32_t attachment_changes;
+    uint32_t run_id;  /* what the open run is called once it has two calls */
     int64_t trial_ns; /* a running total */
 };
+
+/* Call these two once the first four members are set, and when the context has gone. */
+void gf_detail_init(struct gf_detail_frame *frame);
+void gf_detail_finish(struct gf_detail_frame *frame);
 
 void gf_detail_begin(struct gf_detail_frame *frame, enum gf_detail detail);
 

@@ -1,8 +1,10 @@
 counters_sources += files(
   'collector.c',
   'detail.c',
+  'draw_keys.c',
   'frame.c',
   'frame_end.c',
+  'lines.c',
   'pending.c',
   'recorder.c',
   'sites.c',

@@ -4,15 +4,28 @@
 #include <stdlib.h>
 
 #include "counters/capture/frame.h"
+#include "counters/capture/frame_end.h"
 #include "output/log.h"
 
 /* How often the draws of a host that has marked no frame are looked in on. */
 #define DRAWS_BETWEEN_TIMEOUT_CHECKS 64
 /* No plan has this many spans, and no frame this long is one that a person waits for. */
-#define UNPLANNED_SPANS (2 * (int64_t)GF_MAX_RUNS)
+#define UNPLANNED_SPANS (2 * (int64_t)GF_MAX_PLANNED_SPANS)
 #define UNPLANNED_NS (2 * GF_NS_PER_S)
 /* A call that takes this long has probably waited, and is worth a system call to find out. */
 #define LONG_CALL_NS (200 * GF_NS_PER_US)
+
+struct gf_recorder {
+    struct gf_frames frames;
+    struct gf_frame_ends ends;
+    int64_t releases; /* since its first frame ended */
+
+    /* Carried from before the host's call to after it. */
+    bool marker_ends_frame;
+    int64_t call_start_ns;
+    int64_t call_start_cpu_ns; /* may be a little stale */
+    int64_t cpu_read_at_ns;
+};
 
 static atomic_uint last_context;
 
@@ -21,70 +34,66 @@ struct gf_recorder *gf_recorder_create(const struct gf_device *device, const cha
     struct gf_recorder *recorder = calloc(1, sizeof(*recorder));
     if (!recorder)
         return NULL;
-    recorder->device = device;
-    recorder->winsys = winsys;
-    recorder->context = ++last_context;
-    recorder->frame.start.now_ns = gf_now_ns();
+    recorder->frames.device = device;
+    recorder->frames.winsys = winsys;
+    recorder->frames.context = ++last_context;
+    recorder->frames.current.start.now_ns = gf_now_ns();
     return recorder;
 }
 
 static void confirm_tentative_end(struct gf_recorder *recorder)
 {
-    struct gf_frame *frame = &recorder->frame;
+    struct gf_frame *frame = &recorder->frames.current;
     if (frame->tentative_end != GF_END_AUTO)
-        gf_frame_close(recorder, frame->tentative_end, &frame->tentative_reading);
+        gf_frame_close(&recorder->frames, frame->tentative_end, &frame->tentative_reading);
 }
 
 void gf_recorder_destroy(struct gf_recorder *recorder)
 {
     if (!recorder)
         return;
-    if (recorder->spans.open)
-        gf_pending_close_span(recorder->spans.pending);
+    if (recorder->frames.spans.open)
+        gf_pending_close_span(recorder->frames.spans.pending);
     confirm_tentative_end(recorder);
-    if (recorder->totals.draws > recorder->frame.start.draws) {
-        struct gf_reading reading = gf_frame_reading(recorder, gf_now_ns(), false);
-        gf_frame_close(recorder, GF_END_EXIT, &reading);
+    if (recorder->frames.totals.draws > recorder->frames.current.start.draws) {
+        struct gf_reading reading = gf_frame_reading(&recorder->frames, gf_now_ns(), false);
+        gf_frame_close(&recorder->frames, GF_END_EXIT, &reading);
     }
-    gf_pending_destroy(recorder->spans.pending);
-    gf_planner_finish(&recorder->planner);
-    gf_sources_finish(&recorder->sources);
-    if (recorder->is_started)
-        gf_log_context_gone(recorder->context);
+    gf_frames_finish(&recorder->frames);
     free(recorder);
 }
 
 void gf_recorder_abandon_frame(struct gf_recorder *recorder)
 {
     confirm_tentative_end(recorder);
-    gf_log_count_dropped(recorder->frame.is_recorded);
-    recorder->frame.is_recorded = false;
+    gf_log_count_dropped(recorder->frames.current.is_recorded);
+    recorder->frames.current.is_recorded = false;
 }
 
 uint32_t gf_recorder_context(const struct gf_recorder *recorder)
 {
-    return recorder->context;
+    return recorder->frames.context;
 }
 
 int64_t gf_recorder_frame(const struct gf_recorder *recorder)
 {
-    return recorder->frame_index + (recorder->frame.tentative_end != GF_END_AUTO);
+    return recorder->frames.index + (recorder->frames.current.tentative_end != GF_END_AUTO);
 }
 
 static bool may_use_gl(const struct gf_recorder *recorder)
 {
-    return recorder->frame.is_recorded && !recorder->device->host->gl_forbidden;
+    return recorder->frames.current.is_recorded && !recorder->frames.device->host->gl_forbidden;
 }
 
 static bool is_detailed(const struct gf_recorder *recorder)
 {
-    return recorder->frame.detail != GF_DETAIL_NONE && may_use_gl(recorder);
+    return recorder->frames.current.detail != GF_DETAIL_NONE && may_use_gl(recorder);
 }
 
 int32_t gf_recorder_draws_to_skip(const struct gf_recorder *recorder)
 {
-    const struct gf_frame *frame = &recorder->frame;
-    bool awaits_span = may_use_gl(recorder) && !recorder->spans.open;
+    const struct gf_frame *frame = &recorder->frames.current;
+    bool awaits_span = may_use_gl(recorder) && !recorder->frames.spans.open;
     if (!frame->has_drawing || frame->tentative_end != GF_END_AUTO || awaits_span ||
         is_detailed(recorder))
         return 0;
@@ -93,37 +102,38 @@ int32_t gf_recorder_draws_to_skip(const struct gf_recorder *recorder)
 
 void gf_recorder_count_draws(struct gf_recorder *recorder, int64_t draws)
 {
-    recorder->totals.draws += draws;
+    recorder->frames.totals.draws += draws;
 }
 
 /* Books the time since `since_ns` as the library's, and returns the time now. */
 static int64_t leave_library(struct gf_recorder *recorder, int64_t since_ns)
 {
     int64_t now_ns = gf_now_ns();
-    recorder->totals.library_ns += now_ns - since_ns;
+    recorder->frames.totals.library_ns += now_ns - since_ns;
     return now_ns;
 }
 
 static void log_what_is_ready(struct gf_recorder *recorder)
 {
-    if (recorder->spans.pending)
-        gf_pending_drain(recorder->spans.pending, recorder->device->host->gl_forbidden
-                                                      ? GF_WITHOUT_GL
-                                                      : GF_TAKE_WHAT_IS_READY);
+    struct gf_frames *frames = &recorder->frames;
+    if (frames->spans.pending)
+        gf_pending_drain(frames->spans.pending, frames->device->host->gl_forbidden
+                                                    ? GF_WITHOUT_GL
+                                                    : GF_TAKE_WHAT_IS_READY);
 }
 
 static void end_frame(struct gf_recorder *recorder, enum gf_frame_end end, int64_t now_ns)
 {
-    struct gf_reading reading = gf_frame_reading(recorder, now_ns, true);
-    gf_frame_close(recorder, end, &reading);
+    struct gf_reading reading = gf_frame_reading(&recorder->frames, now_ns, true);
+    gf_frame_close(&recorder->frames, end, &reading);
     log_what_is_ready(recorder);
 }
 
 /* How long the frame has been open, less what measuring has added. */
 static int64_t open_ns(const struct gf_recorder *recorder, int64_t now_ns)
 {
-    const struct gf_reading *first = &recorder->frame.first_work;
-    return now_ns - first->now_ns - (recorder->totals.library_ns - first->library_ns);
+    const struct gf_reading *first = &recorder->frames.current.first_work;
+    return now_ns - first->now_ns - (recorder->frames.totals.library_ns - first->library_ns);
 }
 
 static bool draws_or_clears(const struct gf_call *call)
@@ -134,39 +144,40 @@ static bool draws_or_clears(const struct gf_call *call)
 /* A frame is paid for when it ends, and a host that has swapped once may never do so again. */
 static bool has_outrun_its_plan(const struct gf_recorder *recorder, int64_t now_ns)
 {
-    const struct gf_frame *frame = &recorder->frame;
+    const struct gf_frame *frame = &recorder->frames.current;
     return gf_settings()->detail == GF_DETAIL_SETTING_AUTO && is_detailed(recorder) &&
            !frame->is_captured &&
-           recorder->spans.count - frame->first_work.spans > UNPLANNED_SPANS &&
+           recorder->frames.spans.count - frame->first_work.spans > UNPLANNED_SPANS &&
            now_ns - frame->first_work.now_ns > UNPLANNED_NS;
 }
 
 static void end_frame_before_drawing(struct gf_recorder *recorder, int64_t now_ns)
 {
-    const struct gf_frame *frame = &recorder->frame;
-    int64_t calls = recorder->totals.draws - frame->start.draws + frame->ops;
+    struct gf_frames *frames = &recorder->frames;
+    const struct gf_frame *frame = &frames->current;
+    int64_t calls = frames->totals.draws - frame->start.draws + frame->ops;
     if (frame->tentative_end != GF_END_AUTO) {
         confirm_tentative_end(recorder);
         log_what_is_ready(recorder);
     } else if (frame->is_open &&
                (gf_frame_ends_time_out(&recorder->ends, open_ns(recorder, now_ns), calls) ||
                 has_outrun_its_plan(recorder, now_ns))) {
-        gf_spans_close(&recorder->spans);
+        gf_spans_close(&frames->spans);
         end_frame(recorder, GF_END_TIMEOUT, now_ns);
     }
 }
 
 static bool would_end_frame(struct gf_recorder *recorder, enum gf_frame_end kind, int64_t now_ns)
 {
-    return kind != GF_END_AUTO && recorder->frame.has_drawing &&
-           kind >= recorder->frame.tentative_end &&
+    return kind != GF_END_AUTO && recorder->frames.current.has_drawing &&
+           kind >= recorder->frames.current.tentative_end &&
            gf_frame_ends_accept(&recorder->ends, kind, open_ns(recorder, now_ns));
 }
 
 /* A weaker end, or an op, that follows a tentative end still belongs to that frame. */
 static void after_marker(struct gf_recorder *recorder, enum gf_frame_end kind, int64_t now_ns)
 {
-    struct gf_frame *frame = &recorder->frame;
+    struct gf_frame *frame = &recorder->frames.current;
     if (recorder->marker_ends_frame && !gf_frame_ends_are_tentative()) {
         end_frame(recorder, kind, now_ns);
         return;
@@ -174,67 +185,70 @@ static void after_marker(struct gf_recorder *recorder, enum gf_frame_end kind, i
     if (recorder->marker_ends_frame)
         frame->tentative_end = kind;
     if (frame->tentative_end != GF_END_AUTO)
-        frame->tentative_reading = gf_frame_reading(recorder, now_ns, true);
+        frame->tentative_reading = gf_frame_reading(&recorder->frames, now_ns, true);
 }
 
 void gf_recorder_before_call(struct gf_recorder *recorder, const struct gf_call *call)
 {
-    struct gf_frame *frame = &recorder->frame;
+    struct gf_frames *frames = &recorder->frames;
+    struct gf_frame *frame = &frames->current;
     int64_t now_ns = gf_now_ns();
     if (draws_or_clears(call))
         end_frame_before_drawing(recorder, now_ns);
-    if (!frame->is_open && (recorder->is_started || draws_or_clears(call)))
-        gf_frame_open(recorder, now_ns);
+    if (!frame->is_open && (frames->is_started || draws_or_clears(call)))
+        gf_frame_open(frames, now_ns);
     frame->has_drawing |= draws_or_clears(call);
 
     if (is_detailed(recorder))
-        gf_detail_before_call(&recorder->detail, call, recorder->totals.draws - frame->start.draws,
+        gf_detail_before_call(&frames->detail, call, frames->totals.draws - frame->start.draws,
                               now_ns);
-    else if (may_use_gl(recorder) && !recorder->spans.open)
-        gf_spans_open(&recorder->spans, GF_SPAN_FRAME, false);
-    recorder->totals.draws += !gf_call_is_op(call);
+    else if (may_use_gl(recorder) && !frames->spans.open)
+        gf_spans_open(&frames->spans, GF_SPAN_FRAME, false);
+    frames->totals.draws += !gf_call_is_op(call);
     frame->ops += gf_call_is_op(call);
     recorder->call_start_ns = leave_library(recorder, now_ns);
 }
 
 void gf_recorder_after_call(struct gf_recorder *recorder, const struct gf_call *call)
 {
+    struct gf_frames *frames = &recorder->frames;
     bool is_readback = call->kind == GF_CALL_READBACK;
-    bool follows_end = recorder->frame.tentative_end != GF_END_AUTO;
+    bool follows_end = frames->current.tentative_end != GF_END_AUTO;
     if (!is_detailed(recorder) && !is_readback && !follows_end)
         return;
 
     int64_t now_ns = gf_now_ns(), call_ns = now_ns - recorder->call_start_ns;
-    if (is_detailed(recorder) && recorder->spans.open)
-        gf_detail_after_call(&recorder->detail, call, call_ns);
+    if (is_detailed(recorder) && frames->spans.open)
+        gf_detail_after_call(&frames->detail, call, call_ns);
     if (is_readback)
-        recorder->totals.activity_ns[GF_ACTIVITY_SYNC] += call_ns;
+        frames->totals.activity_ns[GF_ACTIVITY_SYNC] += call_ns;
     recorder->marker_ends_frame = is_readback && would_end_frame(recorder, GF_END_READBACK, now_ns);
     if (recorder->marker_ends_frame || follows_end)
-        gf_spans_close(&recorder->spans);
-    else if (is_readback && recorder->spans.open)
-        recorder->spans.open->span.interrupted = !is_detailed(recorder);
+        gf_spans_close(&frames->spans);
+    else if (is_readback && frames->spans.open)
+        frames->spans.open->span.interrupted |= !is_detailed(recorder);
     after_marker(recorder, GF_END_READBACK, leave_library(recorder, now_ns));
 }
 
 void gf_recorder_before_sync(struct gf_recorder *recorder, enum gf_frame_end kind)
 {
+    struct gf_frames *frames = &recorder->frames;
     int64_t now_ns = gf_now_ns();
     recorder->marker_ends_frame = would_end_frame(recorder, kind, now_ns);
     /* In a detail frame, work that the host sets going would run while no clock is watching. */
     bool host_ends_pass = kind == GF_END_FINISH || kind == GF_END_FLUSH;
     if (recorder->marker_ends_frame ||
-        (is_detailed(recorder) && (host_ends_pass || !recorder->device->host->fragile_passes)))
-        gf_spans_close(&recorder->spans);
-    else if (recorder->spans.open)
-        recorder->spans.open->span.interrupted = true;
+        (is_detailed(recorder) && (host_ends_pass || !frames->device->host->fragile_passes)))
+        gf_spans_close(&frames->spans);
+    else if (frames->spans.open)
+        frames->spans.open->span.interrupted = true;
     recorder->call_start_ns = leave_library(recorder, now_ns);
 }
 
 void gf_recorder_after_sync(struct gf_recorder *recorder, enum gf_frame_end kind)
 {
     int64_t now_ns = gf_now_ns();
-    recorder->totals.activity_ns[GF_ACTIVITY_SYNC] += now_ns - recorder->call_start_ns;
+    recorder->frames.totals.activity_ns[GF_ACTIVITY_SYNC] += now_ns - recorder->call_start_ns;
     if (recorder->marker_ends_frame)
         log_what_is_ready(recorder);
     if (kind != GF_END_AUTO)
@@ -243,37 +257,40 @@ void gf_recorder_after_sync(struct gf_recorder *recorder, enum gf_frame_end kind
 
 void gf_recorder_before_swap(struct gf_recorder *recorder)
 {
+    struct gf_frames *frames = &recorder->frames;
     int64_t now_ns = gf_now_ns();
-    if (!recorder->frame.is_open && recorder->is_started)
-        gf_frame_open(recorder, now_ns);
-    gf_spans_close(&recorder->spans);
+    if (!frames->current.is_open && frames->is_started)
+        gf_frame_open(frames, now_ns);
+    gf_spans_close(&frames->spans);
     recorder->call_start_ns = leave_library(recorder, now_ns);
 }
 
 void gf_recorder_after_swap(struct gf_recorder *recorder, bool succeeded, uint32_t surface)
 {
+    struct gf_frames *frames = &recorder->frames;
     int64_t now_ns = gf_now_ns();
-    recorder->totals.activity_ns[GF_ACTIVITY_SWAP] += now_ns - recorder->call_start_ns;
-    recorder->spans.gpu_is_idle = false;
+    frames->totals.activity_ns[GF_ACTIVITY_SWAP] += now_ns - recorder->call_start_ns;
+    frames->spans.gpu_is_idle = false;
     if (!succeeded || !gf_frame_ends_accept_swap(&recorder->ends))
         return;
     if (surface)
-        recorder->frame.surface = surface;
+        frames->current.surface = surface;
     end_frame(recorder, GF_END_SWAP, now_ns);
     leave_library(recorder, now_ns);
 }
 
 static bool is_timed_by_cpu_clock(const struct gf_recorder *recorder)
 {
-    return recorder->spans.open && recorder->spans.open->span.isolated;
+    return recorder->frames.spans.open && recorder->frames.spans.open->span.isolated;
 }
 
 void gf_recorder_before_activity(struct gf_recorder *recorder)
 {
     int64_t now_ns = gf_now_ns();
-    bool may_idle = !recorder->frame.is_open && now_ns - recorder->cpu_read_at_ns > LONG_CALL_NS;
+    bool may_idle =
+        !recorder->frames.current.is_open && now_ns - recorder->cpu_read_at_ns > LONG_CALL_NS;
     if (is_timed_by_cpu_clock(recorder) || may_idle) {
-        recorder->call_start_cpu_ns = gf_cpu_clock_read(&recorder->cpu_clock);
+        recorder->call_start_cpu_ns = gf_cpu_clock_read(&recorder->frames.cpu_clock);
         recorder->cpu_read_at_ns = now_ns;
     }
     recorder->call_start_ns = now_ns;
@@ -281,39 +298,41 @@ void gf_recorder_before_activity(struct gf_recorder *recorder)
 
 static int64_t call_cpu_ns(struct gf_recorder *recorder, int64_t call_ns)
 {
-    int64_t cpu_ns = gf_cpu_clock_read(&recorder->cpu_clock) - recorder->call_start_cpu_ns;
+    int64_t cpu_ns = gf_cpu_clock_read(&recorder->frames.cpu_clock) - recorder->call_start_cpu_ns;
     return GF_MIN(cpu_ns, call_ns);
 }
 
 int64_t gf_recorder_after_activity(struct gf_recorder *recorder, enum gf_activity activity,
                                    int64_t bytes)
 {
+    struct gf_frames *frames = &recorder->frames;
     int64_t call_ns = gf_now_ns() - recorder->call_start_ns;
-    recorder->totals.activity_ns[activity] += call_ns;
-    recorder->totals.upload_bytes += bytes;
-    recorder->spans.gpu_is_idle = false;
-    if (!recorder->frame.is_open && call_ns > LONG_CALL_NS)
-        recorder->totals.early_activity_cpu_ns += call_cpu_ns(recorder, call_ns);
+    frames->totals.activity_ns[activity] += call_ns;
+    frames->totals.upload_bytes += bytes;
+    frames->spans.gpu_is_idle = false;
+    if (!frames->current.is_open && call_ns > LONG_CALL_NS)
+        frames->totals.early_activity_cpu_ns += call_cpu_ns(recorder, call_ns);
     /* A call that sleeps is waiting for the span's own work, which its finish will then miss. */
     if (activity != GF_ACTIVITY_COMPILE && is_timed_by_cpu_clock(recorder))
-        recorder->spans.open->span.cpu_clock_ns += call_ns - call_cpu_ns(recorder, call_ns);
-    else if (activity == GF_ACTIVITY_SYNC && recorder->spans.open && call_ns > LONG_CALL_NS)
-        recorder->spans.open->span.interrupted = true;
+        frames->spans.open->span.cpu_clock_ns += call_ns - call_cpu_ns(recorder, call_ns);
+    else if (activity == GF_ACTIVITY_SYNC && frames->spans.open && call_ns > LONG_CALL_NS)
+        frames->spans.open->span.interrupted = true;
     return call_ns;
 }
 
 void gf_recorder_pause(struct gf_recorder *recorder)
 {
     int64_t now_ns = gf_now_ns();
-    gf_spans_close(&recorder->spans);
+    gf_spans_close(&recorder->frames.spans);
     leave_library(recorder, now_ns);
 }
 
 void gf_recorder_bind(struct gf_recorder *recorder, uint32_t surface)
 {
-    recorder->surface = surface;
-    recorder->spans.gpu_is_idle = false;
-    gf_cpu_clock_follow(&recorder->cpu_clock);
+    struct gf_frames *frames = &recorder->frames;
+    frames->surface = surface;
+    frames->spans.gpu_is_idle = false;
+    gf_cpu_clock_follow(&frames->cpu_clock);
 }
 
 /*
@@ -327,16 +346,17 @@ static bool may_be_last_release(struct gf_recorder *recorder)
 
 void gf_recorder_release(struct gf_recorder *recorder, bool for_good)
 {
+    struct gf_frames *frames = &recorder->frames;
     for_good |= may_be_last_release(recorder);
     gf_recorder_pause(recorder);
-    gf_cpu_clock_read(&recorder->cpu_clock);
-    if (for_good && recorder->spans.pending && !recorder->device->host->gl_forbidden)
-        gf_pending_drain(recorder->spans.pending, GF_WAIT_FOR_RESULTS);
+    gf_cpu_clock_read(&frames->cpu_clock);
+    if (for_good && frames->spans.pending && !frames->device->host->gl_forbidden)
+        gf_pending_drain(frames->spans.pending, GF_WAIT_FOR_RESULTS);
     else
         log_what_is_ready(recorder);
 }
 
 void gf_recorder_yield(struct gf_recorder *recorder, struct gf_claim claim)
 {
-    gf_sources_yield(&recorder->sources, claim);
+    gf_sources_yield(&recorder->frames.sources, claim);
 }

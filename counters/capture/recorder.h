@@ -5,15 +5,7 @@
 #pragma once
 
 #include "counters/backends/backend.h"
-
-/* Where a frame's time can go on the CPU side. */
-enum gf_activity {
-    GF_ACTIVITY_SWAP,
-    GF_ACTIVITY_SYNC,
-    GF_ACTIVITY_UPLOAD,
-    GF_ACTIVITY_COMPILE,
-    GF_ACTIVITY_COUNT,
-};
+#include "counters/capture/stopwatch.h"
 
 struct gf_recorder;
 

@@ -2,7 +2,7 @@
 
 bool gf_spans_need_isolation(const struct gf_spans *spans)
 {
-    return spans->device->quirks.tiler || gf_sources_need_isolation(spans->sources);
+    return !gf_device_trusts_timestamps(spans->device) || gf_sources_need_isolation(spans->sources);
 }
 
 /* Returns how long it took. */
@@ -38,8 +38,7 @@ void gf_spans_wait_for_window(struct gf_spans *spans)
     spans->gpu_is_idle = false;
 }
 
-struct gf_pending_span *gf_spans_open(struct gf_spans *spans, enum gf_span_kind kind,
-                                      bool time_only)
+struct gf_logged_span *gf_spans_open(struct gf_spans *spans, enum gf_span_kind kind, bool time_only)
 {
     gf_spans_close(spans);
     spans->open = gf_pending_open_span(spans->pending);

@@ -10,8 +10,8 @@ struct gf_spans {
     int64_t frame;
     int64_t rotation;
 
-    struct gf_pending_span *open; /* or NULL */
-    bool gpu_is_idle;             /* nothing that the hooks can see has been sent since a finish */
+    struct gf_logged_span *open; /* or NULL */
+    bool gpu_is_idle;            /* nothing that the hooks can see has been sent since a finish */
     /* Running totals. */
     int64_t waited_ns;
     int64_t count;
@@ -20,8 +20,8 @@ struct gf_spans {
 /* Whether spans of detail frames have to be isolated. */
 bool gf_spans_need_isolation(const struct gf_spans *spans);
 
-struct gf_pending_span *gf_spans_open(struct gf_spans *spans, enum gf_span_kind kind,
-                                      bool time_only);
+struct gf_logged_span *gf_spans_open(struct gf_spans *spans, enum gf_span_kind kind,
+                                     bool time_only);
 
 /* Does nothing if none is open. */
 void gf_spans_close(struct gf_spans *spans);

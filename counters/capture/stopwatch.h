@@ -3,7 +3,16 @@
 
 #include <pthread.h>
 
-#include "counters/capture/recorder.h"
+#include "output/record.h"
+
+/* Where a frame's time can go on the CPU side. */
+enum gf_activity {
+    GF_ACTIVITY_SWAP,
+    GF_ACTIVITY_SYNC,
+    GF_ACTIVITY_UPLOAD,
+    GF_ACTIVITY_COMPILE,
+    GF_ACTIVITY_COUNT,
+};
 
 struct gf_reading {
     int64_t now_ns;

@@ -1,9 +1,41 @@
 #include "counters/experiment/experiment.h"
 
+#include <stdlib.h>
+
 #include "counters/experiment/hazards.h"
 #include "counters/experiment/invisible.h"
 #include "counters/experiment/stand_in.h"
 #include "counters/gl/queries.h"
+#include "output/stall.h"
+#include "util/map.h"
+
+#define MAX_ESTIMATES 1000
+/* A repeat this many times quicker than the real draw was cut short, or is not the same work. */
+#define UNLIKE_FACTOR 4
+
+struct gf_experiment {
+    const struct gf_device *device;
+    bool geometry_only;
+    struct gf_map estimates; /* by the draw's key */
+};
+
+struct gf_trial_times {
+    int64_t as_is_ns;
+    int64_t cached_ns;
+    int64_t geometry_ns;
+};
+
+struct gf_trial {
+    struct gf_experiment *experiment;
+    uint64_t key;
+    bool geometry_only;
+    bool drops_anisotropy; /* the repeats filtered more simply than the real draw does */
+    struct gf_trial_times times;
+    struct gf_count logged[3];
+    const char *skipped; /* why there is no stall figure; there may still be a geometry time */
+    struct gf_texture_info textures[GF_MAX_TRIAL_TEXTURES];
+    size_t texture_count;
+};
 
 struct bench {
     const struct gf_device *device;
@@ -36,7 +68,7 @@ static int64_t time_repeat(const struct bench *bench)
     int64_t stamped_ns = 0;
     device->gl->Finish();
     int64_t start_ns = gf_now_ns();
-    if (device->gl->has[GF_GL_TIMER] && !device->quirks.tiler && !device->host->multiview)
+    if (device->gl->has[GF_GL_TIMER] && gf_device_trusts_timestamps(device))
         stamped_ns = time_by_timestamps(bench);
     else
         bench->call->repeat(bench->call->arguments);
@@ -153,20 +185,90 @@ static void try_draw(struct bench *bench, const struct gf_programs *programs,
     gl->ActiveTexture(active_unit);
 }
 
-void gf_trial_run(const struct gf_device *device, const struct gf_call *call,
-                  const struct gf_programs *programs, unsigned earlier_trials, bool geometry_only,
-                  struct gf_trial *trial)
+struct gf_experiment *gf_experiment_create(const struct gf_device *device, bool geometry_only)
 {
+    struct gf_experiment *experiment = malloc(sizeof(*experiment));
+    if (experiment)
+        *experiment =
+            (struct gf_experiment){device, geometry_only, GF_MAP_OF(struct gf_stall_estimate)};
+    return experiment;
+}
+
+void gf_experiment_destroy(struct gf_experiment *experiment)
+{
+    if (experiment)
+        gf_map_clear(&experiment->estimates);
+    free(experiment);
+}
+
+struct gf_stall gf_experiment_untried_stall(const struct gf_experiment *experiment,
+                                            const struct gf_call *call,
+                                            const struct gf_programs *programs)
+{
+    const struct gf_program *program = &programs->whole;
+    bool samples_nothing = call->kind != GF_CALL_LIST && programs->count > 0 && program->linked &&
+                           !gf_program_lacks_fragment_stage(program) && !program->has_samplers &&
+                           !program->writes_memory && !program->traits.hidden_memory &&
+                           !program->traits.unknown;
+    if (experiment->geometry_only || !samples_nothing)
+        return (struct gf_stall){0};
+    return gf_stall_estimate_read(&(struct gf_stall_estimate){0});
+}
+
+struct gf_trial *gf_trial_run(struct gf_experiment *experiment, const struct gf_call *call,
+                              const struct gf_programs *programs, uint64_t key,
+                              unsigned earlier_trials)
+{
+    const struct gf_device *device = experiment->device;
+    struct gf_trial *trial = malloc(sizeof(*trial));
+    if (!trial)
+        return NULL;
     *trial = (struct gf_trial){
-        .geometry_only = geometry_only,
+        .experiment = experiment,
+        .key = key,
+        .geometry_only = experiment->geometry_only,
         .times = {GF_ABSENT, GF_ABSENT, GF_ABSENT},
         .skipped = gf_hazard_of_call(call),
     };
     if (trial->skipped)
-        return;
+        return trial;
 
     struct bench bench = {.device = device, .call = call, .is_first_trial = earlier_trials == 0};
     struct gf_gl_guard guard = gf_gl_guard_begin(device->gl);
     try_draw(&bench, programs, earlier_trials, trial);
     gf_gl_guard_end(device->gl, guard);
+    return trial;
+}
+
+bool gf_trial_has_ratio(const struct gf_trial *trial)
+{
+    return trial->times.as_is_ns != GF_ABSENT;
+}
+
+void gf_trial_conclude(struct gf_trial *trial, int64_t real_ns, struct gf_work_record *record)
+{
+    struct gf_trial_times *times = &trial->times;
+    if (gf_trial_has_ratio(trial) && UNLIKE_FACTOR * times->as_is_ns <= real_ns) {
+        trial->skipped = trial->drops_anisotropy
+                             ? "without anisotropic filtering it takes under a quarter of the time"
+                             : "the repeated draw did less work than the real one";
+        *times = (struct gf_trial_times){GF_ABSENT, GF_ABSENT, GF_ABSENT};
+    }
+    trial->logged[0] = (struct gf_count){GF_TRIAL_AS_IS, times->as_is_ns};
+    trial->logged[1] = (struct gf_count){GF_TRIAL_CACHED, times->cached_ns};
+    trial->logged[2] = (struct gf_count){GF_TRIAL_GEOMETRY, times->geometry_ns};
+    record->experiment = trial->logged;
+    record->experiment_count = times->geometry_ns == GF_ABSENT ? 0 : GF_COUNT(trial->logged);
+    record->textures = trial->textures;
+    record->texture_count = trial->texture_count;
+
+    struct gf_map *estimates = &trial->experiment->estimates;
+    if (estimates->count >= MAX_ESTIMATES)
+        gf_map_clear(estimates);
+    struct gf_stall_estimate *estimate = gf_map_insert(estimates, trial->key);
+    if (!estimate || trial->geometry_only)
+        return;
+    gf_stall_estimate_add(estimate, record);
+    record->measures.memory_stall = trial->skipped ? (struct gf_stall){.skipped = trial->skipped}
+                                                   : gf_stall_estimate_read(estimate);
 }

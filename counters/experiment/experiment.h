@@ -6,28 +6,26 @@
 
 #include "counters/gl/programs.h"
 
-#define GF_MAX_TRIAL_TEXTURES 16
+/* One context's trials so far. */
+struct gf_experiment;
+struct gf_trial;
 
-struct gf_trial_times {
-    int64_t as_is_ns;
-    int64_t cached_ns;
-    int64_t geometry_ns;
-};
+/* With `geometry_only`, hardware counters give the stalls. NULL when out of memory. */
+struct gf_experiment *gf_experiment_create(const struct gf_device *device, bool geometry_only);
+void gf_experiment_destroy(struct gf_experiment *experiment);
 
-struct gf_trial {
-    bool geometry_only;
-    bool drops_anisotropy; /* the repeats filtered more simply than the real draw does */
-    struct gf_trial_times times;
-    struct gf_count logged[3];
-    const char *skipped; /* why there is no stall figure; there may still be a geometry time */
-    struct gf_texture_info textures[GF_MAX_TRIAL_TEXTURES];
-    size_t texture_count;
-};
+/* The stall of a draw that is known, without a trial, to have none. Otherwise all zero. */
+struct gf_stall gf_experiment_untried_stall(const struct gf_experiment *experiment,
+                                            const struct gf_call *call,
+                                            const struct gf_programs *programs);
 
-/*
- * Runs just before the real call, outside any span. `earlier_trials` counts those of this draw.
- * With `geometry_only`, or where no texture is larger than a stand-in, it takes only geometry_ns.
+/* Runs just before the real call, outside any span. The caller frees the result, which may be NULL.
  */
-void gf_trial_run(const struct gf_device *device, const struct gf_call *call,
-                  const struct gf_programs *programs, unsigned earlier_trials, bool geometry_only,
-                  struct gf_trial *trial);
+struct gf_trial *gf_trial_run(struct gf_experiment *experiment, const struct gf_call *call,
+                              const struct gf_programs *programs, uint64_t key,
+                              unsigned earlier_trials);
+
+bool gf_trial_has_ratio(const struct gf_trial *trial);
+
+/* Puts the trial in the draw's line. `real_ns` is what the real draw takes, or 0 if unknown. */
+void gf_trial_conclude(struct gf_trial *trial, int64_t real_ns, struct gf_work_record *record);

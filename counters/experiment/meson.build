@@ -1,5 +1,4 @@
 counters_sources += files(
-  'estimate.c',
   'experiment.c',
   'hazards.c',
   'invisible.c',

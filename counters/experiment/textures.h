@@ -1,9 +1,10 @@
 /* The textures that a draw samples. Needs a guard, and changes the active texture unit. */
 #pragma once
 
-#include "counters/experiment/experiment.h"
 #include "counters/gl/formats.h"
+#include "counters/gl/programs.h"
 
+#define GF_MAX_TRIAL_TEXTURES 16
 /* A stand-in has at most this many texels in a layer: 16 KiB of RGBA8. */
 #define GF_STAND_IN_TEXELS 4096
 

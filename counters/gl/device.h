@@ -15,3 +15,12 @@ struct gf_device {
     /* Optional. As a backend starts, it is told of each hardware counter, recorded or not. */
     void (*list_counter)(const struct gf_counter_info *counter, bool in_memory_set);
 };
+
+/*
+ * A tiler writes a timestamp when it reaches some tile, which says nothing of the work around it.
+ * Under multiview one is undefined, and beside queries that cannot be followed it may be an error.
+ */
+static inline bool gf_device_trusts_timestamps(const struct gf_device *device)
+{
+    return !device->quirks.tiler && !device->host->multiview && !device->host->hidden_queries;
+}

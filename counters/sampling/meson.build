@@ -1,6 +1,5 @@
 counters_sources += files(
   'budget.c',
-  'ledger.c',
-  'planner.c',
-  'selection.c',
+  'calls.c',
+  'frames.c',
 )

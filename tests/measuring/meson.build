@@ -26,7 +26,7 @@ shared_module(
   link_args: ['-Wl,--no-as-needed', '-lEGL', '-lGLX'],
 )
 
-foreach unit : ['estimate', 'planner']
+foreach unit : ['estimate', 'sampler']
   source = 'test_@0@.c'.format(unit)
   test(unit, executable('test_' + unit, source, dependencies: [cmocka, counters]))
 endforeach

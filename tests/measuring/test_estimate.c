@@ -1,43 +1,40 @@
 /* The stall that made-up trials give. */
-#include "counters/experiment/estimate.h"
-
-#include <string.h>
+#include "output/stall.h"
 
 #include "tests/output/seeded.h"
 
-#define REAL_NS 1000
-
-static struct gf_stall add(struct gf_estimate *estimate, int64_t as_is_ns, int64_t cached_ns,
-                           bool drops_anisotropy)
+static struct gf_stall add(struct gf_stall_estimate *estimate, int64_t as_is_ns, int64_t cached_ns)
 {
-    struct gf_trial trial = {.times = {as_is_ns, cached_ns, 1},
-                             .drops_anisotropy = drops_anisotropy};
-    return gf_estimate_add(estimate, &trial, REAL_NS);
+    const struct gf_count times[] = {{"as_is_ns", as_is_ns}, {"cached_ns", cached_ns}};
+    gf_stall_estimate_add(estimate,
+                          &(struct gf_work_record){.experiment = times, .experiment_count = 2});
+    return gf_stall_estimate_read(estimate);
 }
 
-static void the_ratio_is_the_median_of_the_trials(void **state)
+static void a_disturbed_trial_does_not_count(void **state)
 {
     (void)state;
-    struct gf_estimate estimate = {0};
-    add(&estimate, REAL_NS, 250, false);
-    add(&estimate, REAL_NS, 9000, false);
-    assert_float_equal(add(&estimate, REAL_NS, 500, true).ratio, 0.5, 1e-6);
+    struct gf_stall_estimate estimate = {0};
+    add(&estimate, 1000, 200);
+    add(&estimate, 1000, 9000);
+    assert_float_equal(add(&estimate, 2000, 600).ratio, 0.75, 1e-6);
 }
 
-static void a_repeat_that_is_too_quick_names_the_likely_cause(void **state)
+static void noise_around_zero_adds_up_to_no_stall(void **state)
 {
     (void)state;
-    struct gf_estimate estimate = {0};
-    assert_non_null(strstr(add(&estimate, 200, 100, false).skipped, "less work"));
-    assert_non_null(strstr(add(&estimate, 200, 100, true).skipped, "anisotropic"));
-    assert_int_equal(estimate.count, 0);
+    struct gf_stall_estimate estimate = {0};
+    add(&estimate, 1000, 900);
+    struct gf_stall stall = add(&estimate, 1000, 1100);
+    assert_float_equal(stall.ratio, 0, 1e-6);
+    assert_float_equal(stall.error, 0.1, 1e-6);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_ratio_is_the_median_of_the_trials),
-        cmocka_unit_test(a_repeat_that_is_too_quick_names_the_likely_cause),
+        cmocka_unit_test(a_disturbed_trial_does_not_count),
+        cmocka_unit_test(noise_around_zero_adds_up_to_no_stall),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

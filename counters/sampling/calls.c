@@ -1,0 +1,334 @@
+/*
+ * Which calls of a draw frame are measured alone, and which are tried.
+ *
+ * A large frame cannot afford a span for each call. Those thought to be heavy get their own, and so
+ * does a window that moves through the frame; the rest are measured in runs. A run's time corrects
+ * the guesses for its members, so a heavy call in a crowd is cornered within a few frames.
+ */
+#include <stdlib.h>
+
+#include "counters/sampling/state.h"
+#include "util/median.h"
+
+#define MAX_ENTRIES 12000
+/* Guesses are scaled, so none may be zero. */
+#define LEAST_GUESS_NS 100.0F
+
+struct entry {
+    uint32_t seen_in;  /* the last draw frame that had it */
+    uint32_t unlogged; /* occurrences since it last had a line */
+    int32_t run;       /* its run in that frame, or 0 */
+    float guess_ns;    /* its likely cost, from runs as well as from itself */
+    float alone_ns;    /* its usual time when measured alone; 0 until then */
+    uint16_t samples;
+    uint16_t trials;
+    bool is_op;
+    bool trial_due;
+};
+
+void gf_calls_init(struct gf_calls *calls)
+{
+    *calls = (struct gf_calls){.ledger = GF_MAP_OF(struct entry), .is_reviewed = true};
+}
+
+/* Walks the calls of the latest draw frame. */
+static struct entry *next_current(const struct gf_calls *calls, size_t *cursor)
+{
+    struct entry *entry;
+    do
+        entry = gf_map_next(&calls->ledger, cursor);
+    while (entry && entry->seen_in != calls->frame);
+    return entry;
+}
+
+static double measure_floor(const struct gf_calls *calls)
+{
+    double times_ns[2 * CROWD_CALLS];
+    size_t count = 0, cursor = 0;
+    const struct entry *entry;
+    while (count < GF_COUNT(times_ns) && (entry = next_current(calls, &cursor))) {
+        if (entry->samples)
+            times_ns[count++] = entry->alone_ns;
+    }
+    double median_ns = gf_median(times_ns, count);
+    return calls->count >= CROWD_CALLS && median_ns < CROWD_CALL_NS ? median_ns : 0;
+}
+
+static void correct_guess(const struct gf_calls *calls, struct entry *entry)
+{
+    const struct gf_run_tally *run = &calls->runs[entry->run];
+    if (!entry->run && entry->samples) {
+        entry->guess_ns = entry->alone_ns - (float)calls->floor_ns;
+    } else if (run->gpu_ns > 0) {
+        entry->guess_ns *= run->gpu_ns / run->guess_ns;
+        /* Whatever made its run slow, it cannot cost more than it does alone. */
+        if (entry->samples)
+            entry->guess_ns = GF_MIN(entry->guess_ns, entry->alone_ns);
+    }
+    entry->guess_ns = GF_MAX(entry->guess_ns, LEAST_GUESS_NS);
+}
+
+static bool is_tiny(const struct gf_calls *calls, const struct entry *entry)
+{
+    return entry->samples && entry->alone_ns < GF_TINY_FLOORS * calls->floor_ns;
+}
+
+static bool deserves_trials(const struct gf_calls *calls, const struct entry *entry)
+{
+    return !entry->is_op && entry->samples && !is_tiny(calls, entry) &&
+           entry->alone_ns >= HEAVY_SHARE * calls->guess_ns;
+}
+
+static enum gf_need need_for_trials(const struct entry *entry)
+{
+    if (!entry->trials)
+        return GF_NEED_FIRST;
+    return entry->trials < ENOUGH / 2 ? GF_NEED_MORE : GF_NEED_ROUTINE;
+}
+
+void gf_calls_review(struct gf_calls *calls)
+{
+    struct entry *entry;
+    if (calls->is_reviewed)
+        return;
+    calls->is_reviewed = true;
+    calls->count = calls->index;
+    calls->floor_ns = measure_floor(calls);
+    calls->guess_ns = 0;
+    for (size_t cursor = 0; (entry = next_current(calls, &cursor));) {
+        correct_guess(calls, entry);
+        entry->run = 0;
+        entry->trial_due = false;
+        calls->guess_ns += entry->guess_ns;
+    }
+
+    double unmeasured_ns = 0;
+    calls->need = GF_NEED_ROUTINE;
+    for (size_t cursor = 0; (entry = next_current(calls, &cursor));) {
+        unmeasured_ns += entry->samples ? 0 : entry->guess_ns;
+        if (deserves_trials(calls, entry))
+            calls->need = GF_MAX(calls->need, need_for_trials(entry));
+    }
+    calls->is_searching = unmeasured_ns > calls->guess_ns / FEW;
+}
+
+static int by_urgency(const void *left, const void *right)
+{
+    const struct entry *a = *(struct entry *const *)left, *b = *(struct entry *const *)right;
+    if (a->trials != b->trials)
+        return a->trials - b->trials;
+    return (a->alone_ns < b->alone_ns) - (a->alone_ns > b->alone_ns);
+}
+
+/* A trial takes about twice its draw, and the first compiles. A full bucket can always buy one. */
+static int64_t trial_price_ns(const struct entry *entry)
+{
+    int64_t price_ns = 2 * (int64_t)entry->alone_ns + (entry->trials ? 0 : VARIANT_COMPILE_NS);
+    return GF_MIN(price_ns, BUCKET_NS / 2);
+}
+
+bool gf_calls_plan_trials(struct gf_calls *calls, enum gf_need at_least, int64_t allowance_ns,
+                          int most)
+{
+    struct entry *candidates[2 * CROWD_CALLS], *entry;
+    size_t count = 0, cursor = 0;
+    while (count < GF_COUNT(candidates) && (entry = next_current(calls, &cursor))) {
+        if (deserves_trials(calls, entry) && need_for_trials(entry) >= at_least)
+            candidates[count++] = entry;
+    }
+    qsort(candidates, count, sizeof(struct entry *), by_urgency);
+
+    /* It stops at the first that is too dear, so that lighter draws cannot starve a heavy one. */
+    size_t planned = 0;
+    for (; planned < GF_MIN(count, (size_t)most); planned++) {
+        if (allowance_ns < trial_price_ns(candidates[planned]))
+            break;
+        allowance_ns -= trial_price_ns(candidates[planned]);
+        candidates[planned]->trial_due = true;
+    }
+    calls->trial_slack_ns = allowance_ns;
+    return planned > 0;
+}
+
+static bool is_stale(uint64_t key, void *value, void *data)
+{
+    const struct entry *entry = value;
+    const struct gf_calls *calls = data;
+    (void)key;
+    return calls->frame - entry->seen_in > ENOUGH;
+}
+
+static void move_window(struct gf_calls *calls, int spans)
+{
+    bool holds_all = calls->count <= spans;
+    calls->window_start = !holds_all && calls->window_end < calls->count ? calls->window_end : 0;
+    calls->window_end =
+        calls->window_start +
+        (holds_all ? spans : GF_MAX(spans - calls->spans_outside_window, spans / FEW));
+    calls->spans_outside_window = 0;
+}
+
+void gf_calls_begin_frame(struct gf_calls *calls, enum gf_coverage coverage, int spans)
+{
+    calls->frame++;
+    if (calls->ledger.count > MAX_ENTRIES / 2)
+        gf_map_remove_if(&calls->ledger, is_stale, calls);
+    calls->is_reviewed = false;
+    calls->coverage = coverage;
+    calls->spans_left = spans;
+    calls->index = calls->run = calls->full_runs = calls->awaited_runs = 0;
+    move_window(calls, spans);
+    /* Heavy calls may take half of the spans, and runs a third. */
+    calls->heavy_ns = calls->guess_ns * GF_MAX(HEAVY_SHARE, 2.0 / spans);
+    calls->planned_runs = GF_MAX(spans / 3, FEW);
+    calls->unknown_guess_ns =
+        calls->count ? calls->guess_ns / (double)calls->count : LEAST_GUESS_NS;
+}
+
+static bool wants_alone(struct gf_calls *calls, const struct entry *entry)
+{
+    int64_t index = calls->index++;
+    if (calls->coverage != GF_COVER_SAMPLE)
+        return calls->coverage == GF_COVER_EVERY_CALL || !is_tiny(calls, entry);
+
+    bool in_window = index >= calls->window_start && index < calls->window_end;
+    bool is_heavy = entry->guess_ns > 0 && entry->guess_ns >= calls->heavy_ns;
+    /* One sample may hold a compile or a preemption, and would stand in the report as it is. */
+    bool needs_second_opinion =
+        entry->samples == 1 && entry->alone_ns - calls->floor_ns >= HEAVY_SHARE * calls->guess_ns;
+    bool is_optional = in_window || needs_second_opinion;
+    if (!entry->trial_due && !is_heavy && !(is_optional && calls->spans_left > 0))
+        return false;
+    calls->spans_left--;
+    calls->spans_outside_window += !in_window;
+    return true;
+}
+
+static bool wants_trial(struct gf_sampler *sampler, struct entry *entry)
+{
+    struct gf_calls *calls = &sampler->calls;
+    bool is_blind = !entry->is_op && !entry->trials && calls->blind_trials > 0 &&
+                    (entry->samples || !sampler->options.measures_before_trying);
+    bool is_wanted = is_blind || (entry->trial_due && calls->trial_slack_ns >= 0);
+    calls->blind_trials -= is_blind;
+    entry->trial_due = false;
+    return is_wanted;
+}
+
+static bool run_is_full(const struct gf_calls *calls)
+{
+    /* The count is a backstop for a frame that has far more calls than the last one had. */
+    return calls->coverage == GF_COVER_SAMPLE && calls->guess_ns > 0 &&
+           calls->full_runs < calls->planned_runs &&
+           calls->runs[calls->run].guess_ns >= calls->guess_ns / calls->planned_runs;
+}
+
+/* Draws and ops share a run only when the frame has used up its spans. */
+static bool run_takes(const struct gf_calls *calls, const struct entry *entry)
+{
+    bool is_overspent = calls->coverage == GF_COVER_SAMPLE && calls->spans_left < -FEW;
+    return (calls->run_is_of_ops == entry->is_op || is_overspent) && !run_is_full(calls);
+}
+
+static void begin_run(struct gf_calls *calls, struct entry *entry, struct gf_decision *decision)
+{
+    calls->full_runs += run_is_full(calls);
+    if (calls->run < GF_MAX_PLANNED_SPANS)
+        calls->runs[++calls->run] = (struct gf_run_tally){0};
+    calls->run_is_of_ops = entry->is_op;
+    calls->awaited_runs++;
+    calls->spans_left--;
+    calls->spans_outside_window++;
+    decision->treatment = GF_BEGIN_RUN;
+    if (decision->is_pooled)
+        decision->ticket.key = 0;
+    calls->opener_key = decision->ticket.key;
+    calls->opener_stands_for = entry->unlogged;
+    entry->unlogged = 0;
+}
+
+/* A run of one is a call measured alone. With a second call, the first has no line after all. */
+static void join_run(struct gf_calls *calls, struct entry *entry, struct gf_decision *decision)
+{
+    struct entry *opener =
+        calls->opener_key ? gf_map_find(&calls->ledger, calls->opener_key) : NULL;
+    if (opener)
+        opener->unlogged = calls->opener_stands_for;
+    calls->opener_key = decision->ticket.key = 0;
+    decision->treatment = GF_JOIN_RUN;
+    if (decision->is_pooled)
+        entry->unlogged = 0;
+}
+
+static void put_in_run(struct gf_calls *calls, struct entry *entry, bool can_join,
+                       struct gf_decision *decision)
+{
+    decision->is_pooled = calls->coverage == GF_COVER_POOLING_TINY;
+    if (can_join && run_takes(calls, entry))
+        join_run(calls, entry, decision);
+    else
+        begin_run(calls, entry, decision);
+    if (entry->guess_ns <= 0)
+        entry->guess_ns = (float)calls->unknown_guess_ns;
+    entry->run = decision->ticket.run = calls->run;
+    calls->runs[calls->run].guess_ns += entry->guess_ns;
+}
+
+struct gf_decision gf_sampler_decide(struct gf_sampler *sampler, uint64_t key, bool is_op,
+                                     bool can_join)
+{
+    struct gf_calls *calls = &sampler->calls;
+    struct entry forgotten = {0}, *entry = gf_map_insert_within(&calls->ledger, key, MAX_ENTRIES);
+    if (!entry)
+        entry = &forgotten;
+    entry->seen_in = calls->frame;
+    entry->is_op = is_op;
+    entry->run = 0;
+
+    struct gf_decision decision = {
+        .ticket = {.key = key, .frame = calls->frame},
+        .stands_for = ++entry->unlogged,
+        .is_tiny = is_tiny(calls, entry) && entry->samples > 1,
+        .earlier_trials = entry->trials,
+    };
+    if (wants_alone(calls, entry)) {
+        decision.ticket.is_warmed = decision.is_tried = wants_trial(sampler, entry);
+        entry->unlogged = 0;
+    } else {
+        put_in_run(calls, entry, can_join, &decision);
+    }
+    return decision;
+}
+
+/* A draw that was skipped, or has no stall to find, is not worth as many trials. */
+void gf_sampler_add_trial(struct gf_sampler *sampler, uint64_t key, int64_t cost_ns,
+                          bool gave_ratio)
+{
+    struct entry *entry = gf_map_find(&sampler->calls.ledger, key);
+    if (!entry)
+        return;
+    sampler->calls.trial_slack_ns -= GF_MAX(cost_ns - trial_price_ns(entry), 0);
+    entry->trials = GF_MIN(entry->trials + (gave_ratio ? 1 : FEW), UINT16_MAX);
+}
+
+void gf_sampler_add_time(struct gf_sampler *sampler, struct gf_ticket ticket, int64_t gpu_ns)
+{
+    struct gf_calls *calls = &sampler->calls;
+    if (ticket.run && ticket.frame == calls->frame) {
+        calls->awaited_runs--;
+        calls->runs[ticket.run].gpu_ns += (float)GF_MAX(gpu_ns, 0);
+    }
+    struct entry *entry = ticket.key ? gf_map_find(&calls->ledger, ticket.key) : NULL;
+    if (!entry || gpu_ns == GF_ABSENT || (ticket.is_warmed && entry->samples))
+        return;
+    /* Noise only ever adds time, so a sample pulls the figure down at once but up only by steps. */
+    float sample_ns = (float)GF_MAX(gpu_ns, 1);
+    entry->alone_ns = entry->samples ? GF_MIN(sample_ns, 2 * entry->alone_ns) : sample_ns;
+    entry->samples += entry->samples < UINT16_MAX;
+}
+
+int64_t gf_sampler_usual_ns(const struct gf_sampler *sampler, uint64_t key)
+{
+    const struct entry *entry = gf_map_find(&sampler->calls.ledger, key);
+    return entry && entry->samples > 1 ? (int64_t)entry->alone_ns : 0;
+}

@@ -1,0 +1,227 @@
+/*
+ * Which frames are measured, and what they cost. Under GPUFRAME_DETAIL=auto:
+ *
+ * - A context gets FEW draw frames at once, then ENOUGH, and each heavy draw its trials, as far as
+ *   the bucket allows. After that, routine frames spend ROUTINE_SHARE of the refill.
+ * - Detail frames come in rounds of three, one of them a pass frame, and never follow each other.
+ */
+#include <limits.h>
+#include <stdlib.h>
+
+#include "counters/sampling/state.h"
+#include "util/median.h"
+
+#define ROUND 3
+
+/* How many times RESERVE_NS each kind of work leaves in the bucket. */
+enum rank {
+    FIRST_FRAMES = 0,
+    FIRST_TRIALS = 1,
+    ROUTINE_FRAMES = 1,
+    MORE_FRAMES = 2,
+    ROUTINE_TRIALS = 2,
+    MORE_TRIALS = 3,
+};
+
+struct gf_sampler *gf_sampler_create(struct gf_sampler_options options)
+{
+    struct gf_sampler *sampler = calloc(1, sizeof(*sampler));
+    if (sampler) {
+        sampler->options = options;
+        gf_calls_init(&sampler->calls);
+    }
+    return sampler;
+}
+
+void gf_sampler_destroy(struct gf_sampler *sampler)
+{
+    if (sampler)
+        gf_map_clear(&sampler->calls.ledger);
+    free(sampler);
+}
+
+static void remember(struct gf_recent_times *recent, double time_ns)
+{
+    recent->times_ns[recent->count++ % GF_COUNT(recent->times_ns)] = time_ns;
+}
+
+static double usual_ns(struct gf_recent_times recent)
+{
+    /* Of two, the first is likely to hold compiles. */
+    if (recent.count == 2)
+        return GF_MIN(recent.times_ns[0], recent.times_ns[1]);
+    return gf_median(recent.times_ns, GF_MIN(recent.count, GF_COUNT(recent.times_ns)));
+}
+
+/* A cost found by comparing frames can be lost in their noise, but a tiny draw's time cannot. */
+static double span_cost_ns(const struct gf_sampler *sampler)
+{
+    double cost_ns = sampler->span_costs.count > 1 ? usual_ns(sampler->span_costs) : FIRST_SPAN_NS;
+    return GF_MAX(cost_ns, sampler->outlook.isolates ? sampler->calls.floor_ns : 1);
+}
+
+static enum gf_detail begin_draw_frame(struct gf_sampler *sampler, enum gf_coverage coverage)
+{
+    double frame_ns = sampler->baselines.count > 1 ? usual_ns(sampler->baselines) : 0;
+    double spans = GF_MAX(GROWTH * frame_ns, LEAST_GROWTH_NS) / span_cost_ns(sampler);
+    gf_calls_begin_frame(&sampler->calls, coverage,
+                         (int)GF_CLAMP(spans, FEW, GF_MAX_PLANNED_SPANS));
+    return GF_DETAIL_DRAW;
+}
+
+static bool plan_trials(struct gf_sampler *sampler, enum gf_need need, int64_t funds_ns, int most)
+{
+    return sampler->options.with_trials &&
+           gf_calls_plan_trials(&sampler->calls, need, (int64_t)((double)funds_ns / COST_MARGIN),
+                                most);
+}
+
+static enum gf_detail plan_capture(struct gf_sampler *sampler)
+{
+    gf_calls_review(&sampler->calls);
+    sampler->calls.blind_trials = sampler->options.with_trials ? ENOUGH : 0;
+    plan_trials(sampler, GF_NEED_ROUTINE, INT64_MAX, INT_MAX);
+    return begin_draw_frame(sampler, GF_COVER_EVERY_CALL);
+}
+
+/* Trials keep to even frames and pooling to odd ones, so each has frames without the other. */
+static enum gf_detail plan_every_draw(struct gf_sampler *sampler)
+{
+    int64_t frame = sampler->frames_by_detail[GF_DETAIL_DRAW];
+    if (frame == 0)
+        return plan_capture(sampler);
+    gf_calls_review(&sampler->calls);
+    if (frame % 2 == 0 && !plan_trials(sampler, GF_NEED_MORE, INT64_MAX, INT_MAX) &&
+        frame % ENOUGH == 0)
+        plan_trials(sampler, GF_NEED_ROUTINE, INT64_MAX, 1);
+    sampler->is_baseline =
+        sampler->outlook.isolates && sampler->calls.floor_ns > 0 && frame % FEW == 1;
+    return begin_draw_frame(sampler,
+                            sampler->is_baseline ? GF_COVER_POOLING_TINY : GF_COVER_EVERY_CALL);
+}
+
+/* The gaps vary, or a program that alternates two kinds of frame would show only one. */
+static bool may_be_detailed(struct gf_sampler *sampler)
+{
+    int64_t detailed = sampler->frames - sampler->frames_by_detail[GF_DETAIL_NONE];
+    sampler->dice = gf_hash_number(sampler->dice, sampler->frames);
+    return sampler->frames > 0 && sampler->detail == GF_DETAIL_NONE &&
+           (detailed < 2 || sampler->dice % FEW != 0);
+}
+
+static int64_t funds_ns(int64_t balance_ns, enum rank rank)
+{
+    return balance_ns - rank * RESERVE_NS;
+}
+
+static bool wants_times(const struct gf_sampler *sampler, int64_t balance_ns)
+{
+    int64_t had = sampler->frames_by_detail[sampler->outlook.at_most];
+    if (had < FEW)
+        return funds_ns(balance_ns, FIRST_FRAMES) > 0;
+    if (had < (sampler->calls.is_searching ? FEW * ENOUGH : ENOUGH) &&
+        funds_ns(balance_ns, MORE_FRAMES) > 0)
+        return true;
+    return (double)sampler->outlook.now_ns >= sampler->routine_at_ns &&
+           funds_ns(balance_ns, ROUTINE_FRAMES) > 0;
+}
+
+static bool wants_trials(struct gf_sampler *sampler, int64_t balance_ns, bool is_timed_anyway)
+{
+    int64_t had = sampler->frames_by_detail[GF_DETAIL_DRAW];
+    enum gf_need need = sampler->calls.need;
+    if (need == GF_NEED_ROUTINE)
+        return is_timed_anyway && had % ENOUGH == 0 &&
+               plan_trials(sampler, need, funds_ns(balance_ns, ROUTINE_TRIALS), 1);
+    /* A trial warms its draw's caches, so some frames go without. So do those of a search, in which
+     * light draws could use up the budget before the heavy ones are found. */
+    if (is_timed_anyway && (had % ROUND == 0 || (sampler->calls.is_searching && had < FEW)))
+        return false;
+    enum rank rank = need == GF_NEED_FIRST ? FIRST_TRIALS : MORE_TRIALS;
+    return plan_trials(sampler, need, funds_ns(balance_ns, rank), INT_MAX);
+}
+
+static enum gf_detail plan_within_budget(struct gf_sampler *sampler)
+{
+    int64_t balance_ns = gf_budget_balance_ns(sampler->options.budget, sampler->outlook.now_ns);
+    /* A review that came before the runs' times would learn nothing from them. */
+    if (!may_be_detailed(sampler) || balance_ns <= 0 || sampler->calls.awaited_runs > 0)
+        return GF_DETAIL_NONE;
+    gf_calls_review(&sampler->calls);
+
+    bool is_timed = wants_times(sampler, balance_ns);
+    const int64_t *had = sampler->frames_by_detail;
+    if (sampler->outlook.at_most == GF_DETAIL_PASS)
+        return is_timed ? GF_DETAIL_PASS : GF_DETAIL_NONE;
+    if (is_timed && had[GF_DETAIL_PASS] * (ROUND - 1) < had[GF_DETAIL_DRAW])
+        return GF_DETAIL_PASS;
+    if (wants_trials(sampler, balance_ns, is_timed) || is_timed)
+        return begin_draw_frame(sampler, GF_COVER_SAMPLE);
+    return GF_DETAIL_NONE;
+}
+
+static enum gf_detail plan(struct gf_sampler *sampler)
+{
+    struct gf_frame_outlook outlook = sampler->outlook;
+    enum gf_detail_setting setting =
+        outlook.capture ? GF_DETAIL_SETTING_ALL : sampler->options.detail;
+    if (outlook.at_most == GF_DETAIL_NONE || setting == GF_DETAIL_SETTING_OFF)
+        return GF_DETAIL_NONE;
+    if (setting == GF_DETAIL_SETTING_AUTO)
+        return plan_within_budget(sampler);
+    if (outlook.at_most == GF_DETAIL_PASS || setting == GF_DETAIL_SETTING_PASS)
+        return GF_DETAIL_PASS;
+    return outlook.capture ? plan_capture(sampler) : plan_every_draw(sampler);
+}
+
+enum gf_detail gf_sampler_begin_frame(struct gf_sampler *sampler, struct gf_frame_outlook outlook)
+{
+    sampler->outlook = outlook;
+    sampler->is_baseline = false;
+    sampler->calls.blind_trials = 0;
+    sampler->detail = plan(sampler);
+    sampler->is_baseline |= sampler->detail == GF_DETAIL_NONE;
+    sampler->frames++;
+    sampler->frames_by_detail[sampler->detail]++;
+    return sampler->detail;
+}
+
+/*
+ * The price of isolation shows only against other frames, and cannot be more than the waits. It is
+ * the overlap of CPU and GPU, which is at most a usual frame's work, and a floor for each span. A
+ * longer wait is for unusual work of the host's: its own stutter.
+ */
+static int64_t isolation_cost_ns(const struct gf_sampler *sampler, struct gf_frame_costs costs)
+{
+    if (sampler->is_baseline || sampler->baselines.count == 0)
+        return 0;
+    double frame_ns = usual_ns(sampler->baselines), most_ns = (double)costs.waited_ns;
+    if (sampler->waits.count > FEW)
+        most_ns = GF_MIN(most_ns, frame_ns + usual_ns(sampler->waits) +
+                                      FEW * costs.spans * span_cost_ns(sampler));
+    double excess_ns = (double)(costs.active_ns - costs.own_ns - costs.trial_ns) - frame_ns;
+    return (int64_t)GF_CLAMP(excess_ns, 0, most_ns);
+}
+
+int64_t gf_sampler_end_frame(struct gf_sampler *sampler, struct gf_frame_costs costs)
+{
+    struct gf_budget *budget = sampler->options.budget;
+    int64_t spans_ns = costs.own_ns + isolation_cost_ns(sampler, costs);
+    int64_t overhead_ns = spans_ns + costs.trial_ns;
+    if (sampler->is_baseline)
+        remember(&sampler->baselines, (double)(costs.active_ns - overhead_ns));
+    if (sampler->detail == GF_DETAIL_NONE) {
+        gf_budget_spend_upkeep(budget, overhead_ns);
+        return overhead_ns;
+    }
+
+    remember(&sampler->waits, (double)costs.waited_ns);
+    if (sampler->detail == GF_DETAIL_DRAW && costs.spans > 0 && costs.trial_ns == 0 &&
+        sampler->baselines.count > 1)
+        remember(&sampler->span_costs, (double)spans_ns / costs.spans);
+    if (sampler->options.detail == GF_DETAIL_SETTING_AUTO) {
+        double payback_ns = gf_budget_spend(budget, GF_MAX(overhead_ns, costs.spans * LINE_NS));
+        sampler->routine_at_ns = (double)costs.now_ns + payback_ns / ROUTINE_SHARE;
+    }
+    return overhead_ns;
+}

@@ -1,0 +1,37 @@
+/*
+ * Every number that decides what is measured. GPUFRAME_BUDGET is the only other one.
+ * tests/measuring/test_sampler.c shows what they make of each kind of workload.
+ */
+#pragma once
+
+#include "util/util.h"
+
+/* The budget: a bucket of time that starts full, and refills at GPUFRAME_BUDGET. */
+#define BUCKET_NS GF_NS_PER_S
+/* Work leaves this much in the bucket for each kind of work that is more urgent. */
+#define RESERVE_NS (BUCKET_NS / 8)
+/* Routine work spends this part of the refill, so that the bucket fills for the next scene. */
+#define ROUTINE_SHARE (1.0 / 3)
+/* Measuring also cools the host's caches, which no clock around it sees. */
+#define COST_MARGIN 1.25
+
+/* A draw frame is planned to grow by this part of a usual frame, or by this long if that is more.
+ */
+#define GROWTH 0.25
+#define LEAST_GROWTH_NS (2.0 * GF_NS_PER_MS)
+
+/* A draw with this part of the frame is measured alone in every draw frame, and is tried. */
+#define HEAVY_SHARE 0.015
+
+/* This many of anything give a first figure, and this many a settled one. */
+#define FEW 4
+#define ENOUGH 16
+
+/* Prices. The first two stand until better is known. The last keeps the log small. */
+#define FIRST_SPAN_NS (100.0 * GF_NS_PER_US)
+#define VARIANT_COMPILE_NS (20 * GF_NS_PER_MS)
+#define LINE_NS (20 * GF_NS_PER_US)
+
+/* In a frame of this many calls, most of them quicker than this, the usual call is the floor. */
+#define CROWD_CALLS 64
+#define CROWD_CALL_NS (500 * GF_NS_PER_US)

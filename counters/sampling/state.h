@@ -1,0 +1,89 @@
+/* What frames.c and calls.c share. Private to this folder. */
+#pragma once
+
+#include "counters/sampling/policy.h"
+#include "counters/sampling/sampler.h"
+#include "util/map.h"
+
+/* How badly a draw wants a trial. */
+enum gf_need {
+    GF_NEED_ROUTINE,
+    GF_NEED_MORE,  /* it has an answer, from too few trials */
+    GF_NEED_FIRST, /* it has none */
+};
+
+enum gf_coverage {
+    GF_COVER_EVERY_CALL,
+    GF_COVER_POOLING_TINY, /* every call, but tiny ones share spans */
+    GF_COVER_SAMPLE,
+};
+
+struct gf_run_tally {
+    float guess_ns;
+    float gpu_ns;
+};
+
+struct gf_calls {
+    struct gf_map ledger; /* what is known of each call, by key */
+    uint32_t frame;       /* counts draw frames */
+    bool is_reviewed;
+
+    /* What the last draw frame showed. */
+    int64_t count;
+    double guess_ns;
+    double floor_ns;   /* the usual time of a call alone, if most are tiny; else 0 */
+    bool is_searching; /* much of the time is in calls that have never been measured alone */
+    enum gf_need need; /* the greatest */
+    int spans_outside_window;
+    struct gf_run_tally runs[GF_MAX_PLANNED_SPANS + 1];
+
+    /* The frame in hand. */
+    enum gf_coverage coverage;
+    int spans_left;
+    int64_t index;
+    int64_t window_start, window_end;
+    double heavy_ns, unknown_guess_ns;
+    int planned_runs, full_runs;
+    int awaited_runs;       /* those whose times have not come yet */
+    int64_t trial_slack_ns; /* how far its trials may overrun before the rest are put off */
+    int blind_trials;       /* for calls that have had none, heavy or not */
+
+    /* The latest run, and its first call while it has no other. */
+    int run;
+    bool run_is_of_ops;
+    uint64_t opener_key;
+    uint32_t opener_stands_for;
+};
+
+struct gf_recent_times {
+    double times_ns[FEW + 1];
+    size_t count; /* of all that there have been */
+};
+
+struct gf_sampler {
+    struct gf_sampler_options options;
+    struct gf_calls calls;
+
+    struct gf_frame_outlook outlook; /* of the frame in hand, like the next two */
+    enum gf_detail detail;
+    bool is_baseline; /* as little disturbed as any frame will be */
+    int64_t frames;
+    int64_t frames_by_detail[GF_DETAIL_DRAW + 1];
+    double routine_at_ns;
+    uint64_t dice;
+
+    struct gf_recent_times baselines;  /* how long such frames were active */
+    struct gf_recent_times span_costs; /* what a draw frame cost, for each span */
+    struct gf_recent_times waits;      /* how long detail frames waited for the GPU */
+};
+
+void gf_calls_init(struct gf_calls *calls);
+
+/* Folds in the last draw frame's results, unless that has been done. */
+void gf_calls_review(struct gf_calls *calls);
+
+/* Marks up to `most` heavy draws for a trial, least tried first. Returns whether it marked any. */
+bool gf_calls_plan_trials(struct gf_calls *calls, enum gf_need at_least, int64_t allowance_ns,
+                          int most);
+
+void gf_calls_begin_frame(struct gf_calls *calls, enum gf_coverage coverage, int spans);

@@ -1,0 +1,297 @@
+/* The sampler, by simulation: a workload goes in, and its cost and coverage come out. */
+#include <stdlib.h>
+
+#include "counters/sampling/sampler.h"
+#include "tests/output/seeded.h"
+
+#define MS GF_NS_PER_MS
+#define US GF_NS_PER_US
+#define MAX_DRAWS 4000
+#define FRACTION 0.03
+/* What the manual promises: a bucket of one second, and a quarter added to each cost. */
+#define BUCKET_NS (1.0 * GF_NS_PER_S)
+#define MARGIN 1.25
+
+/* A frame of equal draws on a tiler, one of which may be heavier. */
+struct workload {
+    int draws;
+    int64_t draw_ns;
+    int heavy_at;
+    int64_t heavy_ns;
+    int64_t span_ns; /* what isolating a span adds */
+};
+
+struct simulation {
+    struct gf_sampler *sampler;
+    struct workload workload;
+    int64_t stutter_ns; /* of the host's own, in the next draw frame */
+
+    int64_t added_ns, reported_ns;
+    int64_t last_reported_ns;
+    int64_t frames[GF_DETAIL_DRAW + 1];
+    int64_t detail_pairs;   /* detail frames that followed another */
+    int64_t most_growth_ns; /* of a frame without a trial */
+    int64_t occurrences;    /* that the lines stand for */
+    int samples[MAX_DRAWS], trials[MAX_DRAWS];
+    enum gf_detail last_detail;
+
+    struct gf_frame_costs costs;
+    struct gf_ticket open_ticket;
+    int64_t open_ns; /* negative if no span is open */
+};
+
+static struct gf_budget budget;
+static int64_t now_ns;
+static struct simulation simulations[2];
+
+static struct simulation *start_context(int which, struct workload workload)
+{
+    struct simulation *simulation = &simulations[which];
+    gf_sampler_destroy(simulation->sampler);
+    *simulation = (struct simulation){.workload = workload};
+    simulation->sampler =
+        gf_sampler_create((struct gf_sampler_options){.budget = &budget, .with_trials = true});
+    return simulation;
+}
+
+static struct simulation *start(double fraction, struct workload workload)
+{
+    budget = (struct gf_budget){.fraction = fraction};
+    now_ns = GF_NS_PER_S;
+    return start_context(0, workload);
+}
+
+static int64_t draw_ns(const struct workload *workload, int draw)
+{
+    return workload->draw_ns + (draw == workload->heavy_at ? workload->heavy_ns : 0);
+}
+
+static int64_t bare_ns(const struct workload *workload)
+{
+    return workload->draws * workload->draw_ns + workload->heavy_ns;
+}
+
+static void close_span(struct simulation *simulation)
+{
+    if (simulation->open_ns < 0)
+        return;
+    int64_t gpu_ns = simulation->open_ns + simulation->workload.span_ns;
+    gf_sampler_add_time(simulation->sampler, simulation->open_ticket, gpu_ns);
+    simulation->costs.waited_ns += gpu_ns;
+    simulation->costs.spans++;
+    simulation->open_ns = -1;
+}
+
+static void play_draw(struct simulation *simulation, int draw)
+{
+    uint64_t key = gf_hash_number(GF_HASH_SEED, draw);
+    int64_t work_ns = draw_ns(&simulation->workload, draw);
+    struct gf_decision decision =
+        gf_sampler_decide(simulation->sampler, key, false, simulation->open_ns >= 0);
+    if (decision.treatment != GF_JOIN_RUN) {
+        close_span(simulation);
+        simulation->open_ns = 0;
+    }
+    if (decision.is_tried) {
+        int64_t cost_ns = 2 * work_ns;
+        simulation->trials[draw]++;
+        simulation->costs.trial_ns += cost_ns;
+        gf_sampler_add_trial(simulation->sampler, key, cost_ns, true);
+    }
+    simulation->open_ticket = decision.ticket;
+    simulation->open_ns += work_ns;
+    if (decision.treatment == GF_MEASURE_ALONE) {
+        simulation->samples[draw]++;
+        simulation->occurrences += draw == 0 ? decision.stands_for : 0;
+        close_span(simulation);
+    }
+}
+
+static enum gf_detail play_frame(struct simulation *simulation)
+{
+    const struct workload *workload = &simulation->workload;
+    struct gf_frame_costs *costs = &simulation->costs;
+    enum gf_detail detail = gf_sampler_begin_frame(
+        simulation->sampler, (struct gf_frame_outlook){now_ns, GF_DETAIL_DRAW, .isolates = true});
+    *costs = (struct gf_frame_costs){0};
+    simulation->open_ticket = (struct gf_ticket){0};
+    simulation->open_ns = detail == GF_DETAIL_PASS ? bare_ns(workload) : -1;
+    for (int draw = 0; detail == GF_DETAIL_DRAW && draw < workload->draws; draw++)
+        play_draw(simulation, draw);
+    close_span(simulation);
+
+    int64_t growth_ns = costs->spans * workload->span_ns;
+    int64_t stutter_ns = detail == GF_DETAIL_DRAW ? simulation->stutter_ns : 0;
+    costs->waited_ns += stutter_ns;
+    costs->active_ns = bare_ns(workload) + growth_ns + costs->trial_ns + stutter_ns;
+    costs->now_ns = now_ns += costs->active_ns;
+    simulation->last_reported_ns = gf_sampler_end_frame(simulation->sampler, *costs);
+
+    simulation->reported_ns += simulation->last_reported_ns;
+    simulation->added_ns += growth_ns + costs->trial_ns;
+    if (!costs->trial_ns)
+        simulation->most_growth_ns = GF_MAX(simulation->most_growth_ns, growth_ns);
+    simulation->detail_pairs += detail && simulation->last_detail;
+    simulation->frames[detail]++;
+    return simulation->last_detail = detail;
+}
+
+/* Returns the part of that time that measuring added. */
+static double play(struct simulation *simulation, double seconds)
+{
+    int64_t start_ns = now_ns, added_before_ns = simulation->added_ns;
+    while ((double)(now_ns - start_ns) < seconds * GF_NS_PER_S)
+        play_frame(simulation);
+    return (double)(simulation->added_ns - added_before_ns) / (double)(now_ns - start_ns);
+}
+
+static void play_to_draw_frame(struct simulation *simulation)
+{
+    while (play_frame(simulation) != GF_DETAIL_DRAW)
+        continue;
+}
+
+static struct workload random_workload(void)
+{
+    int draws = 1 << random_below(12);
+    int64_t frame_ns = (2 + random_below(60)) * MS, heavy_ns = frame_ns * random_below(9) / 10;
+    return (struct workload){draws, (frame_ns - heavy_ns) / draws, (int)random_below(draws),
+                             heavy_ns, (10 + random_below(300)) * US};
+}
+
+static void no_workload_costs_more_than_the_bucket_and_its_refill(void **state)
+{
+    (void)state;
+    for (int i = 0; i < 60; i++) {
+        double fraction = (double[]){0, 0.005, FRACTION, 0.25}[i % 4];
+        struct simulation *simulation = start(fraction, random_workload());
+        play(simulation, 20);
+        double last_frame_ns = (double)bare_ns(&simulation->workload);
+        assert_in_range(simulation->added_ns, 1,
+                        (BUCKET_NS + fraction * 20 * GF_NS_PER_S) / MARGIN + last_frame_ns);
+        assert_int_equal(simulation->reported_ns, simulation->added_ns);
+        assert_int_equal(simulation->detail_pairs, 0);
+    }
+}
+
+static void a_settled_scene_costs_a_third_of_the_budget_and_is_still_measured(void **state)
+{
+    (void)state;
+    struct simulation *simulation = start(FRACTION, (struct workload){12, 2 * MS, .span_ns = MS});
+    play(simulation, 120);
+    assert_float_equal(play(simulation, 600), FRACTION / MARGIN / 3, 0.001);
+}
+
+static void each_heavy_draw_is_timed_and_tried_in_the_first_seconds(void **state)
+{
+    (void)state;
+    struct simulation *simulation =
+        start(FRACTION, (struct workload){12, 2 * MS, .span_ns = 100 * US});
+    play(simulation, 3);
+    for (int draw = 0; draw < 12; draw++) {
+        assert_in_range(simulation->samples[draw], 16, 100);
+        assert_in_range(simulation->trials[draw], 4, 16);
+    }
+    assert_in_range(simulation->frames[GF_DETAIL_PASS], 4, simulation->frames[GF_DETAIL_DRAW]);
+}
+
+static void a_heavy_draw_is_found_anywhere_in_a_crowd(void **state)
+{
+    (void)state;
+    for (int i = 0; i < 20; i++) {
+        int place = (int)random_below(MAX_DRAWS);
+        struct simulation *simulation =
+            start(FRACTION, (struct workload){MAX_DRAWS, 2 * US, place, 8 * MS, 100 * US});
+        play(simulation, 0.5);
+        assert_true(simulation->samples[place] > 1 && simulation->trials[place] > 0);
+        for (int draw = 0; draw < MAX_DRAWS; draw++)
+            assert_true(draw == place || simulation->trials[draw] == 0);
+    }
+}
+
+static void a_crowd_grows_by_no_more_than_half_once_a_span_has_a_price(void **state)
+{
+    (void)state;
+    for (int64_t span_ns = 20 * US; span_ns < MS; span_ns *= 3) {
+        struct simulation *simulation =
+            start(FRACTION, (struct workload){2000, 10 * US, .span_ns = span_ns});
+        play(simulation, 0.5);
+        simulation->most_growth_ns = 0;
+        play(simulation, 60);
+        assert_in_range(simulation->most_growth_ns, 2 * MS, 10 * MS);
+    }
+}
+
+static void a_draws_lines_stand_for_the_frames_that_it_spent_in_runs(void **state)
+{
+    (void)state;
+    struct simulation *simulation = start(1, (struct workload){200, 10 * US, .span_ns = 100 * US});
+    play(simulation, 1);
+    for (int samples = simulation->samples[0]; simulation->samples[0] == samples;)
+        play_frame(simulation);
+    assert_true(simulation->samples[0] < simulation->frames[GF_DETAIL_DRAW] / 2);
+    assert_int_equal(simulation->occurrences, simulation->frames[GF_DETAIL_DRAW]);
+}
+
+static void a_late_context_is_measured_at_once(void **state)
+{
+    (void)state;
+    struct workload workload = {40, MS, .span_ns = 200 * US};
+    play(start(FRACTION, workload), 5);
+    struct simulation *late = start_context(1, workload);
+    play(late, 1);
+    assert_in_range(late->frames[GF_DETAIL_DRAW], 4, 12);
+}
+
+static void the_hosts_own_stutter_is_not_charged(void **state)
+{
+    (void)state;
+    struct simulation *simulation =
+        start(FRACTION, (struct workload){10, 2 * MS, .span_ns = 100 * US});
+    play(simulation, 10);
+    simulation->stutter_ns = 2 * GF_NS_PER_S;
+    play_to_draw_frame(simulation);
+    assert_in_range(simulation->last_reported_ns, 0, 60 * MS);
+}
+
+static void isolation_that_stays_dear_comes_to_be_charged(void **state)
+{
+    (void)state;
+    struct simulation *simulation =
+        start(FRACTION, (struct workload){10, 2 * MS, .span_ns = 100 * US});
+    play(simulation, 10);
+    simulation->workload.span_ns = 40 * MS;
+    for (int i = 0; i < 8; i++)
+        play_to_draw_frame(simulation);
+    assert_int_equal(simulation->last_reported_ns,
+                     simulation->costs.spans * 40 * MS + simulation->costs.trial_ns);
+}
+
+static void upkeep_slows_the_refill_but_does_not_stop_it(void **state)
+{
+    (void)state;
+    budget = (struct gf_budget){.fraction = FRACTION};
+    gf_budget_balance_ns(&budget, GF_NS_PER_S);
+    gf_budget_spend(&budget, 800 * MS);
+    gf_budget_spend_upkeep(&budget, 5 * MS);
+    assert_in_range(gf_budget_balance_ns(&budget, 2 * GF_NS_PER_S), 25 * MS - 1, 25 * MS + 1);
+    gf_budget_spend_upkeep(&budget, GF_NS_PER_S);
+    assert_in_range(gf_budget_balance_ns(&budget, 3 * GF_NS_PER_S), 35 * MS - 2, 35 * MS + 2);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_workload_costs_more_than_the_bucket_and_its_refill),
+        cmocka_unit_test(a_settled_scene_costs_a_third_of_the_budget_and_is_still_measured),
+        cmocka_unit_test(each_heavy_draw_is_timed_and_tried_in_the_first_seconds),
+        cmocka_unit_test(a_heavy_draw_is_found_anywhere_in_a_crowd),
+        cmocka_unit_test(a_crowd_grows_by_no_more_than_half_once_a_span_has_a_price),
+        cmocka_unit_test(a_draws_lines_stand_for_the_frames_that_it_spent_in_runs),
+        cmocka_unit_test(a_late_context_is_measured_at_once),
+        cmocka_unit_test(the_hosts_own_stutter_is_not_charged),
+        cmocka_unit_test(isolation_that_stays_dear_comes_to_be_charged),
+        cmocka_unit_test(upkeep_slows_the_refill_but_does_not_stop_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
