@@ -97,5 +97,6 @@ build() {
 # run_pytest FOLDER [PYTEST-ARGUMENT...] tests the build in FOLDER.
 run_pytest() {
     # Debian's pytest-3 sees Debian's jsonschema, whichever python3 is first on PATH.
-    GPUFRAME_TEST_BUILD=$1 pytest-3 -q -ra -c tests/pytest.ini -o "testpaths=$PWD/tests" "${@:2}"
+    GPUFRAME_TEST_BUILD=$1 pytest-3 -q -ra -c tests/pytest.ini -o "testpaths=$PWD/tests" \
+        --numprocesses=auto --maxprocesses=8 "${@:2}"
 }

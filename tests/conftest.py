@@ -1,8 +1,10 @@
 """Fixtures that run the built library and command as a user would."""
 
+import functools
 import json
 import os
 import subprocess
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,6 +24,8 @@ SANITIZER = os.environ.get("GPUFRAME_TEST_SANITIZER_RUNTIME", "")
 TIMEOUT_S = 120
 # Validation is slow, and a long log repeats itself.
 VALIDATED_LINES_PER_TYPE = 50
+# No minimum, maximum or constant in the schema is this large.
+ABOVE_SCHEMA_BOUNDS = 10
 
 
 @dataclass
@@ -38,16 +42,34 @@ class Run:
         return [line for line in self.lines if line["type"] == line_type]
 
 
+@functools.cache
+def log_validator():
+    schema = json.loads((SOURCE / "docs" / "log.schema.json").read_text())
+    return jsonschema.Draft202012Validator(schema)
+
+
+def shape_of(value):
+    """The value without what the schema cannot tell apart: the size of a large integer."""
+    if isinstance(value, dict):
+        return {key: shape_of(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [shape_of(each) for each in value]
+    return min(value, ABOVE_SCHEMA_BOUNDS) if type(value) is int else value
+
+
+@functools.cache
+def validate_shape(text):
+    log_validator().validate(json.loads(text))
+
+
 def read_log(path):
     """Parses a log and checks it against the schema."""
-    schema = json.loads((SOURCE / "docs" / "log.schema.json").read_text())
-    validator = jsonschema.Draft202012Validator(schema)
     lines = [json.loads(text) for text in path.read_text(encoding="utf-8").splitlines()]
-    seen = {}
+    seen = Counter()
     for line in lines:
-        seen[line["type"]] = seen.get(line["type"], 0) + 1
+        seen[line["type"]] += 1
         if seen[line["type"]] <= VALIDATED_LINES_PER_TYPE:
-            validator.validate(line)
+            validate_shape(json.dumps(shape_of(line)))
     return lines
 
 

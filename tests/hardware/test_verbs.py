@@ -78,10 +78,11 @@ def test_counters_over_an_interval(system):
 
 def test_a_long_interval_is_read_in_steps(system):
     system.describe(("background", 1), *G52.facts({"GPU_ACTIVE": (0, 0xF0000000)}))
-    found = json.loads(system.gpuframe("counters", "--interval=0.6", "--format=json").stdout)
+    done = system.gpuframe("counters", "--interval=0.6", "--format=json", virtual_clock=True)
+    found = json.loads(done.stdout)
     steps = system.events("dump") - 2
     assert found["counters"]["GPU_ACTIVE"]["value"] == steps * 0xF0000000
-    assert found["interval_ns"] >= 600_000_000 and "overflow" not in found
+    assert found["interval_ns"] == 600_000_000 and "overflow" not in found
 
 
 def test_locked_counters_can_be_listed_but_not_read(system):
@@ -121,6 +122,7 @@ def test_doctor_with_the_counters_on(system):
     assert "shader stalls, from the panfrost backend" in text and "repeating" not in text
 
 
+@pytest.mark.slow
 def test_doctor_measures_bandwidth(gpuframe):
     text = gpuframe("doctor", "--bandwidth", "--gles", **SOFTWARE).stdout
     assert "renders on the CPU" in text

@@ -60,6 +60,7 @@ def growth_bytes(run):
     return int(re.findall(r"^grew (-?\d+)$", run.stderr, re.MULTILINE)[-1])
 
 
+@pytest.mark.slow
 def test_short_lived_contexts(record):
     settings = {"GALLIUM_DRIVER": "softpipe", "GPUFRAME_DETAIL": "all"}
     # A sanitizer is slow, and finds a leak in a few.
@@ -69,6 +70,7 @@ def test_short_lived_contexts(record):
     assert len({frame["context"] for frame in run.of("frame")}) == count
 
 
+@pytest.mark.slow
 def test_huge_frames(unnoticed):
     runs = unnoticed("host/contexts", "huge_frames", 100_000)
     for run in runs.recorded:

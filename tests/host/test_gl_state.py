@@ -220,6 +220,7 @@ def test_geometry_shaders_are_timed_but_not_counted_in_software(unnoticed, in_pi
     assert all(draw["gpu_ns"] > 0 and "counters" not in draw for draw in draws)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed, context", [(1, "gl"), (2, "core"), (3, "gles")])
 def test_random_calls(unnoticed, seed, context):
     runs = unnoticed("host/random_calls", "run", seed, 4, fake_times=True, **CONTEXTS[context])

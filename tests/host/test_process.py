@@ -82,6 +82,7 @@ def test_log_that_cannot_be_written(unnoticed, path):
     assert path in runs.default.stderr
 
 
+@pytest.mark.slow
 def test_pipe_that_nobody_opens(unnoticed, tmp_path):
     os.mkfifo(tmp_path / "pipe")
     assert unnoticed("host/process", "plain", GPUFRAME_OUTPUT="pipe").bare.returncode == 0

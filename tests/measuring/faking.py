@@ -2,9 +2,10 @@
 
 from conftest import BUILD, LIBRARY
 
+CLOCK = BUILD / "tests" / "measuring" / "libfake_clock.so"
 # Keywords for `record`: the library over the fake GPU, or over its virtual clock alone.
 FAKE_GPU = {"preload": [LIBRARY, BUILD / "tests" / "measuring" / "libfake_gpu.so"]}
-FAKE_CLOCK = {"preload": [LIBRARY, BUILD / "tests" / "measuring" / "libfake_clock.so"]}
+FAKE_CLOCK = {"preload": [LIBRARY, CLOCK]}
 IMMEDIATE = {**FAKE_GPU, "FAKE_GPU": "immediate"}
 TILER = {**FAKE_GPU, "FAKE_GPU": "tiler"}
 NATIVE = {**FAKE_GPU, "FAKE_GPU": "native"}

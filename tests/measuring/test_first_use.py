@@ -28,6 +28,7 @@ def test_glmark2_gives_frames_draws_and_stalls(bare, display, tmp_path, command)
         assert any("experiment" in draw and "ratio" in draw["memory_stall"] for draw in draws)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("program", ["glmark2", "glmark2-es2"])
 def test_glmark2_validates_the_same_with_every_draw_measured(bare, record, display, program):
     arguments = ["--validate", *(f"--benchmark={scene}" for scene in VALIDATED_SCENES)]

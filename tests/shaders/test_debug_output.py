@@ -9,6 +9,7 @@ from shaders.logs import binaries
 STEPS = 500
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed, context, detail", [
     (1, "gl", "auto"), (2, "core,debug", "all"), (3, "gles", "all"), (4, "gles,debug", "off")])
 def test_random_use_of_debug_output(bare, record, seed, context, detail):

@@ -63,6 +63,7 @@ def test_a_source_without_a_version_has_that_of_its_context(scene, dump, capture
     assert_same_as_mesas(dumped, capture)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("glmark2", ["glmark2", "glmark2-es2"])
 def test_glmark2_on_softpipe(record, display, shaders, dump, capture, glmark2):
     run = record(glmark2, "-s", "32x32", "-b", ":nframes=1", DISPLAY=display,
