@@ -15,10 +15,11 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, MutableMapping
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
+
+from x_server import x_server
 
 SOURCE = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("GPUFRAME_TEST_BUILD", SOURCE / "build")).resolve()
@@ -109,17 +110,6 @@ def choose_tests(piglit: Path, share: int) -> dict[str, list[Test]]:
     return chosen
 
 
-@contextmanager
-def x_server() -> Iterator[str]:
-    command = "Xvfb -displayfd 1 -screen 0 1280x1024x24 -nolisten tcp -noreset".split()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-        try:
-            assert server.stdout
-            yield ":" + server.stdout.readline().decode().strip()
-        finally:
-            server.terminate()
-
-
 class Runner:
     def __init__(self, piglit: Path, display: str, folder: Path, baseline: Baseline) -> None:
         self.piglit = piglit
@@ -207,7 +197,7 @@ def main() -> int:
     total: Counter[str] = Counter()
     print_row("", COLUMNS)
     with (
-        x_server() as display,
+        x_server("1280x1024") as display,
         tempfile.TemporaryDirectory() as folder,
         shelve.open(options.baseline or f"{folder}/baseline") as baseline,
     ):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import jsonschema
 import pytest
+from x_server import x_server
 
 SOURCE = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("GPUFRAME_TEST_BUILD", SOURCE / "build")).resolve()
@@ -154,12 +155,5 @@ def gpuframe(tmp_path):
 def display():
     """The DISPLAY of an X server that the tests own."""
     require_of_mesa("glx")
-    server = subprocess.Popen(
-        ["Xvfb", "-displayfd", "1", "-screen", "0", "1024x768x24", "-nolisten", "tcp", "-noreset"],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        text=True,
-    )
-    yield ":" + server.stdout.readline().strip()
-    server.terminate()
-    server.wait()
+    with x_server() as name:
+        yield name

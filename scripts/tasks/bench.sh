@@ -2,4 +2,4 @@
 
 need_for_tests bench
 build build -Dtests=true
-python3 tests/bench/bench.py "$@"
+PYTHONPATH=tests python3 tests/bench/bench.py "$@"

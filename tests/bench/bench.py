@@ -20,7 +20,8 @@ import programs
 import reading
 import stalls
 from figures import HEADING, Sample, gather
-from running import Bench, Unavailable, x_server
+from running import Bench, Unavailable
+from x_server import x_server
 
 Case = Callable[[Bench], Iterator[Sample]]
 
@@ -100,7 +101,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except Unavailable as missing:
-        sys.exit(f"bench: {missing}")
+    sys.exit(main())

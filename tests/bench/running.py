@@ -8,11 +8,13 @@ import statistics
 import subprocess
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
+
+from x_server import x_server
 
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("GPUFRAME_TEST_BUILD", SOURCE / "build")).resolve()
@@ -221,16 +223,3 @@ class Bench:
                 for pid, core in zip(list(self.running), cores):
                     confine(pid, core)
         return [futures[i].result() for i in range(count)]
-
-
-@contextmanager
-def x_server() -> Iterator[str]:
-    """Gives the DISPLAY of a server of our own, where no compositor or vsync sets the pace."""
-    command = [require("Xvfb"), "-displayfd", "1", "-screen", "0", "1024x768x24",
-               "-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-        assert server.stdout
-        try:
-            yield ":" + server.stdout.readline().decode().strip()
-        finally:
-            server.terminate()
