@@ -109,7 +109,7 @@ static void add_named_item(struct gf_encoder *encoder, json_object *dictionary,
         return;
     char *repaired = NULL;
     name = gf_utf8_repair(name, &repaired);
-    bool outlives_line = layout->fields[0].kind == GF_FIELD_LASTING && !repaired;
+    bool outlives_line = layout->fields[0].kind != GF_FIELD_TEXT && !repaired;
     if (name)
         add(encoder, dictionary, name, new_struct(encoder, layout, 1, item),
             outlives_line ? JSON_C_OBJECT_KEY_IS_CONSTANT : 0);
@@ -146,6 +146,7 @@ static json_object *new_value(struct gf_encoder *encoder, const struct gf_field 
 #define AS(type) (*(type const *)member)
     switch (field->kind) {
     case GF_FIELD_NUMBER:
+    case GF_FIELD_READING:
         return new_number(encoder, AS(int64_t), 0);
     case GF_FIELD_TALLY:
         return new_number(encoder, AS(int64_t), 1);
@@ -176,6 +177,7 @@ static json_object *new_value(struct gf_encoder *encoder, const struct gf_field 
     case GF_FIELD_WORD:
         return new_text(encoder, field->words[AS(unsigned)]);
     case GF_FIELD_LASTING:
+    case GF_FIELD_STALL_KIND:
     case GF_FIELD_TEXT:
         return new_text(encoder, AS(const char *));
     case GF_FIELD_OBJECT:
@@ -189,6 +191,11 @@ static json_object *new_value(struct gf_encoder *encoder, const struct gf_field 
     return NULL;
 }
 /* NOLINTEND(misc-no-recursion) */
+
+struct json_object *gf_encode_part(const struct gf_layout *layout, const void *part)
+{
+    return new_struct(&(struct gf_encoder){0}, layout, 0, part);
+}
 
 const char *gf_encode(struct gf_encoder *encoder, enum gf_line_type type, const void *record,
                       size_t *length)

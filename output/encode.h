@@ -14,3 +14,6 @@ const char *gf_encode(struct gf_encoder *encoder, enum gf_line_type type, const 
                       size_t *length);
 
 void gf_encoder_finish(struct gf_encoder *encoder);
+
+/* One struct of a record, as its line has it. NULL if it gives no keys. */
+struct json_object *gf_encode_part(const struct gf_layout *layout, const void *part);

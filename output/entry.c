@@ -6,6 +6,7 @@
 struct packer {
     unsigned char *block;
     size_t size;
+    const struct gf_text_keeper *keeper;
 };
 
 static void *append(struct packer *packer, const void *bytes, size_t size)
@@ -41,7 +42,7 @@ static void pack_members(struct packer *packer, const struct gf_layout *layout, 
 {
     for (size_t i = 0; i < layout->field_count; i++) {
         const struct gf_field *field = &layout->fields[i];
-        if (field->kind != GF_FIELD_TEXT && !field->layout)
+        if (field->kind < (packer->keeper ? GF_FIELD_LASTING : GF_FIELD_TEXT))
             continue;
         if (field->kind == GF_FIELD_OBJECT || field->kind == GF_FIELD_INLINE) {
             pack_members(packer, field->layout, gf_field_in(field, record),
@@ -53,30 +54,35 @@ static void pack_members(struct packer *packer, const struct gf_layout *layout, 
         memcpy(&target, gf_field_in(field, record), sizeof(target));
         if (field->layout)
             target = pack_items(packer, field->layout, target, gf_field_item_count(field, record));
-        else if (target)
+        else if (target && !packer->keeper)
             target = append(packer, target, strlen(target) + 1);
+        else if (target && copy)
+            target = packer->keeper->keep(packer->keeper->data, target, field->kind);
         if (copy)
             memcpy(copy + field->offset, &target, sizeof(target));
     }
 }
 /* NOLINTEND(misc-no-recursion) */
 
-static size_t pack(struct gf_entry *entry, enum gf_line_type type, const void *record)
+static size_t pack(struct gf_entry *entry, enum gf_line_type type, const void *record,
+                   const struct gf_text_keeper *keeper)
 {
-    struct packer packer = {(unsigned char *)entry, sizeof(*entry)};
+    struct packer packer = {(unsigned char *)entry, sizeof(*entry), keeper};
     pack_items(&packer, gf_line_layouts[type].layout, record, 1);
     return packer.size;
 }
 
-size_t gf_entry_size(enum gf_line_type type, const void *record)
+size_t gf_entry_size(enum gf_line_type type, const void *record,
+                     const struct gf_text_keeper *keeper)
 {
-    return pack(NULL, type, record);
+    return pack(NULL, type, record, keeper);
 }
 
-void gf_entry_init(struct gf_entry *entry, enum gf_line_type type, const void *record)
+void gf_entry_init(struct gf_entry *entry, enum gf_line_type type, const void *record,
+                   const struct gf_text_keeper *keeper)
 {
     entry->type = type;
-    entry->size = pack(entry, type, record);
+    entry->size = pack(entry, type, record, keeper);
 }
 
 uint32_t gf_record_context(enum gf_line_type type, const void *record)

@@ -3,13 +3,25 @@
 #include <math.h>
 
 /* clang-format off */
+/* A row may end with the field's presence, then with ONE_OF or a `.schema`. */
 #define AT(member) offsetof(RECORD, member)
-#define KEYED(key, member, kind) {key, GF_FIELD_##kind, AT(member)}
-#define FIELD(member, kind) KEYED(#member, member, kind)
-#define WORD(member, names) {#member, GF_FIELD_WORD, AT(member), .words = (names)}
-#define NESTED(member, kind, layout) {#member, GF_FIELD_##kind, AT(member), &(layout)}
-#define ITEMS(member, kind, layout, count) \
-    {#member, GF_FIELD_##kind, AT(member), &(layout), AT(count)}
+#define KEYED(key, member, kind, ...) {key, GF_FIELD_##kind, AT(member), __VA_ARGS__}
+#define FIELD(member, ...) KEYED(#member, member, __VA_ARGS__)
+#define ONE_OF(...) .words = (const char *const[]){__VA_ARGS__, NULL}
+#define NESTED(member, kind, of) FIELD(member, kind, .layout = &(of))
+#define ITEMS(member, kind, count, of, ...) \
+    FIELD(member, kind, .layout = &(of), .count_offset = AT(count), __VA_ARGS__)
+
+/* A list of bare values, and a dictionary of items that have a `name` and a `value`. */
+#define ITEM(member) __typeof__(*((RECORD *)0)->member)
+#define VALUES(member, count, kind) \
+    ITEMS(member, LIST, count, ((const struct gf_layout){sizeof(ITEM(member)), \
+        &(const struct gf_field){NULL, GF_FIELD_##kind}, 1}))
+#define NAMED(member, count, name_kind, kind, ...) \
+    ITEMS(member, DICTIONARY, count, ((const struct gf_layout){sizeof(ITEM(member)), \
+        (const struct gf_field[]){{"name", GF_FIELD_##name_kind, offsetof(ITEM(member), name)}, \
+                                  {NULL, GF_FIELD_##kind, offsetof(ITEM(member), value)}}, 2}), \
+        __VA_ARGS__)
 
 /* Describes the members of RECORD, which is defined anew for each table. */
 #define LAYOUT(name, ...) \
@@ -18,39 +30,35 @@
 
 const char *const gf_detail_names[] = {"none", "pass", "draw", NULL};
 
-static const struct gf_field argument_field = {.kind = GF_FIELD_TEXT};
-static const struct gf_layout argument = {sizeof(char *), &argument_field, 1};
-
-#define RECORD struct gf_variable
-LAYOUT(variable, FIELD(name, TEXT), KEYED(NULL, value, TEXT));
-#undef RECORD
-
 #define RECORD struct gf_origin
-LAYOUT(origin, FIELD(s, NUMBER), FIELD(ns, NUMBER));
+LAYOUT(origin, FIELD(s, NUMBER, GF_ALWAYS), FIELD(ns, NUMBER, GF_ALWAYS));
 #undef RECORD
 
 #define RECORD struct gf_system
 LAYOUT(system_info,
     FIELD(kernel, TEXT), FIELD(machine, TEXT), FIELD(board, TEXT),
-    ITEMS(environment, DICTIONARY, variable, variable_count));
+    NAMED(environment, variable_count, TEXT, TEXT));
 #undef RECORD
 
 #define RECORD struct gf_run_record
 LAYOUT(run,
-    FIELD(format, NUMBER), FIELD(version, LASTING), FIELD(pid, NUMBER),
-    ITEMS(command, LIST, argument, argument_count), FIELD(started, TEXT),
-    NESTED(origin, OBJECT, origin), ITEMS(settings, DICTIONARY, variable, setting_count),
+    FIELD(format, NUMBER, GF_VITAL, .schema = "'const': 1"), FIELD(version, LASTING, GF_ALWAYS),
+    FIELD(pid, NUMBER, GF_ALWAYS, .schema = "'minimum': 1"), VALUES(command, argument_count, TEXT),
+    FIELD(started, TEXT, .schema = "'pattern': '^[0-9]{4}(-[0-9]{2}){2}T[0-9]{2}(:[0-9]{2}){2}Z$'"),
+    NESTED(origin, OBJECT, origin), NAMED(settings, setting_count, TEXT, TEXT),
     NESTED(system, OBJECT, system_info));
 #undef RECORD
 
 #define RECORD struct gf_backend_status
-LAYOUT(backend, FIELD(name, TEXT), FIELD(active, BOOLEAN), FIELD(reason, TEXT), FIELD(fix, TEXT));
+LAYOUT(backend,
+    FIELD(name, TEXT, GF_ALWAYS), FIELD(active, BOOLEAN, GF_ALWAYS), FIELD(reason, TEXT),
+    FIELD(fix, TEXT));
 #undef RECORD
 
 #define RECORD struct gf_counter_info
 LAYOUT(counter_info,
-    FIELD(name, LASTING), FIELD(unit, LASTING), FIELD(backend, LASTING), FIELD(scope, LASTING),
-    FIELD(level, FLAG));
+    FIELD(name, LASTING), FIELD(unit, LASTING, GF_ALWAYS), FIELD(backend, LASTING, GF_ALWAYS),
+    FIELD(scope, LASTING, ONE_OF("gpu", "unit")), FIELD(level, FLAG));
 #undef RECORD
 
 #define RECORD struct gf_gpu_info
@@ -61,45 +69,41 @@ LAYOUT(gpu,
 
 #define RECORD struct gf_context_record
 LAYOUT(context,
-    FIELD(context, SERIAL), FIELD(api, TEXT), FIELD(winsys, TEXT), FIELD(renderer, TEXT),
-    FIELD(gl_version, TEXT), FIELD(tiler, FLAG), FIELD(software, FLAG),
-    ITEMS(backends, LIST, backend, backend_count),
-    ITEMS(counters, DICTIONARY, counter_info, counter_count), NESTED(gpu, OBJECT, gpu));
+    FIELD(context, SERIAL, GF_VITAL), FIELD(api, TEXT, ONE_OF("gl", "gles")),
+    FIELD(winsys, TEXT, ONE_OF("egl", "glx")), FIELD(renderer, TEXT), FIELD(gl_version, TEXT),
+    FIELD(tiler, FLAG), FIELD(software, FLAG), ITEMS(backends, LIST, backend_count, backend),
+    ITEMS(counters, DICTIONARY, counter_count, counter_info), NESTED(gpu, OBJECT, gpu));
 #undef RECORD
-
-static const struct gf_field part_field = {.kind = GF_FIELD_HASH};
-static const struct gf_layout part = {sizeof(uint64_t), &part_field, 1};
 
 #define RECORD struct gf_program_record
 LAYOUT(program,
-    FIELD(program, HASH), FIELD(label, TEXT), FIELD(context, SERIAL), FIELD(frame, NUMBER),
-    FIELD(compile_ns, NUMBER), FIELD(link_ns, NUMBER), ITEMS(parts, LIST, part, part_count));
-#undef RECORD
-
-#define RECORD struct gf_shader_stat
-LAYOUT(shader_stat, FIELD(name, TEXT), KEYED(NULL, value, REAL));
+    FIELD(program, HASH, GF_ALWAYS), FIELD(label, TEXT), FIELD(context, SERIAL),
+    FIELD(frame, NUMBER), FIELD(compile_ns, NUMBER), FIELD(link_ns, NUMBER),
+    VALUES(parts, part_count, HASH));
 #undef RECORD
 
 #define RECORD struct gf_shader_record
 LAYOUT(shader,
-    FIELD(program, HASH), FIELD(stage, TEXT), FIELD(source, TEXT), FIELD(separable, FLAG),
-    FIELD(gles, FLAG), FIELD(variant, TEXT), FIELD(at_draw, FLAG),
-    ITEMS(stats, DICTIONARY, shader_stat, stat_count));
+    FIELD(program, HASH, GF_ALWAYS),
+    FIELD(stage, TEXT, GF_ALWAYS,
+          ONE_OF("vertex", "tess_control", "tess_evaluation", "geometry", "fragment", "compute")),
+    FIELD(source, TEXT), FIELD(separable, FLAG), FIELD(gles, FLAG), FIELD(variant, TEXT),
+    FIELD(at_draw, FLAG), NAMED(stats, stat_count, TEXT, REAL));
 #undef RECORD
 
 #define RECORD struct gf_stack_entry
-LAYOUT(stack_entry, FIELD(module, TEXT), FIELD(build_id, TEXT), FIELD(offset, ADDRESS));
+LAYOUT(stack_entry, FIELD(module, TEXT), FIELD(build_id, TEXT), FIELD(offset, ADDRESS, GF_ALWAYS));
 #undef RECORD
 
 #define RECORD struct gf_site_record
-LAYOUT(site, FIELD(site, SERIAL), ITEMS(stack, LIST, stack_entry, depth));
+LAYOUT(site, FIELD(site, SERIAL, GF_VITAL), ITEMS(stack, LIST, depth, stack_entry));
 #undef RECORD
 
 #define RECORD struct gf_stall
 LAYOUT(measured_stall,
-    FIELD(ratio, RATIO), FIELD(ns, NUMBER), FIELD(error, RATIO), FIELD(kind, LASTING),
-    FIELD(source, LASTING));
-LAYOUT(skipped_stall, FIELD(skipped, LASTING));
+    FIELD(ratio, RATIO, GF_ALWAYS, .schema = "'maximum': 1"), FIELD(ns, NUMBER),
+    FIELD(error, RATIO), FIELD(kind, STALL_KIND, GF_ALWAYS), FIELD(source, LASTING, GF_ALWAYS));
+LAYOUT(skipped_stall, FIELD(skipped, LASTING, GF_ALWAYS));
 #undef RECORD
 
 static const struct gf_layout *choose_stall(const void *value)
@@ -110,16 +114,17 @@ static const struct gf_layout *choose_stall(const void *value)
     return stall->kind && isfinite(stall->ratio) && stall->ratio >= 0 ? &measured_stall : NULL;
 }
 
-static const struct gf_layout stall = {.choose = choose_stall};
-
-#define RECORD struct gf_count
-LAYOUT(count, FIELD(name, LASTING), KEYED(NULL, value, NUMBER));
-#undef RECORD
+static const struct gf_field stall_forms[] = {
+    {.kind = GF_FIELD_INLINE, .layout = &measured_stall},
+    {.kind = GF_FIELD_INLINE, .layout = &skipped_stall},
+};
+static const struct gf_layout stall = {
+    sizeof(struct gf_stall), stall_forms, GF_COUNT(stall_forms), choose_stall};
 
 #define RECORD struct gf_measures
 LAYOUT(measures,
     FIELD(start_ns, MOMENT), FIELD(gpu_ns, NUMBER),
-    ITEMS(counters, DICTIONARY, count, counter_count), FIELD(overflow, FLAG),
+    NAMED(counters, counter_count, LASTING, READING), FIELD(overflow, FLAG),
     KEYED("aligned", unaligned, DENIAL), NESTED(memory_stall, OBJECT, stall));
 #undef RECORD
 
@@ -132,12 +137,15 @@ LAYOUT(texture,
 
 #define RECORD struct gf_work_record
 LAYOUT(work,
-    FIELD(context, SERIAL), FIELD(frame, NUMBER), FIELD(index, NUMBER), FIELD(id, ID),
-    FIELD(call, LASTING), FIELD(vertices, NUMBER), FIELD(instances, NUMBER), FIELD(program, HASH),
-    FIELD(pass, NUMBER), FIELD(label, TEXT), FIELD(site, SERIAL), FIELD(method, LASTING),
+    FIELD(context, SERIAL, GF_VITAL), FIELD(frame, NUMBER, GF_VITAL),
+    FIELD(index, NUMBER, GF_ALWAYS), FIELD(id, ID), FIELD(call, LASTING), FIELD(vertices, NUMBER),
+    FIELD(instances, NUMBER), FIELD(program, HASH), FIELD(pass, NUMBER), FIELD(label, TEXT),
+    FIELD(site, SERIAL), FIELD(method, LASTING, ONE_OF("query", "flush", "finish")),
     FIELD(count, SEVERAL), FIELD(shared, SEVERAL), FIELD(stands_for, SEVERAL),
     FIELD(first_use, FLAG), NESTED(measures, INLINE, measures),
-    ITEMS(experiment, DICTIONARY, count, experiment_count), ITEMS(textures, LIST, texture, texture_count));
+    NAMED(experiment, experiment_count, LASTING, NUMBER,
+          .schema = "'propertyNames': {'pattern': '_ns$'}"),
+    ITEMS(textures, LIST, texture_count, texture));
 #undef RECORD
 
 #define RECORD struct gf_target_info
@@ -148,14 +156,15 @@ LAYOUT(target,
 
 #define RECORD struct gf_pass_record
 LAYOUT(pass,
-    FIELD(context, SERIAL), FIELD(frame, NUMBER), FIELD(pass, NUMBER),
+    FIELD(context, SERIAL, GF_VITAL), FIELD(frame, NUMBER, GF_VITAL), FIELD(pass, NUMBER, GF_VITAL),
     NESTED(target, OBJECT, target), FIELD(draws, NUMBER), NESTED(measures, INLINE, measures));
 #undef RECORD
 
 #define RECORD struct gf_frame_record
 LAYOUT(frame,
-    FIELD(context, SERIAL), FIELD(surface, SERIAL), FIELD(frame, NUMBER),
-    WORD(end, gf_frame_end_names), WORD(detail, gf_detail_names), FIELD(draws, NUMBER),
+    FIELD(context, SERIAL, GF_VITAL), FIELD(surface, SERIAL), FIELD(frame, NUMBER, GF_VITAL),
+    FIELD(end, WORD, GF_ALWAYS, .words = gf_frame_end_names, .schema = "'not': {'const': 'auto'}"),
+    FIELD(detail, WORD, GF_ALWAYS, .words = gf_detail_names), FIELD(draws, NUMBER),
     FIELD(wall_ns, NUMBER), FIELD(idle_ns, NUMBER), FIELD(cpu_ns, NUMBER), FIELD(swap_ns, NUMBER),
     FIELD(sync_ns, NUMBER), FIELD(upload_ns, NUMBER), FIELD(upload_bytes, NUMBER),
     FIELD(compile_ns, NUMBER), FIELD(overhead_ns, NUMBER), FIELD(gpu_hz, NUMBER),
@@ -167,11 +176,13 @@ LAYOUT(frame_line, NESTED(record, INLINE, frame), FIELD(dropped, TALLY));
 #undef RECORD
 
 #define RECORD struct gf_end_record
-LAYOUT(end, FIELD(frames, NUMBER), FIELD(dropped, NUMBER));
+LAYOUT(end, FIELD(frames, NUMBER, GF_VITAL), FIELD(dropped, NUMBER, GF_ALWAYS));
 #undef RECORD
 /* clang-format on */
 
 static const struct gf_layout serial = {.size = sizeof(uint32_t)};
+
+const struct gf_layout *const gf_texture_layout = &texture, *const gf_target_layout = &target;
 
 const struct gf_line_layout gf_line_layouts[] = {
     [GF_LINE_RUN] = {"run", &run},

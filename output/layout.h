@@ -1,4 +1,7 @@
-/* Which members of each record go under which keys. Copying and encoding both follow this. */
+/*
+ * Which members of each record go under which keys. Copying, encoding, the command's reader and
+ * docs/log.schema.json all follow this.
+ */
 #pragma once
 
 #include "output/record.h"
@@ -55,8 +58,10 @@ struct gf_end_record {
     int64_t dropped;
 };
 
+/* Those that point to more come last, from the strings on. */
 enum gf_field_kind {
     GF_FIELD_NUMBER,     /* int64_t, unless negative */
+    GF_FIELD_READING,    /* the same, from a counter, so it may fill all 63 bits */
     GF_FIELD_TALLY,      /* int64_t, if positive */
     GF_FIELD_MOMENT,     /* int64_t on CLOCK_BOOTTIME, written from the origin */
     GF_FIELD_SIZE,       /* int, if positive */
@@ -72,6 +77,7 @@ enum gf_field_kind {
     GF_FIELD_DENIAL,     /* bool, written as false if set */
     GF_FIELD_WORD,       /* an enum, as its entry in `words` */
     GF_FIELD_LASTING,    /* a string that need not be copied */
+    GF_FIELD_STALL_KIND, /* the same, naming one of gf_stall_kinds */
     GF_FIELD_TEXT,       /* any other string */
     GF_FIELD_OBJECT,     /* a struct, unless it gives no keys */
     GF_FIELD_INLINE,     /* a struct whose keys join its parent's */
@@ -79,13 +85,21 @@ enum gf_field_kind {
     GF_FIELD_DICTIONARY, /* the same, as an object keyed by each item's first member */
 };
 
+enum gf_presence {
+    GF_OPTIONAL,
+    GF_ALWAYS, /* in what this version writes */
+    GF_VITAL,  /* the same, and a line that lacks it cannot be read */
+};
+
 struct gf_field {
     const char *key;
     enum gf_field_kind kind;
     size_t offset;
+    enum gf_presence presence;
     const struct gf_layout *layout; /* of the struct, or of an item */
     size_t count_offset;            /* of the size_t that counts the items */
-    const char *const *words;
+    const char *const *words;       /* all that it can say, ended by NULL */
+    const char *schema;             /* what else holds, as the members of a JSON Schema */
 };
 
 /* An item whose last field has no key is written as that field's bare value. */
@@ -93,7 +107,7 @@ struct gf_layout {
     size_t size;
     const struct gf_field *fields;
     size_t field_count;
-    /* Optional: the layout to write this value by, or NULL to leave it out. */
+    /* If set, the fields are inline alternatives. Gives the layout of the one to write, or NULL. */
     const struct gf_layout *(*choose)(const void *value);
 };
 
@@ -107,6 +121,9 @@ extern const char *const gf_detail_names[];
 
 /* Indexed by enum gf_line_type. */
 extern const struct gf_line_layout gf_line_layouts[];
+
+/* Parts of lines that a report repeats. */
+extern const struct gf_layout *const gf_texture_layout, *const gf_target_layout;
 
 static inline const void *gf_field_in(const struct gf_field *field, const void *record)
 {

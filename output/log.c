@@ -279,7 +279,7 @@ static void enqueue(enum gf_line_type type, const void *record, size_t size)
         shared.dropped += type != GF_LINE_CONTEXT_GONE;
         return;
     }
-    gf_entry_init(entry, type, record);
+    gf_entry_init(entry, type, record, NULL);
     if (type == GF_LINE_FRAME) {
         ((struct gf_frame_line *)entry->record)->dropped = shared.dropped;
         shared.dropped = 0;
@@ -292,7 +292,7 @@ static void enqueue(enum gf_line_type type, const void *record, size_t size)
 static void submit(enum gf_line_type type, const void *record)
 {
     int host_errno = errno;
-    size_t size = gf_entry_size(type, record);
+    size_t size = gf_entry_size(type, record, NULL);
     lock();
     /* A host may link more shaders before its first draw than the queue can hold. */
     bool cannot_wait = type == GF_LINE_SHADER && shared.queue.used > QUEUE_BYTES / 4;

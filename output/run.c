@@ -117,9 +117,9 @@ struct gf_entry *gf_run_describe(void)
         .system.environment = facts->environment.items,
         .system.variable_count = facts->environment.count,
     };
-    struct gf_entry *entry = malloc(gf_entry_size(GF_LINE_RUN, &run));
+    struct gf_entry *entry = malloc(gf_entry_size(GF_LINE_RUN, &run, NULL));
     if (entry)
-        gf_entry_init(entry, GF_LINE_RUN, &run);
+        gf_entry_init(entry, GF_LINE_RUN, &run, NULL);
     free(facts);
     return entry;
 }

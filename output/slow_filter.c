@@ -49,7 +49,7 @@ static void keep_last_frames(struct gf_slow_filter *filter, struct backlog *back
 static bool hold(struct gf_slow_filter *filter, struct backlog *backlog, enum gf_line_type type,
                  const void *record)
 {
-    size_t size = gf_entry_size(type, record);
+    size_t size = gf_entry_size(type, record, NULL);
     while (filter->held_bytes + size > MAX_HELD_BYTES && backlog->whole_frames)
         release_frame(filter, backlog, false);
     struct held *held =
@@ -58,7 +58,7 @@ static bool hold(struct gf_slow_filter *filter, struct backlog *backlog, enum gf
         return false;
 
     held->next = NULL;
-    gf_entry_init((struct gf_entry *)held->block, type, record);
+    gf_entry_init((struct gf_entry *)held->block, type, record, NULL);
     *(backlog->oldest ? &backlog->newest->next : &backlog->oldest) = held;
     backlog->newest = held;
     backlog->whole_frames += type == GF_LINE_FRAME;

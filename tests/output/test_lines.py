@@ -71,6 +71,26 @@ def test_what_was_not_measured_is_absent(tmp_path):
     ]
 
 
+def test_the_schema_is_that_of_the_layouts(bare):
+    assert json.loads(bare("output/print_schema").stdout) == SCHEMA, (
+        "to rewrite it: build/tests/output/print_schema > docs/log.schema.json")
+
+
+@pytest.mark.parametrize("change", [
+    {"frame": None}, {"index": None}, {"context": 0}, {"id": "c1e9a07"}, {"method": "guess"},
+    {"count": 1}, {"first_use": False}, {"gpu_ns": -1}, {"counters": {"fragments": 0.5}},
+    {"memory_stall": {"ratio": 1.5, "kind": "bus", "source": "panfrost"}},
+    {"memory_stall": {"ratio": 0.5, "kind": "mood", "source": "panfrost"}},
+    {"memory_stall": {"ratio": 0.5, "kind": "bus"}},
+    {"memory_stall": {**MEASURES["memory_stall"], "skipped": "both"}},
+], ids=str)
+def test_the_schema_refuses_what_the_library_never_writes(change):
+    draw = next(line for line in EVERYTHING if line["type"] == "draw")
+    validator = jsonschema.Draft202012Validator(SCHEMA)
+    changed = {key: value for key, value in {**draw, **change}.items() if value is not None}
+    assert validator.is_valid(draw) and not validator.is_valid(changed)
+
+
 def test_the_schema_catches_a_misspelt_key():
     validator = jsonschema.Draft202012Validator(SCHEMA)
     for line in EVERYTHING:

@@ -87,12 +87,6 @@ def test_every_option_that_is_named_exists():
     assert {found[0] for found in map(OPTION.match, spans) if found} - known == set()
 
 
-def test_the_schema_has_every_key_that_the_library_can_write():
-    fields = re.findall(r'(?:FIELD|WORD|NESTED|ITEMS|KEYED)\("?([a-z]\w*)"?, (?!INLINE)',
-                        re.sub(r"#define (?:.*\\\n)*.*", "", read_all("output/layout.c")))
-    assert {"type", "as_is_ns", "cached_ns", "geometry_ns", *fields} == schema_keys()
-
-
 def test_the_log_page_has_the_keys_of_the_schema():
     assert schema_keys() - set(code_spans(LOG_PAGE)) == set()
     terms = "".join(re.findall(r"^\|(.*) \| [^|]*\|$", LOG_PAGE, re.M))

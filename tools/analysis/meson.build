@@ -12,7 +12,6 @@ tools_sources += files(
   'metrics/metrics.c',
   'metrics/remarks.c',
   'metrics/summary.c',
-  'profile/backlog.c',
   'profile/bounds.c',
   'profile/filter.c',
   'profile/frames.c',

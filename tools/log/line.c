@@ -1,41 +1,47 @@
 #include "tools/log/line.h"
 
+#include <float.h>
 #include <limits.h>
-#include <math.h>
 #include <stdlib.h>
+
+#include "tools/util/cli.h"
 
 /* Leaves room to add a few values without overflow. As a time it is 36 years. */
 #define MAX_INTEGER (INT64_C(1) << 60)
+#define MAX_RATIO 1e6
 
-/* An object being decoded. A bad value reads as absent, and its key is left in `*bad_key`. */
-struct source {
-    const struct json_object *json;
-    const char **bad_key;
+struct gf_line_items {
+    struct gf_line_items *next;
+    uint64_t bytes[];
 };
 
-static struct json_object *typed(struct source from, const char *key, enum json_type type)
+/* A bad value reads as absent. */
+struct decoder {
+    struct gf_line *line;
+    bool is_strict; /* Else only a vital key or a hash spoils the line. */
+    const char *bad_key;
+};
+
+/* Keys mostly come in the layout's order, so the one after the last is tried before a search. */
+struct members {
+    const struct json_object *object;
+    const struct lh_entry *next;
+};
+
+static struct members members_of(const struct json_object *object)
 {
-    struct json_object *value = json_object_object_get(from.json, key);
-    if (!value || json_object_is_type(value, type))
-        return value;
-    *from.bad_key = key;
-    return NULL;
+    return (struct members){object, object ? lh_table_head(json_object_get_object(object)) : NULL};
 }
 
-static struct source inner(struct source from, const char *key)
+static struct json_object *take(struct members *members, const char *key)
 {
-    return (struct source){typed(from, key, json_type_object), from.bad_key};
-}
-
-static const char *text(struct source from, const char *key)
-{
-    return json_object_get_string(typed(from, key, json_type_string));
-}
-
-static bool flag(struct source from, const char *key, bool absent)
-{
-    const struct json_object *value = typed(from, key, json_type_boolean);
-    return value ? json_object_get_boolean(value) : absent;
+    const struct lh_entry *entry = members->next;
+    if (!entry)
+        return NULL;
+    if (strcmp(lh_entry_k(entry), key) != 0)
+        return json_object_object_get(members->object, key);
+    members->next = lh_entry_next(entry);
+    return lh_entry_v(entry);
 }
 
 /* Tools such as jq rewrite integers as 1e+17, so any number will do for one. */
@@ -47,241 +53,223 @@ static bool is_in_range(const struct json_object *value, double low, double high
     return number >= low && number <= high;
 }
 
-static const struct json_object *ranged(struct source from, const char *key, double low,
-                                        double high)
+static bool is_hex(struct json_object *value, int max_digits)
 {
-    const struct json_object *value = json_object_object_get(from.json, key);
-    if (!value || is_in_range(value, low, high))
-        return value;
-    *from.bad_key = key;
-    return NULL;
+    if (!json_object_is_type(value, json_type_string))
+        return false;
+    const char *digits = json_object_get_string(value);
+    size_t length = strspn(digits, "0123456789abcdefABCDEF");
+    return length && length <= (size_t)max_digits && !digits[length];
 }
 
-static int64_t integer(struct source from, const char *key)
+static bool is_sound(struct json_object *value, enum gf_field_kind kind)
 {
-    const struct json_object *value = ranged(from, key, 0, (double)MAX_INTEGER);
-    return value ? json_object_get_int64(value) : GF_ABSENT;
+    switch (kind) {
+    case GF_FIELD_NUMBER:
+    case GF_FIELD_TALLY:
+    case GF_FIELD_MOMENT:
+        return is_in_range(value, 0, (double)MAX_INTEGER);
+    case GF_FIELD_READING:
+        return is_in_range(value, 0, (double)INT64_MAX);
+    case GF_FIELD_ADDRESS:
+        return is_in_range(value, 0, (double)UINT64_MAX);
+    case GF_FIELD_SIZE:
+    case GF_FIELD_SERIAL:
+    case GF_FIELD_SEVERAL:
+        return is_in_range(value, kind == GF_FIELD_SEVERAL, INT_MAX);
+    case GF_FIELD_RATIO:
+        return is_in_range(value, 0, MAX_RATIO);
+    case GF_FIELD_REAL:
+        return is_in_range(value, -DBL_MAX, DBL_MAX);
+    case GF_FIELD_ID:
+    case GF_FIELD_HASH:
+        return is_hex(value, kind == GF_FIELD_ID ? 8 : 16);
+    case GF_FIELD_BOOLEAN:
+    case GF_FIELD_FLAG:
+    case GF_FIELD_DENIAL:
+        return json_object_is_type(value, json_type_boolean);
+    case GF_FIELD_OBJECT:
+    case GF_FIELD_DICTIONARY:
+        return json_object_is_type(value, json_type_object);
+    case GF_FIELD_LIST:
+        return json_object_is_type(value, json_type_array);
+    default:
+        return json_object_is_type(value, json_type_string);
+    }
 }
 
-static int small_integer(struct source from, const char *key, int absent)
+/* Returns `value`, or NULL if it is bad. */
+static struct json_object *checked(struct decoder *decoder, struct json_object *value,
+                                   const struct gf_field *field, const char *key)
 {
-    const struct json_object *value = ranged(from, key, absent, INT_MAX);
-    return value ? json_object_get_int(value) : absent;
+    bool is_good = value && is_sound(value, field->kind);
+    bool is_strict = decoder->is_strict || field->kind == GF_FIELD_HASH;
+    if (!is_good && (field->presence == GF_VITAL || (value && is_strict)))
+        decoder->bad_key = key;
+    return is_good ? value : NULL;
 }
 
-static double ratio(struct source from, const char *key)
+/* A word from a later version counts as the first of `words`. */
+static unsigned word_index(const char *const *words, const char *word)
 {
-    const struct json_object *value = ranged(from, key, 0, 1e6);
-    return value ? json_object_get_double(value) : -1;
-}
-
-static uint64_t parse_hex(struct source from, const char *key, const char *digits,
-                          size_t max_digits)
-{
-    if (!digits)
-        return 0;
-    char *end;
-    uint64_t value = strtoull(digits, &end, 16);
-    if (*end || end == digits || (size_t)(end - digits) > max_digits)
-        *from.bad_key = key;
-    return value;
-}
-
-static uint64_t hex(struct source from, const char *key, size_t max_digits)
-{
-    return parse_hex(from, key, text(from, key), max_digits);
-}
-
-/* A word from a later version counts as the first of `names`. */
-static int word(struct source from, const char *key, const char *const *names)
-{
-    const char *name = text(from, key);
-    for (size_t i = 0; name && names[i]; i++) {
-        if (strcmp(name, names[i]) == 0)
-            return (int)i;
+    for (unsigned i = 0; words[i]; i++) {
+        if (strcmp(word, words[i]) == 0)
+            return i;
     }
     return 0;
 }
 
-static int64_t required(struct source from, const char *key)
+#define AS(type) (*(type *)member)
+
+/* Records start from zero, which is how the other kinds are absent. */
+static void set_absent(void *member, enum gf_field_kind kind)
 {
-    int64_t value = integer(from, key);
-    if (value == GF_ABSENT)
-        *from.bad_key = key;
+    if (kind == GF_FIELD_NUMBER || kind == GF_FIELD_READING || kind == GF_FIELD_MOMENT ||
+        kind == GF_FIELD_ADDRESS)
+        AS(int64_t) = GF_ABSENT;
+    else if (kind == GF_FIELD_SEVERAL)
+        AS(uint32_t) = 1;
+    else if (kind == GF_FIELD_RATIO)
+        AS(double) = -1;
+}
+
+static void set_scalar(void *member, const struct gf_field *field, struct json_object *value)
+{
+    switch (field->kind) {
+    case GF_FIELD_NUMBER:
+    case GF_FIELD_READING:
+    case GF_FIELD_TALLY:
+    case GF_FIELD_MOMENT:
+    case GF_FIELD_ADDRESS:
+        AS(int64_t) = json_object_get_int64(value);
+        break;
+    case GF_FIELD_SIZE:
+    case GF_FIELD_SERIAL:
+    case GF_FIELD_SEVERAL:
+        AS(int) = json_object_get_int(value);
+        break;
+    case GF_FIELD_ID:
+        AS(uint32_t) = strtoul(json_object_get_string(value), NULL, 16);
+        break;
+    case GF_FIELD_HASH:
+        AS(uint64_t) = strtoull(json_object_get_string(value), NULL, 16);
+        break;
+    case GF_FIELD_RATIO:
+    case GF_FIELD_REAL:
+        AS(double) = json_object_get_double(value);
+        break;
+    case GF_FIELD_BOOLEAN:
+    case GF_FIELD_FLAG:
+    case GF_FIELD_DENIAL:
+        AS(bool) = json_object_get_boolean(value) != (field->kind == GF_FIELD_DENIAL);
+        break;
+    case GF_FIELD_WORD:
+        AS(unsigned) = word_index(field->words, json_object_get_string(value));
+        break;
+    default:
+        AS(const char *) = json_object_get_string(value);
+    }
+}
+
+static void *new_items(struct gf_line *line, size_t size)
+{
+    struct gf_line_items *items = gf_new(1, sizeof(*items) + size);
+    items->next = line->items;
+    line->items = items;
+    return items->bytes;
+}
+
+/* NOLINTBEGIN(misc-no-recursion): the layouts are a few levels deep, whatever the input. */
+static void decode_fields(struct decoder *decoder, struct members *members,
+                          const struct gf_layout *layout, size_t first, char *record);
+
+/* `first` is 1 in a dictionary. Returns false if the item is a bare value that is absent. */
+static bool decode_item(struct decoder *decoder, const struct gf_field *of, size_t first,
+                        struct json_object *value, char *item)
+{
+    const struct gf_field *bare = &of->layout->fields[first];
+    if (bare->key) {
+        struct members members =
+            members_of(json_object_is_type(value, json_type_object) ? value : NULL);
+        decode_fields(decoder, &members, of->layout, first, item);
+        return true;
+    }
+    value = checked(decoder, value, bare, of->key);
+    if (value)
+        set_scalar(item + bare->offset, bare, value);
     return value;
 }
 
-static size_t decode_counters(struct source from, struct gf_count *counters)
+static void decode_items(struct decoder *decoder, const struct gf_field *field,
+                         struct json_object *all, char *record)
 {
-    size_t count = 0;
-    if (!from.json)
-        return 0;
-    for (const struct lh_entry *entry = lh_table_head(json_object_get_object(from.json));
-         entry && count < GF_LINE_MAX_COUNTERS; entry = lh_entry_next(entry)) {
-        if (is_in_range(lh_entry_v(entry), 0, (double)INT64_MAX))
-            counters[count++] =
-                (struct gf_count){lh_entry_k(entry), json_object_get_int64(lh_entry_v(entry))};
-        else if (lh_entry_v(entry))
-            *from.bad_key = "counters";
+    bool is_list = field->kind == GF_FIELD_LIST;
+    size_t length = is_list ? gf_json_length(all) : (size_t)json_object_object_length(all);
+    size_t size = field->layout->size, count = 0;
+    char *items = new_items(decoder->line, GF_MIN(length, GF_LINE_MAX_ITEMS) * size);
+    const struct lh_entry *entry = is_list ? NULL : members_of(all).next;
+    for (size_t i = 0; i < length && count < GF_LINE_MAX_ITEMS; i++) {
+        char *item = items + count * size;
+        struct json_object *value = entry ? lh_entry_v(entry) : json_object_array_get_idx(all, i);
+        if (entry) {
+            *(const char **)(item + field->layout->fields[0].offset) = lh_entry_k(entry);
+            entry = lh_entry_next(entry);
+        }
+        count += decode_item(decoder, field, !is_list, value, item);
     }
-    return count;
+    memcpy(record + field->offset, &items, sizeof(items));
+    memcpy(record + field->count_offset, &count, sizeof(count));
 }
 
-static struct gf_stall decode_stall(struct source from)
+static void decode_fields(struct decoder *decoder, struct members *members,
+                          const struct gf_layout *layout, size_t first, char *record)
 {
-    struct gf_stall stall = {
-        .kind = text(from, "kind"),
-        .source = text(from, "source"),
-        .skipped = text(from, "skipped"),
-        .ratio = ratio(from, "ratio"),
-        .error = ratio(from, "error"),
-        .ns = integer(from, "ns"),
-    };
-    if (stall.ratio < 0 || !stall.source)
-        stall.kind = NULL;
-    return stall;
-}
-
-static struct gf_measures decode_measures(struct source from, struct gf_line *line)
-{
-    return (struct gf_measures){
-        .start_ns = integer(from, "start_ns"),
-        .gpu_ns = integer(from, "gpu_ns"),
-        .counters = line->counters,
-        .counter_count = decode_counters(inner(from, "counters"), line->counters),
-        .overflow = flag(from, "overflow", false),
-        .unaligned = !flag(from, "aligned", true),
-        .memory_stall = decode_stall(inner(from, "memory_stall")),
-    };
-}
-
-static size_t decode_textures(struct source from, struct gf_texture_info *textures)
-{
-    const struct json_object *array = typed(from, "textures", json_type_array);
-    size_t count = GF_MIN(gf_json_length(array), GF_LINE_MAX_TEXTURES);
-    for (size_t i = 0; i < count; i++) {
-        struct source texture = {json_object_array_get_idx(array, i), from.bad_key};
-        textures[i] = (struct gf_texture_info){
-            .target = text(texture, "target"),
-            .format = text(texture, "format"),
-            .min_filter = text(texture, "min_filter"),
-            .mag_filter = text(texture, "mag_filter"),
-            .width = small_integer(texture, "width", 0),
-            .height = small_integer(texture, "height", 0),
-            .depth = small_integer(texture, "depth", 0),
-            .levels = small_integer(texture, "levels", 0),
-            .bytes = integer(texture, "bytes"),
-        };
+    for (size_t i = first; i < layout->field_count; i++) {
+        const struct gf_field *field = &layout->fields[i];
+        char *member = record + field->offset;
+        if (field->kind == GF_FIELD_INLINE) {
+            decode_fields(decoder, members, field->layout, 0, member);
+            continue;
+        }
+        struct json_object *value = checked(decoder, take(members, field->key), field, field->key);
+        if (field->kind == GF_FIELD_OBJECT) {
+            struct members inner = members_of(value);
+            decode_fields(decoder, &inner, field->layout, 0, member);
+        } else if (!value) {
+            set_absent(member, field->kind);
+        } else if (field->layout) {
+            decode_items(decoder, field, value, record);
+        } else {
+            set_scalar(member, field, value);
+        }
     }
-    return count;
+}
+/* NOLINTEND(misc-no-recursion) */
+
+static void place(struct gf_line *line, uint32_t context, int64_t frame,
+                  struct gf_measures *measures)
+{
+    line->context_serial = context;
+    line->frame_number = frame;
+    line->measures = measures;
+    if (measures && (measures->memory_stall.ratio < 0 || !measures->memory_stall.source))
+        measures->memory_stall.kind = NULL;
 }
 
-static void decode_work(struct source from, struct gf_line *line)
+static void conclude(struct gf_line *line)
 {
-    line->work = (struct gf_work_record){
-        .is_op = line->type == GF_LINE_OP,
-        .context = (uint32_t)required(from, "context"),
-        .frame = required(from, "frame"),
-        .index = integer(from, "index"),
-        .id = (uint32_t)hex(from, "id", 8),
-        .call = text(from, "call"),
-        .vertices = integer(from, "vertices"),
-        .instances = integer(from, "instances"),
-        .program = hex(from, "program", 16),
-        .pass = integer(from, "pass"),
-        .label = text(from, "label"),
-        .site = small_integer(from, "site", 0),
-        .method = text(from, "method"),
-        .count = small_integer(from, "count", 1),
-        .shared = small_integer(from, "shared", 1),
-        .stands_for = small_integer(from, "stands_for", 1),
-        .first_use = flag(from, "first_use", false),
-        .measures = decode_measures(from, line),
-        .experiment = line->experiment,
-        .experiment_count = decode_counters(inner(from, "experiment"), line->experiment),
-        .textures = line->textures,
-        .texture_count = decode_textures(from, line->textures),
-    };
-}
-
-static void decode_pass(struct source from, struct gf_line *line)
-{
-    struct source target = inner(from, "target");
-    line->pass = (struct gf_pass_record){
-        .context = (uint32_t)required(from, "context"),
-        .frame = required(from, "frame"),
-        .pass = required(from, "pass"),
-        .target = {integer(target, "framebuffer"), integer(target, "width"),
-                   integer(target, "height"), integer(target, "samples"), text(target, "format")},
-        .draws = integer(from, "draws"),
-        .measures = decode_measures(from, line),
-    };
-}
-
-static void decode_frame(struct source from, struct gf_line *line)
-{
-    line->frame = (struct gf_frame_record){
-        .context = (uint32_t)required(from, "context"),
-        .surface = small_integer(from, "surface", 0),
-        .frame = required(from, "frame"),
-        .end = word(from, "end", gf_frame_end_names),
-        .detail = word(from, "detail", gf_detail_names),
-        .draws = integer(from, "draws"),
-        .wall_ns = integer(from, "wall_ns"),
-        .idle_ns = integer(from, "idle_ns"),
-        .cpu_ns = integer(from, "cpu_ns"),
-        .swap_ns = integer(from, "swap_ns"),
-        .sync_ns = integer(from, "sync_ns"),
-        .upload_ns = integer(from, "upload_ns"),
-        .upload_bytes = integer(from, "upload_bytes"),
-        .compile_ns = integer(from, "compile_ns"),
-        .overhead_ns = integer(from, "overhead_ns"),
-        .gpu_hz = integer(from, "gpu_hz"),
-        .measures = decode_measures(from, line),
-    };
-}
-
-static size_t decode_parts(struct source from, uint64_t parts[GF_LINE_MAX_PARTS])
-{
-    const struct json_object *array = typed(from, "parts", json_type_array);
-    size_t count = GF_MIN(gf_json_length(array), GF_LINE_MAX_PARTS);
-    for (size_t i = 0; i < count; i++) {
-        const char *digits = json_object_get_string(json_object_array_get_idx(array, i));
-        parts[i] = parse_hex(from, "parts", digits, 16);
+    struct gf_frame_record *frame = &line->frame.record;
+    if (line->type == GF_LINE_DRAW || line->type == GF_LINE_OP) {
+        line->work.is_op = line->type == GF_LINE_OP;
+        place(line, line->work.context, line->work.frame, &line->work.measures);
+    } else if (line->type == GF_LINE_PASS) {
+        place(line, line->pass.context, line->pass.frame, &line->pass.measures);
+    } else if (line->type == GF_LINE_FRAME) {
+        place(line, frame->context, frame->frame, &frame->measures);
+    } else {
+        place(line, line->type == GF_LINE_CONTEXT ? line->context.context : 0, GF_ABSENT, NULL);
     }
-    return count;
 }
-
-static void decode_program(struct source from, struct gf_line *line)
-{
-    line->program = (struct gf_program_record){
-        .program = hex(from, "program", 16),
-        .label = text(from, "label"),
-        .context = small_integer(from, "context", 0),
-        .frame = integer(from, "frame"),
-        .compile_ns = integer(from, "compile_ns"),
-        .link_ns = integer(from, "link_ns"),
-        .parts = line->parts,
-        .part_count = decode_parts(from, line->parts),
-    };
-}
-
-static const struct {
-    const char *name;
-    void (*decode)(struct source from, struct gf_line *line);
-    const char *required_key;
-} types[] = {
-    [GF_LINE_DRAW] = {"draw", decode_work},
-    [GF_LINE_FRAME] = {"frame", decode_frame},
-    [GF_LINE_OP] = {"op", decode_work},
-    [GF_LINE_PASS] = {"pass", decode_pass},
-    [GF_LINE_RUN] = {"run", NULL, "format"},
-    [GF_LINE_CONTEXT] = {"context", NULL, "context"},
-    [GF_LINE_PROGRAM] = {"program", decode_program},
-    [GF_LINE_SHADER] = {"shader", decode_program},
-    [GF_LINE_SITE] = {"site", NULL, "site"},
-    [GF_LINE_END] = {"end", NULL, "frames"},
-};
 
 const char *gf_line_decode(struct gf_line *line)
 {
@@ -289,19 +277,41 @@ const char *gf_line_decode(struct gf_line *line)
     if (!name)
         return "type";
     line->type = 0;
-    while (line->type < GF_COUNT(types) && strcmp(name, types[line->type].name) != 0)
+    while (gf_line_layouts[line->type].type && strcmp(name, gf_line_layouts[line->type].type) != 0)
         line->type++;
-    line->is_known = line->type < GF_COUNT(types);
+    line->is_known = gf_line_layouts[line->type].type;
     if (!line->is_known)
         return NULL;
 
-    const char *bad_key = NULL;
-    struct source from = {line->json, &bad_key};
-    if (types[line->type].required_key)
-        required(from, types[line->type].required_key);
-    if (types[line->type].decode)
-        types[line->type].decode(from, line);
-    return bad_key;
+    /* A wrong figure would be believed, but a description is of use with a part missing. */
+    bool has_figures = line->type == GF_LINE_PROGRAM ||
+                       (line->type >= GF_LINE_DRAW && line->type <= GF_LINE_FRAME);
+    struct decoder decoder = {line, has_figures};
+    const struct gf_layout *layout = gf_line_layouts[line->type].layout;
+    struct members members = members_of(line->json);
+    take(&members, "type");
+    decode_fields(&decoder, &members, layout, 0, memset(gf_line_record(line), 0, layout->size));
+    conclude(line);
+    return decoder.bad_key;
+}
+
+void gf_line_finish(struct gf_line *line)
+{
+    json_object_put(line->json);
+    while (line->items) {
+        struct gf_line_items *next = line->items->next;
+        free(line->items);
+        line->items = next;
+    }
+}
+
+const char *gf_variable_value(const struct gf_variable *variables, size_t count, const char *name)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(variables[i].name, name) == 0)
+            return variables[i].value;
+    }
+    return NULL;
 }
 
 bool gf_line_is_link(const struct gf_line *line)
@@ -310,10 +320,10 @@ bool gf_line_is_link(const struct gf_line *line)
            (line->program.link_ns != GF_ABSENT || line->program.compile_ns != GF_ABSENT);
 }
 
-int64_t gf_run_origin_ns(const struct json_object *run)
+int64_t gf_run_origin_ns(const struct gf_run_record *run)
 {
-    const struct json_object *origin = gf_json_get(run, "origin", json_type_object);
-    int64_t s = gf_json_integer(origin, "s"), ns = gf_json_integer(origin, "ns");
-    bool is_sound = s >= 0 && s < MAX_INTEGER / GF_NS_PER_S && ns >= 0 && ns < GF_NS_PER_S;
-    return is_sound ? s * GF_NS_PER_S + ns : GF_ABSENT;
+    int64_t s = run->origin.s, ns = run->origin.ns;
+    bool is_known =
+        run->format && s >= 0 && s < MAX_INTEGER / GF_NS_PER_S && ns >= 0 && ns < GF_NS_PER_S;
+    return is_known ? s * GF_NS_PER_S + ns : GF_ABSENT;
 }

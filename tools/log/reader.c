@@ -85,20 +85,16 @@ static bool has_too_many_values(const char *text, size_t size)
 static void deliver(struct reader *reader)
 {
     struct gf_line *line = &reader->line;
-    if (line->type == GF_LINE_RUN) {
-        int64_t format = json_object_get_int64(json_object_object_get(line->json, "format"));
-        if (format > GF_LOG_FORMAT) {
-            say(reader,
-                "it is in format %" PRId64 ", and this gpuframe reads format %d: upgrade it",
-                format, GF_LOG_FORMAT);
-            reader->is_refused = true;
-            return;
-        }
+    if (line->type == GF_LINE_RUN && line->run.format > GF_LOG_FORMAT) {
+        say(reader, "it is in format %" PRId64 ", and this gpuframe reads format %d: upgrade it",
+            line->run.format, GF_LOG_FORMAT);
+        reader->is_refused = true;
+        return;
     }
     if (!reader->is_log && reader->damage.lines)
         name_damage(reader, reader->damage.first_line, reader->first_problem);
     /* The tail of a log has no run line, and is a run all the same. */
-    line->run += line->type == GF_LINE_RUN || !reader->is_log;
+    line->run_serial += line->type == GF_LINE_RUN || !reader->is_log;
     reader->is_log = true;
     reader->handle(line, reader->data);
 }
@@ -123,7 +119,7 @@ static bool parse(struct reader *reader, const char *text, size_t size)
                  bad_key);
     else if (line->is_known)
         deliver(reader);
-    json_object_put(line->json);
+    gf_line_finish(line);
     return !reader->problem[0];
 }
 

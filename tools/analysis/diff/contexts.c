@@ -170,12 +170,10 @@ static void merge_run(struct candidates *known, struct candidates *run, const st
 /* The date orders runs across boots, and the boot clock those within a second. */
 static int earliest_first(const void *left, const void *right)
 {
-    const struct gf_run *a = (*(const struct gf_section *const *)left)->context->run;
-    const struct gf_run *b = (*(const struct gf_section *const *)right)->context->run;
-    const char *a_date = gf_json_text(a->json, "started");
-    const char *b_date = gf_json_text(b->json, "started");
-    int order = strcmp(a_date ? a_date : "", b_date ? b_date : "");
-    int64_t a_ns = gf_run_origin_ns(a->json), b_ns = gf_run_origin_ns(b->json);
+    const struct gf_run_record *a = (*(const struct gf_section *const *)left)->context->run->line;
+    const struct gf_run_record *b = (*(const struct gf_section *const *)right)->context->run->line;
+    int order = strcmp(a->started ? a->started : "", b->started ? b->started : "");
+    int64_t a_ns = gf_run_origin_ns(a), b_ns = gf_run_origin_ns(b);
     return order ? order : (a_ns > b_ns) - (a_ns < b_ns);
 }
 

@@ -9,8 +9,6 @@
 #define MAX_DIFFERENCES 64
 #define SAME_CLOCK_FACTOR 1.02
 
-static const char *const context_keys[] = {"renderer", "gl_version", "api", "winsys"};
-static const char *const system_keys[] = {"board", "machine", "kernel"};
 /* These change no measurement. */
 static const char *const idle_settings[] = {"GPUFRAME_OUTPUT", "GPUFRAME_RUN_ID", "GPUFRAME_QUIET",
                                             "GPUFRAME_CONTROL"};
@@ -30,30 +28,33 @@ static void add_fact(struct json_object *facts, enum gf_when when, const char *n
     gf_json_add_flag(json_object_array_get_idx(fact, when), value, true);
 }
 
-static void add_variables(struct json_object *facts, enum gf_when when, struct json_object *all)
+static void add_facts(struct json_object *facts, enum gf_when when, const struct gf_variable *all,
+                      size_t count)
 {
-    if (!all)
-        return;
-    json_object_object_foreach(all, name, value)
-    {
-        add_fact(facts, when, name, json_object_get_string(value));
-    }
+    for (size_t i = 0; i < count; i++)
+        add_fact(facts, when, all[i].name, all[i].value);
 }
 
 static void add_section(struct json_object *facts, enum gf_when when,
                         const struct gf_section *section)
 {
-    const struct gf_context *context = section->context;
-    const struct json_object *run = context->run->json;
-    const struct json_object *system = gf_json_get(run, "system", json_type_object);
-    add_fact(facts, when, "gpu", gf_gpu_text(&context->gpu).text);
-    for (size_t i = 0; i < GF_COUNT(context_keys); i++)
-        add_fact(facts, when, context_keys[i], gf_json_text(context->json, context_keys[i]));
-    for (size_t i = 0; i < GF_COUNT(system_keys); i++)
-        add_fact(facts, when, system_keys[i], gf_json_text(system, system_keys[i]));
-    add_fact(facts, when, "gpuframe", gf_json_text(run, "version"));
-    add_variables(facts, when, gf_json_get(system, "environment", json_type_object));
-    add_variables(facts, when, gf_json_get(run, "settings", json_type_object));
+    const struct gf_context_record *context = section->context->line;
+    const struct gf_run_record *run = section->context->run->line;
+    struct gf_phrase gpu = gf_gpu_text(&context->gpu);
+    const struct gf_variable machine[] = {
+        {"gpu", gpu.text},
+        {"renderer", context->renderer},
+        {"gl_version", context->gl_version},
+        {"api", context->api},
+        {"winsys", context->winsys},
+        {"board", run->system.board},
+        {"machine", run->system.machine},
+        {"kernel", run->system.kernel},
+        {"gpuframe", run->version},
+    };
+    add_facts(facts, when, machine, GF_COUNT(machine));
+    add_facts(facts, when, run->system.environment, run->system.variable_count);
+    add_facts(facts, when, run->settings, run->setting_count);
 }
 
 static struct gf_difference *add_difference(struct gf_diff *diff, const char *name)

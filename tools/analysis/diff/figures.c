@@ -153,8 +153,8 @@ static void add_counted(struct gatherer *gatherer)
     struct gf_summary summary;
     gf_summarize_frame(&summary, gatherer->section, &(struct gf_metric_options){0});
     double *values = summary.values;
-    struct gf_counted counted = {&context->gpu, context->counters, values, summary.counter_count,
-                                 summary.ns};
+    struct gf_counted counted = {&context->line->gpu, context->counters, values,
+                                 summary.counter_count, summary.ns};
     const struct gf_metrics *metrics = &summary.metrics;
     struct makeup makeups[GF_MAX_METRICS] = {0};
     for (size_t i = 0; i < metrics->count; i++)

@@ -99,6 +99,16 @@ static uint64_t name_of_pair(const struct gf_lasting_draw *draw, enum gf_when wh
     return (uintptr_t)(when == GF_BEFORE ? draw : draw->partner);
 }
 
+static bool add_stack(uint64_t *key, const struct gf_site_record *site)
+{
+    for (size_t i = 0; site && i < site->depth; i++) {
+        const struct gf_stack_entry *call = &site->stack[i];
+        *key =
+            gf_hash_number(with_text(with_text(*key, call->module), call->build_id), call->offset);
+    }
+    return site && site->stack;
+}
+
 /* Returns false if the rule passes over the draw. */
 static bool add_names(uint64_t *key, const struct gf_profile *profile, const struct gf_row *row,
                       unsigned rule)
@@ -109,8 +119,7 @@ static bool add_names(uint64_t *key, const struct gf_profile *profile, const str
     if (rule & PROGRAM_LABEL)
         name = gf_profile_program_label(profile, row->program);
     if (rule & SITE)
-        name = json_object_get_string(
-            (struct json_object *)gf_run_stack(row->section->context->run, row->site));
+        return add_stack(key, gf_run_site(row->section->context->run, row->site));
     *key = with_text(*key, name);
     return name;
 }

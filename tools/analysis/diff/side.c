@@ -78,11 +78,11 @@ static void observe_frame(struct gf_side *side, uint32_t run, const struct gf_fr
 static void observe(const struct gf_line *line, void *data)
 {
     const struct gf_work_record *work = &line->work;
-    if (line->type == GF_LINE_FRAME && line->frame.end != GF_END_EXIT)
-        observe_frame(data, line->run, &line->frame);
+    if (line->type == GF_LINE_FRAME && line->frame.record.end != GF_END_EXIT)
+        observe_frame(data, line->run_serial, &line->frame.record);
     if ((line->type == GF_LINE_DRAW || line->type == GF_LINE_OP) && work->count == 1 &&
         work->shared == 1) {
-        uint64_t key = gf_hash_number(context_key(line->run, work->context), work->id);
+        uint64_t key = gf_hash_number(context_key(line->run_serial, work->context), work->id);
         add_time(track_for(data, key, MAX_DRAW_TRACKS), work->measures.gpu_ns);
     }
 }
@@ -137,7 +137,7 @@ static const struct gf_batches *batches_of(const struct gf_side *side,
 
 static double time_drift(const struct gf_section *section)
 {
-    return gf_json_is_true(section->context->json, "software") ? SOFTWARE_TIME_DRIFT : TIME_DRIFT;
+    return section->context->line->software ? SOFTWARE_TIME_DRIFT : TIME_DRIFT;
 }
 
 static struct gf_observation time_of(const struct gf_section *section,

@@ -121,7 +121,7 @@ void gf_metrics_print_remarks(FILE *out, const struct gf_section *section,
                  "Traffic is the GPU's total. Use and stalls are averages over its busy time.");
     if (frame->basis == GF_STRETCHES_OF_TIME)
         print_remark(out, "The frame's GiB/s is over its whole time, idle GPU included.");
-    if (gf_json_is_true(section->context->json, "tiler") && section->row_count)
+    if (section->context->line->tiler && section->row_count)
         print_remark(out, tiler_caveat(frame, passes).text);
     print_remark(out, bandwidth_verdict(frame, passes, options).text);
     print_remark(out, idle_cores(frame).text);

@@ -11,7 +11,8 @@ bool gf_has_hardware_counters(const struct gf_context *context)
 {
     for (size_t i = 0; i < context->counter_count; i++) {
         const struct gf_counter_info *counter = &context->counters[i];
-        if ((counter->backend || context->gpu.model) && !gf_counter_is_from(counter, "pipeline"))
+        if ((counter->backend || context->line->gpu.model) &&
+            !gf_counter_is_from(counter, "pipeline"))
             return true;
     }
     return false;
@@ -20,7 +21,7 @@ bool gf_has_hardware_counters(const struct gf_context *context)
 static void summarize(struct gf_summary *summary, const struct gf_context *context,
                       const double *values, double ns, const struct gf_metric_options *options)
 {
-    const struct gf_counted counted = {&context->gpu, context->counters, values,
+    const struct gf_counted counted = {&context->line->gpu, context->counters, values,
                                        context->counter_count, ns};
     memcpy(summary->values, values, counted.count * sizeof(*values));
     summary->ns = ns;
@@ -43,7 +44,7 @@ void gf_summarize_frame(struct gf_summary *summary, const struct gf_section *sec
 {
     const struct gf_context *context = section->context;
     const struct gf_tally *truest = gf_section_frame_tally(section);
-    double values[GF_LINE_MAX_COUNTERS];
+    double values[GF_MAX_CONTEXT_COUNTERS];
     for (size_t i = 0; i < context->counter_count; i++)
         values[i] = gf_section_frame_counter(section, i);
     summary->overflow = truest->counters.overflow;
@@ -59,7 +60,7 @@ void gf_summarize_group(struct gf_summary *summary, const struct gf_group *group
                         const struct gf_metric_options *options)
 {
     const struct gf_context *context = group->section->context;
-    double values[GF_LINE_MAX_COUNTERS];
+    double values[GF_MAX_CONTEXT_COUNTERS];
     for (size_t i = 0; i < context->counter_count; i++)
         values[i] = gf_group_counter(group, i);
 

@@ -15,10 +15,10 @@ enum gf_frame_basis {
 };
 
 struct gf_summary {
-    double values[GF_LINE_MAX_COUNTERS]; /* What the rest is made from, like the next */
+    double values[GF_MAX_CONTEXT_COUNTERS]; /* What the rest is made from, like the next */
     double ns;
     struct gf_metrics metrics;
-    struct gf_figure counters[GF_LINE_MAX_COUNTERS]; /* In the order of the context's */
+    struct gf_figure counters[GF_MAX_CONTEXT_COUNTERS]; /* In the order of the context's */
     size_t counter_count;
     bool overflow;
     enum gf_frame_basis basis; /* Only of a frame */

@@ -13,10 +13,11 @@ void gf_profile_take_frames(struct gf_profile_options *options)
     gf_option_range(&options->first_frame, &options->last_frame);
 }
 
-bool gf_profile_wants(const struct gf_profile_options *options, uint32_t context, int64_t frame)
+bool gf_profile_wants(const struct gf_profile_options *options, const struct gf_line *line)
 {
-    if (options->context && context && context != options->context)
+    if (options->context && line->context_serial && line->context_serial != options->context)
         return false;
-    return !options->has_frames || frame == GF_ABSENT ||
-           (frame >= options->first_frame && frame <= options->last_frame);
+    return !options->has_frames || !line->measures ||
+           (line->frame_number >= options->first_frame &&
+            line->frame_number <= options->last_frame);
 }

@@ -8,11 +8,19 @@
 /* Past this, a frame's lines go to their context's latest surface without waiting. */
 #define MAX_BACKLOG_BYTES (8 << 20)
 
+/* Only a frame line names the surface, so the lines before it have to wait. */
+struct backlog {
+    struct gf_entry **of;
+    size_t count;
+    size_t bytes;
+    int64_t frame;
+};
+
 /* A context while its run is being read. */
 struct open_context {
     struct gf_context *context;
     struct gf_section *latest;
-    struct gf_backlog backlog;
+    struct backlog backlog;
     struct gf_frame_work work;
 };
 
@@ -25,53 +33,72 @@ struct loader {
     struct gf_map contexts; /* struct open_context, by serial */
     struct gf_map sections; /* Pointers, by context and surface */
     size_t backlog_bytes;
-    struct gf_line observed;
 };
+
+/* A copy to free, with the store's strings. */
+static struct gf_entry *copy_of(struct loader *loader, const struct gf_line *line)
+{
+    struct gf_text_keeper keeper = gf_store_keeper(loader->store);
+    struct gf_entry *entry =
+        gf_need(malloc(gf_entry_size(line->type, gf_line_record(line), &keeper)));
+    gf_entry_init(entry, line->type, gf_line_record(line), &keeper);
+    return entry;
+}
+
+static void clear_backlog(struct loader *loader, struct open_context *open)
+{
+    for (size_t i = 0; i < open->backlog.count; i++)
+        free(open->backlog.of[i]);
+    free(open->backlog.of);
+    loader->backlog_bytes -= open->backlog.bytes;
+    open->backlog = (struct backlog){.frame = open->backlog.frame};
+}
 
 /* Lines that never got their frame line are not a whole frame, and are left out. */
 static void close_run(struct loader *loader)
 {
     size_t cursor = 0;
     for (struct open_context *open; (open = gf_map_next(&loader->contexts, &cursor));) {
-        gf_backlog_clear(&open->backlog);
+        clear_backlog(loader, open);
         if (!open->context->section_count)
             free(open->context->counters);
     }
     gf_map_clear(&loader->contexts);
     gf_map_clear(&loader->sections);
-    loader->backlog_bytes = 0;
 }
 
-static bool is_same_process(const struct gf_run *run, const struct gf_run *other)
+static bool is_same_process(const struct gf_run_record *run, const struct gf_run_record *other)
 {
-    return gf_run_origin_ns(run->json) != GF_ABSENT &&
-           gf_run_origin_ns(run->json) == gf_run_origin_ns(other->json) &&
-           gf_json_integer(run->json, "pid") == gf_json_integer(other->json, "pid");
+    return gf_run_origin_ns(run) != GF_ABSENT && gf_run_origin_ns(run) == gf_run_origin_ns(other) &&
+           run->pid == other->pid;
 }
 
 static void open_run(struct loader *loader, const struct gf_line *line)
 {
+    static const struct gf_run_record missing;
     close_run(loader);
     struct gf_run *run = gf_store_new(loader->store, sizeof(*run));
     run->serial = loader->run ? loader->run->serial + 1 : 1;
-    run->stacks.value_size = sizeof(struct json_object *);
-    run->json = gf_store_keep(loader->store, line->type == GF_LINE_RUN ? line->json : NULL);
-    if (loader->run && is_same_process(loader->run, run))
+    run->sites.value_size = sizeof(struct gf_site_record *);
+    run->json = line->type == GF_LINE_RUN ? gf_store_keep(loader->store, line->json) : NULL;
+    run->line = run->json ? gf_store_record(loader->store, line) : &missing;
+    if (loader->run && is_same_process(loader->run->line, run->line))
         loader->run->has_ended = true;
     *(loader->run ? &loader->run->next : &loader->profile->runs) = run;
     loader->run = run;
-    loader->run_in_file = line->run;
+    loader->run_in_file = line->run_serial;
 }
 
 /* This and the next return NULL when there is no room for a new one. */
 static struct open_context *context_for(struct loader *loader, uint32_t serial)
 {
+    static const struct gf_context_record missing;
     struct open_context *open = gf_map_find(&loader->contexts, serial);
     if (open || gf_store_is_overrun(loader->store))
         return open;
     open = gf_store_insert(loader->store, &loader->contexts, serial);
     open->context = gf_store_new(loader->store, sizeof(*open->context));
-    *open->context = (struct gf_context){.run = loader->run, .serial = serial};
+    *open->context = (struct gf_context){.run = loader->run, .serial = serial, .line = &missing};
     return open;
 }
 
@@ -89,24 +116,19 @@ static struct gf_section *section_for(struct loader *loader, struct gf_context *
     return *GF_APPEND(loader->profile->sections, loader->profile->section_count) = section;
 }
 
-static void clear_backlog(struct loader *loader, struct open_context *open)
-{
-    loader->backlog_bytes -= open->backlog.bytes;
-    gf_backlog_clear(&open->backlog);
-}
-
 static void empty_backlog_into(struct loader *loader, struct open_context *open,
                                struct gf_section *section, enum gf_detail detail)
 {
-    for (const struct gf_waiting_line *line = open->backlog.first; section && line;
-         line = line->next) {
-        if (!line->is_pass)
-            gf_frame_work_add(&open->work, &line->work);
+    for (size_t i = 0; section && i < open->backlog.count; i++) {
+        const void *record = open->backlog.of[i]->record;
+        bool is_pass = open->backlog.of[i]->type == GF_LINE_PASS;
+        if (!is_pass)
+            gf_frame_work_add(&open->work, record);
         for (struct gf_section *each = section; each; each = each->rest) {
-            if (line->is_pass)
-                gf_section_add_pass(each, &line->pass, detail, loader->store);
+            if (is_pass)
+                gf_section_add_pass(each, record, detail, loader->store);
             else
-                gf_section_add_work(each, line->work, loader->store);
+                gf_section_add_work(each, *(const struct gf_work_record *)record, loader->store);
         }
     }
     clear_backlog(loader, open);
@@ -125,7 +147,10 @@ static void enter_frame(struct loader *loader, struct open_context *open, int64_
 static void add_to_backlog(struct loader *loader, struct open_context *open,
                            const struct gf_line *line)
 {
-    loader->backlog_bytes += gf_backlog_add(&open->backlog, line, loader->store);
+    struct gf_entry *entry = copy_of(loader, line);
+    *GF_APPEND(open->backlog.of, open->backlog.count) = entry;
+    open->backlog.bytes += entry->size;
+    loader->backlog_bytes += entry->size;
     if (loader->backlog_bytes <= MAX_BACKLOG_BYTES)
         return;
     if (!open->latest)
@@ -144,31 +169,31 @@ static void name_surface(struct loader *loader, struct gf_section *section, uint
 }
 
 static bool add_frame(struct loader *loader, struct open_context *open,
-                      struct gf_frame_record frame)
+                      const struct gf_entry *entry)
 {
+    const struct gf_frame_record *frame = (const void *)entry->record;
     if (open->latest && !open->latest->frames.count)
-        name_surface(loader, open->latest, frame.surface);
+        name_surface(loader, open->latest, frame->surface);
     /* What is left at the exit is no frame, and counts only if there was no other. */
-    if (frame.end == GF_END_EXIT && open->latest && open->latest->frames.count)
+    if (frame->end == GF_END_EXIT && open->latest && open->latest->frames.count)
         return true;
-    struct gf_section *section = section_for(loader, open->context, frame.surface);
+    struct gf_section *section = section_for(loader, open->context, frame->surface);
     if (!section)
         return false;
 
     open->latest = section;
-    empty_backlog_into(loader, open, section, frame.detail);
-    struct gf_count counters[GF_LINE_MAX_COUNTERS];
-    gf_measures_keep(&frame.measures, counters, loader->store);
+    empty_backlog_into(loader, open, section, frame->detail);
     for (struct gf_section *each = section; each; each = each->rest) {
-        gf_section_end_work(each, &open->work, frame.frame ? frame.measures.gpu_ns : GF_ABSENT);
-        gf_tally_add(&each->by_detail[frame.detail], &frame.measures, open->context, loader->store);
+        gf_section_end_work(each, &open->work, frame->frame ? frame->measures.gpu_ns : GF_ABSENT);
+        gf_tally_add(&each->by_detail[frame->detail], &frame->measures, open->context,
+                     loader->store);
     }
     open->work = (struct gf_frame_work){0};
-    gf_frames_add(&section->frames, &frame, loader->store);
-    bool is_new_scene = gf_stretches_add(&section->frames.stretches, &frame);
+    gf_frames_add(&section->frames, frame, loader->store);
+    bool is_new_scene = gf_stretches_add(&section->frames.stretches, frame);
     /* Whoever chose the frames wants all of them. */
     if (!loader->options->has_frames)
-        gf_opening_follow(section, &frame, is_new_scene, loader->store);
+        gf_opening_follow(section, frame, is_new_scene, loader->store);
     return true;
 }
 
@@ -187,63 +212,44 @@ static bool add_program(struct loader *loader, const struct gf_program_record *r
     return true;
 }
 
-static bool add_site(struct loader *loader, const struct json_object *json)
+static bool add_site(struct loader *loader, const struct gf_line *line)
 {
     if (gf_store_is_full(loader->store))
         return false;
-    *(struct json_object **)gf_store_insert(loader->store, &loader->run->stacks,
-                                            gf_json_integer(json, "site")) =
-        gf_store_keep(loader->store, gf_json_get(json, "stack", json_type_array));
+    const struct gf_site_record **site =
+        gf_store_insert(loader->store, &loader->run->sites, line->site.site);
+    *site = gf_store_record(loader->store, line);
     return true;
 }
 
-/* Which context and frame a line is about. They are 0 and GF_ABSENT where it has none. */
-struct place {
-    uint32_t context;
-    int64_t frame;
-};
-
-static struct place place_of(const struct gf_line *line)
-{
-    switch (line->type) {
-    case GF_LINE_DRAW:
-    case GF_LINE_OP:
-        return (struct place){line->work.context, line->work.frame};
-    case GF_LINE_PASS:
-        return (struct place){line->pass.context, line->pass.frame};
-    case GF_LINE_FRAME:
-        return (struct place){line->frame.context, line->frame.frame};
-    case GF_LINE_CONTEXT:
-        return (struct place){(uint32_t)gf_json_integer(line->json, "context"), GF_ABSENT};
-    default:
-        return (struct place){0, GF_ABSENT};
-    }
-}
-
 /* Returns false if there was no room for it. */
-static bool add_line(struct loader *loader, const struct gf_line *line, struct place place)
+static bool add_line(struct loader *loader, const struct gf_line *line)
 {
     if (line->type == GF_LINE_PROGRAM)
         return add_program(loader, &line->program);
     if (line->type == GF_LINE_SITE)
-        return add_site(loader, line->json);
-    if (line->type != GF_LINE_CONTEXT && place.frame == GF_ABSENT)
+        return add_site(loader, line);
+    if (line->type != GF_LINE_CONTEXT && !line->measures)
         return true;
 
-    struct open_context *open = context_for(loader, place.context);
+    struct open_context *open = context_for(loader, line->context_serial);
     if (!open)
         return false;
     if (line->type == GF_LINE_CONTEXT) {
         if (gf_store_is_overrun(loader->store))
             return false;
-        gf_context_describe(open->context, loader->store, line->json);
+        gf_context_describe(open->context, loader->store, line);
         return true;
     }
-    enter_frame(loader, open, place.frame);
-    if (line->type == GF_LINE_FRAME)
-        return add_frame(loader, open, line->frame);
-    add_to_backlog(loader, open, line);
-    return true;
+    enter_frame(loader, open, line->frame_number);
+    if (line->type != GF_LINE_FRAME) {
+        add_to_backlog(loader, open, line);
+        return true;
+    }
+    struct gf_entry *frame = copy_of(loader, line);
+    bool has_room = add_frame(loader, open, frame);
+    free(frame);
+    return has_room;
 }
 
 /* Losses are counted whatever the filters, since nobody knows what the lost records were. */
@@ -251,23 +257,24 @@ static void count_losses(struct gf_run *run, const struct gf_line *line)
 {
     if (line->type != GF_LINE_FRAME && line->type != GF_LINE_END)
         return;
-    int64_t dropped = GF_CLAMP(gf_json_integer(line->json, "dropped"), 0, INT32_MAX);
     run->has_ended = line->type == GF_LINE_END;
+    int64_t dropped =
+        GF_CLAMP(run->has_ended ? line->end.dropped : line->frame.dropped, 0, INT32_MAX);
     run->dropped = run->has_ended ? GF_MAX(run->dropped, dropped) : run->dropped + dropped;
 }
 
 /* The observer sees runs numbered as the profile numbers them. */
 static void observe(struct loader *loader, const struct gf_line *line)
 {
-    memcpy(&loader->observed, line, offsetof(struct gf_line, counters));
-    loader->observed.run = loader->run->serial;
-    loader->options->observe(&loader->observed, loader->options->observer);
+    struct gf_line renumbered = *line;
+    renumbered.run_serial = loader->run->serial;
+    loader->options->observe(&renumbered, loader->options->observer);
 }
 
 static void handle_line(const struct gf_line *line, void *data)
 {
     struct loader *loader = data;
-    if (line->run != loader->run_in_file) {
+    if (line->run_serial != loader->run_in_file) {
         if (gf_store_is_overrun(loader->store)) {
             loader->profile->lines_left_out++;
             return;
@@ -275,10 +282,10 @@ static void handle_line(const struct gf_line *line, void *data)
         open_run(loader, line);
     }
     count_losses(loader->run, line);
-    struct place place = place_of(line);
-    if (!gf_profile_wants(loader->options, place.context, place.frame))
+
+    if (!gf_profile_wants(loader->options, line))
         return;
-    loader->profile->lines_left_out += !add_line(loader, line, place);
+    loader->profile->lines_left_out += !add_line(loader, line);
     if (loader->options->observe)
         observe(loader, line);
 }
@@ -305,6 +312,24 @@ static void conclude(struct gf_profile *profile)
             qsort(section->rows, section->row_count, sizeof(struct gf_row *), heaviest_first);
         gf_frames_conclude(&section->frames, section->gpu_ns);
     }
+}
+
+void gf_profile_destroy(struct gf_profile *profile)
+{
+    if (!profile)
+        return;
+    for (size_t i = 0; i < profile->section_count; i++) {
+        struct gf_section *section = profile->sections[i];
+        if (!--section->context->section_count)
+            free(section->context->counters);
+        gf_section_finish(section);
+    }
+    for (struct gf_run *run = profile->runs; run; run = run->next)
+        gf_map_clear(&run->sites);
+    gf_map_clear(&profile->programs);
+    free(profile->sections);
+    gf_store_finish(&profile->store);
+    free(profile);
 }
 
 struct gf_profile *gf_profile_load(const char *const *paths, size_t path_count,

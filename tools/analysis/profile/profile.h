@@ -11,30 +11,32 @@
 #pragma once
 
 #include "output/stall.h"
+#include "preload/backend_list.h"
 #include "tools/analysis/profile/histogram.h"
 #include "tools/analysis/profile/store.h"
 #include "tools/log/reader.h"
 #include "util/series.h"
 
-#define GF_MAX_STALLS 4
+#define GF_MAX_STALLS GF_MAX_STALL_KINDS
 #define GF_SLOWEST_FRAMES 5
 /* Other scenes skew a section's figures if they have this part of its measured frames. */
 #define GF_SKEWING_SHARE 0.2
 
 struct gf_run {
-    uint32_t serial;          /* From 1 */
-    struct json_object *json; /* The run line, or NULL if the log starts later */
+    uint32_t serial;                  /* From 1 */
+    const struct gf_run_record *line; /* All zero if the log starts later */
+    struct json_object *json;         /* The same as it was written, or NULL */
     bool has_ended;  /* With an end line, or by going on in the next part of a rotated log */
     int64_t dropped; /* Records that the library lost */
-    struct gf_map stacks;
+    struct gf_map sites;
     struct gf_run *next;
 };
 
 struct gf_context {
     const struct gf_run *run;
     uint32_t serial;
-    struct json_object *json; /* The context line, or NULL if the log lacks it */
-    struct gf_gpu_info gpu;
+    const struct gf_context_record *line; /* All zero if the log lacks it */
+    struct json_object *json;             /* The same as it was written, or NULL */
     /* Those that the context line declares, then any others as they appear (with a name only). */
     struct gf_counter_info *counters;
     size_t counter_count;
@@ -288,8 +290,7 @@ struct gf_profile_options {
 void gf_profile_take_context(struct gf_profile_options *options);
 void gf_profile_take_frames(struct gf_profile_options *options);
 
-/* `context` is 0 and `frame` GF_ABSENT for a line that has none. */
-bool gf_profile_wants(const struct gf_profile_options *options, uint32_t context, int64_t frame);
+bool gf_profile_wants(const struct gf_profile_options *options, const struct gf_line *line);
 
 /*
  * Reads logs as if they were joined: runs are numbered on from one to the next. Returns NULL,
@@ -299,9 +300,10 @@ struct gf_profile *gf_profile_load(const char *const *paths, size_t path_count,
                                    const struct gf_profile_options *options);
 void gf_profile_destroy(struct gf_profile *profile);
 
-/* These return NULL if there is none. A stack is the array of a site line. */
+/* These return NULL if there is none. */
 const char *gf_profile_program_label(const struct gf_profile *profile, uint64_t program);
-const struct json_object *gf_run_stack(const struct gf_run *run, uint32_t site);
+const struct gf_site_record *gf_run_site(const struct gf_run *run, uint32_t site);
+const char *gf_run_setting(const struct gf_run *run, const char *name);
 const struct gf_pass *gf_section_pass(const struct gf_section *section, int64_t number);
 
 /* The frames whose counters and stalls are truest: pass frames, else none, else draw frames. */

@@ -1,8 +1,31 @@
 /* Gathers a section's draw, op and pass lines into its rows and passes. */
+#include <stdlib.h>
+
 #include "tools/analysis/profile/steps.h"
 #include "tools/util/cli.h"
 
 #define TELLING_PART_OF_RUNS 0.25
+
+struct gf_section *gf_section_new(struct gf_context *context, uint32_t surface,
+                                  struct gf_store *store)
+{
+    struct gf_section *section = gf_store_new(store, sizeof(*section));
+    section->context = context;
+    section->surface = surface;
+    section->rows_by_id.value_size = sizeof(struct gf_row *);
+    section->passes.value_size = sizeof(struct gf_pass);
+    return section;
+}
+
+void gf_section_finish(struct gf_section *section)
+{
+    for (; section; section = section->rest) {
+        gf_histogram_finish(&section->frames.times);
+        gf_map_clear(&section->rows_by_id);
+        gf_map_clear(&section->passes);
+        free(section->rows);
+    }
+}
 
 struct gf_row *gf_section_new_row(struct gf_section *section, enum gf_row_kind kind,
                                   struct gf_store *store)
@@ -75,9 +98,10 @@ static void add_trial(struct gf_row *row, const struct gf_work_record *work, str
 
     /* A line's own memory_stall may be hardware's, and the trials then need an entry of theirs. */
     if (row->trials->stall.kept.count == 1) {
+        struct gf_stall stall = gf_stall_estimate_read(&row->trials->stall);
         struct gf_measures pooled_later = {
             .gpu_ns = GF_ABSENT,
-            .memory_stall = {gf_store_word(store, "texture"), gf_store_word(store, "experiment")},
+            .memory_stall = {gf_store_word(store, stall.kind), gf_store_word(store, stall.source)},
         };
         gf_tally_add(&row->tally, &pooled_later, row->section->context, store);
     }

@@ -3,49 +3,22 @@
 
 #include "tools/analysis/profile/profile.h"
 
-/* profile.c */
-struct gf_section *gf_section_new(struct gf_context *context, uint32_t surface,
-                                  struct gf_store *store);
-void gf_section_finish(struct gf_section *section);
-
 /* tally.c */
 
-/* Reads the counters and the GPU of a context line. */
+/* Takes in a context line. */
 void gf_context_describe(struct gf_context *context, struct gf_store *store,
-                         struct json_object *json);
+                         const struct gf_line *line);
 /* The strings of `measures` must be the store's. */
 void gf_tally_add(struct gf_tally *tally, const struct gf_measures *measures,
                   struct gf_context *context, struct gf_store *store);
 /* Forgets the times and counters. Stalls stay, since they are ratios. */
 void gf_tally_restart(struct gf_tally *tally);
 
-/* backlog.c: only a frame line names the surface, so the lines before it have to wait. */
-
-struct gf_waiting_line {
-    struct gf_waiting_line *next;
-    bool is_pass;
-    union {
-        struct gf_work_record work;
-        struct gf_pass_record pass;
-    };
-};
-
-struct gf_backlog {
-    struct gf_waiting_line *first;
-    struct gf_waiting_line *last;
-    int64_t frame;
-    size_t bytes;
-};
-
-/* Copies a draw, op or pass line, with the store's strings. Returns the bytes that it took. */
-size_t gf_backlog_add(struct gf_backlog *backlog, const struct gf_line *line,
-                      struct gf_store *store);
-void gf_backlog_clear(struct gf_backlog *backlog);
-/* Points `measures` at `counters`, and fills them and it with the store's strings. */
-void gf_measures_keep(struct gf_measures *measures, struct gf_count *counters,
-                      struct gf_store *store);
-
 /* rows.c */
+
+struct gf_section *gf_section_new(struct gf_context *context, uint32_t surface,
+                                  struct gf_store *store);
+void gf_section_finish(struct gf_section *section);
 
 /* What the draw lines of one frame add up to. Start from {0}. */
 struct gf_frame_work {

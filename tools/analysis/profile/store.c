@@ -73,12 +73,18 @@ static int count_json(struct json_object *json, int flags, struct json_object *p
 
 struct json_object *gf_store_keep(struct gf_store *store, struct json_object *json)
 {
-    if (!json)
-        return NULL;
     if (!store->kept)
         store->kept = gf_json_array();
     json_c_visit(json, 0, count_json, store);
     return gf_need(json_object_array_add(store->kept, json_object_get(json)) == 0 ? json : NULL);
+}
+
+const void *gf_store_record(struct gf_store *store, const struct gf_line *line)
+{
+    struct gf_entry *entry =
+        gf_store_new(store, gf_entry_size(line->type, gf_line_record(line), NULL));
+    gf_entry_init(entry, line->type, gf_line_record(line), NULL);
+    return entry->record;
 }
 
 static const char *intern(struct gf_store *store, struct gf_names *names, const char *text)
@@ -107,4 +113,14 @@ const char *gf_store_word(struct gf_store *store, const char *text)
 const char *gf_store_label(struct gf_store *store, const char *text)
 {
     return text && *text ? intern(store, &store->labels, text) : NULL;
+}
+
+static const char *keep_text(void *store, const char *text, enum gf_field_kind kind)
+{
+    return (kind == GF_FIELD_TEXT ? gf_store_label : gf_store_word)(store, text);
+}
+
+struct gf_text_keeper gf_store_keeper(struct gf_store *store)
+{
+    return (struct gf_text_keeper){keep_text, store};
 }

@@ -1,7 +1,8 @@
 /* The memory of a profile. All of it is counted, so that what a log holds cannot exhaust it. */
 #pragma once
 
-#include "tools/util/json.h"
+#include "output/entry.h"
+#include "tools/log/line.h"
 #include "util/map.h"
 
 /* Texts stored once each. */
@@ -34,8 +35,14 @@ void *gf_store_new(struct gf_store *store, size_t size);
 /* gf_map_insert(), with the map's growth counted. The caller clears the map. */
 void *gf_store_insert(struct gf_store *store, struct gf_map *map, uint64_t key);
 
-/* Keeps a line's JSON, or a part of it, as long as the store. Takes NULL. */
+/* Keeps a line's JSON as long as the store. */
 struct json_object *gf_store_keep(struct gf_store *store, struct json_object *json);
+
+/* A copy of the line's record. Its "lasting" strings are still those of the line's JSON. */
+const void *gf_store_record(struct gf_store *store, const struct gf_line *line);
+
+/* For copies whose strings are to be those of the next two functions. */
+struct gf_text_keeper gf_store_keeper(struct gf_store *store);
 
 /*
  * A lasting copy, the same for equal texts, so that pointers can be compared. NULL stays NULL.

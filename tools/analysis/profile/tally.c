@@ -1,5 +1,4 @@
 /* Means of the times, counters and stalls that draws, passes and frames all carry. */
-#include <limits.h>
 #include <math.h>
 
 #include "tools/analysis/profile/steps.h"
@@ -21,41 +20,22 @@ static size_t counter_index(struct gf_context *context, struct gf_store *store, 
         if (context->counters[index].name == name)
             return index;
     }
-    if (context->counter_count == GF_LINE_MAX_COUNTERS || gf_store_is_overrun(store))
+    if (context->counter_count == GF_MAX_CONTEXT_COUNTERS || gf_store_is_overrun(store))
         return SIZE_MAX;
     return add_counter(context, store, name);
 }
 
-static int size_of(const struct json_object *gpu, const char *key)
-{
-    return (int)GF_CLAMP(gf_json_integer(gpu, key), 0, INT_MAX);
-}
-
 void gf_context_describe(struct gf_context *context, struct gf_store *store,
-                         struct json_object *json)
+                         const struct gf_line *line)
 {
-    context->json = gf_store_keep(store, json);
-    const struct json_object *gpu = gf_json_get(json, "gpu", json_type_object);
-    context->gpu = (struct gf_gpu_info){
-        .model = gf_json_text(gpu, "model"),
-        .cores = size_of(gpu, "cores"),
-        .units_per_core = size_of(gpu, "units_per_core"),
-        .l2_slices = size_of(gpu, "l2_slices"),
-        .bus_bytes = size_of(gpu, "bus_bytes"),
-        .warp_width = size_of(gpu, "warp_width"),
-    };
-
-    struct json_object *counters = gf_json_get(json, "counters", json_type_object);
-    if (!counters)
-        return;
-    json_object_object_foreach(counters, key, counter)
-    {
-        const char *name = gf_store_word(store, key);
-        size_t index = counter_index(context, store, name, 0);
+    context->json = gf_store_keep(store, line->json);
+    context->line = gf_store_record(store, line);
+    for (size_t i = 0; i < line->context.counter_count; i++) {
+        struct gf_counter_info counter = line->context.counters[i];
+        counter.name = gf_store_word(store, counter.name);
+        size_t index = counter_index(context, store, counter.name, 0);
         if (index != SIZE_MAX)
-            context->counters[index] = (struct gf_counter_info){
-                name, gf_json_text(counter, "unit"), gf_json_text(counter, "backend"),
-                gf_json_text(counter, "scope"), gf_json_is_true(counter, "level")};
+            context->counters[index] = counter;
     }
 }
 
@@ -69,7 +49,7 @@ static void *regrown(struct gf_store *store, const void *old, size_t old_size, s
 static void add_counters(struct gf_counters *counters, const struct gf_measures *measures,
                          struct gf_context *context, struct gf_store *store)
 {
-    size_t indices[GF_LINE_MAX_COUNTERS];
+    size_t indices[GF_MAX_CONTEXT_COUNTERS];
     for (size_t i = 0; i < measures->counter_count; i++)
         indices[i] =
             counter_index(context, store, measures->counters[i].name, i ? indices[i - 1] + 1 : 0);
@@ -88,12 +68,10 @@ static void add_counters(struct gf_counters *counters, const struct gf_measures 
     counters->unaligned |= measures->unaligned;
 }
 
-/* Lower is better: hardware's own word first, and the bus last, as it is not the cores' time. */
+/* Lower is better: hardware's own word first, and last what is not the cores' time. */
 static int rank_of(const char *kind, const char *source)
 {
-    if (strcmp(kind, "bus") == 0)
-        return 2;
-    return strcmp(source, "experiment") == 0;
+    return gf_stall_is_cores_time(kind) ? gf_backend_is(source, GF_BACKEND_REPEATS) : 2;
 }
 
 static struct gf_stall_mean *stall_for(struct gf_stalls *stalls, const struct gf_stall *stall,
@@ -124,7 +102,7 @@ static void add_stall(struct gf_stalls *stalls, const struct gf_stall *stall,
     struct gf_stall_mean *mean = stall->kind ? stall_for(stalls, stall, store) : NULL;
     if (!mean)
         return;
-    if (strcmp(stall->source, "experiment") == 0) {
+    if (gf_backend_is(stall->source, GF_BACKEND_REPEATS)) {
         /* It is a running figure already, and stands only if the trials are not in the log. */
         mean->ratio = stall->ratio;
         mean->error = stall->error < 0 ? NAN : stall->error;

@@ -47,8 +47,7 @@ static void note_losses(struct gf_report *report)
              "--context or --frames.",
              profile->lines_left_out);
     for (const struct gf_run *run = profile->runs; run; run = run->next) {
-        const char *slow_ms =
-            gf_json_text(gf_json_get(run->json, "settings", json_type_object), "GPUFRAME_SLOW_MS");
+        const char *slow_ms = gf_run_setting(run, "GPUFRAME_SLOW_MS");
         if (!run->has_ended)
             note(report, "The log has no end line: the program was killed or is still running, or "
                          "the log was rotated.");
@@ -63,19 +62,16 @@ static void note_losses(struct gf_report *report)
 /* A backend for another vendor's GPU has nothing to offer, and so has no fix. */
 static void note_backends(struct gf_report *report, const struct gf_context *context)
 {
-    const struct json_object *backends = gf_json_get(context->json, "backends", json_type_array);
-    for (size_t i = 0; i < gf_json_length(backends); i++) {
-        const struct json_object *backend = json_object_array_get_idx(backends, i);
-        const char *name = gf_json_text(backend, "name"), *fix = gf_json_text(backend, "fix");
-        const char *reason = gf_json_text(backend, "reason");
-        bool is_active = gf_json_is_true(backend, "active");
-        if (!name || !reason)
+    for (size_t i = 0; i < context->line->backend_count; i++) {
+        const struct gf_backend_status *backend = &context->line->backends[i];
+        if (!backend->name || !backend->reason)
             continue;
-        if (is_active || fix || strcmp(name, "timer") == 0 || strcmp(name, "experiment") == 0)
-            note(report, "%s%s: %s.", name, is_active ? "" : " is off", reason);
+        if (backend->active || backend->fix || gf_backend_is(backend->name, GF_BACKEND_ESSENTIAL))
+            note(report, "%s%s: %s.", backend->name, backend->active ? "" : " is off",
+                 backend->reason);
         /* Apart from the reason, a command fits on one line and can be pasted. */
-        if (fix)
-            note(report, "Fix for %s: %s", name, fix);
+        if (backend->fix)
+            note(report, "Fix for %s: %s", backend->name, backend->fix);
     }
 }
 
@@ -133,10 +129,9 @@ static bool lacks_trial(const struct gf_row *row)
 
 static void note_coverage(struct gf_report *report, const struct gf_section *section)
 {
-    const struct json_object *settings =
-        gf_json_get(section->context->run->json, "settings", json_type_object);
-    const char *detail = gf_json_text(settings, "GPUFRAME_DETAIL");
-    if ((detail && strcmp(detail, "auto") != 0) || gf_json_text(settings, "GPUFRAME_BACKENDS"))
+    const struct gf_run *run = section->context->run;
+    const char *detail = gf_run_setting(run, "GPUFRAME_DETAIL");
+    if ((detail && strcmp(detail, "auto") != 0) || gf_run_setting(run, "GPUFRAME_BACKENDS"))
         return;
     bool draws = gf_series_mean(&section->frames.parts[GF_PART_DRAWS]) > 0;
     if (section->row_count ? lacks_trial(section->rows[0]) : draws)

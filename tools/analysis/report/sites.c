@@ -120,7 +120,8 @@ static char *cxx_name(const char *symbol)
     return name;
 }
 
-static void add_call(struct json_object *calls, const struct json_object *entry, struct call call)
+static void add_call(struct json_object *calls, const struct gf_stack_entry *entry,
+                     struct call call)
 {
     struct json_object *object = gf_json_object();
     char *name = cxx_name(call.function);
@@ -128,8 +129,8 @@ static void add_call(struct json_object *calls, const struct json_object *entry,
     free(name);
     gf_json_add_text(object, "file", if_utf8(call.file));
     gf_json_add_integer(object, "line", call.line > 0 ? call.line : GF_ABSENT);
-    gf_json_add_text(object, "module", gf_json_text(entry, "module"));
-    gf_json_add_integer(object, "offset", gf_json_integer(entry, "offset"));
+    gf_json_add_text(object, "module", entry->module);
+    gf_json_add_integer(object, "offset", (int64_t)entry->offset);
     json_object_array_add(calls, object);
 }
 
@@ -180,7 +181,7 @@ static int scopes_at(Dwarf_Die *unit, Dwarf_Addr address, Dwarf_Die **scopes)
     return count;
 }
 
-static void add_calls_at(struct json_object *calls, const struct json_object *entry,
+static void add_calls_at(struct json_object *calls, const struct gf_stack_entry *entry,
                          Dwfl_Module *elf, Dwarf_Addr address)
 {
     struct call call = {0};
@@ -212,18 +213,18 @@ static void add_calls_at(struct json_object *calls, const struct json_object *en
     add_call(calls, entry, call);
 }
 
-static struct json_object *resolve(struct gf_sites *sites, const struct json_object *stack)
+static struct json_object *resolve(struct gf_sites *sites, const struct gf_site_record *site)
 {
     struct json_object *calls = gf_json_array();
-    for (size_t i = 0; i < GF_MIN(gf_json_length(stack), MAX_DEPTH); i++) {
-        const struct json_object *entry = json_object_array_get_idx(stack, i);
-        const char *path = gf_json_text(entry, "module");
+    for (size_t i = 0; site && i < GF_MIN(site->depth, MAX_DEPTH); i++) {
+        const struct gf_stack_entry *entry = &site->stack[i];
+        const char *path = entry->module;
         /* From here on, it is the code that starts a program or a thread. */
         if (i && path && strstr(path, "/libc.so"))
             break;
-        const char *build_id = gf_json_text(entry, "build_id");
-        int64_t offset = gf_json_integer(entry, "offset");
-        Dwfl_Module *elf = path ? module_for(sites, path, build_id ? build_id : "") : NULL;
+        int64_t offset = (int64_t)entry->offset;
+        Dwfl_Module *elf =
+            path ? module_for(sites, path, entry->build_id ? entry->build_id : "") : NULL;
         /* A return address is past its call, by one byte more if it has Thumb's low bit. */
         if (elf && offset >= 2)
             add_calls_at(calls, entry, elf, offset - 2);
@@ -233,12 +234,12 @@ static struct json_object *resolve(struct gf_sites *sites, const struct json_obj
     return calls;
 }
 
-struct json_object *gf_sites_resolve(struct gf_sites *sites, const struct json_object *stack)
+struct json_object *gf_sites_resolve(struct gf_sites *sites, const struct gf_site_record *site)
 {
     if (sites->stacks.count == MAX_REMEMBERED_STACKS)
         forget_stacks(sites);
-    struct json_object **calls = gf_need(gf_map_insert(&sites->stacks, (uintptr_t)stack));
+    struct json_object **calls = gf_need(gf_map_insert(&sites->stacks, (uintptr_t)site));
     if (!*calls)
-        *calls = resolve(sites, stack);
+        *calls = resolve(sites, site);
     return json_object_get(*calls);
 }

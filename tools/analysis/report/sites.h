@@ -1,14 +1,15 @@
 /* Turns the return addresses of a call site into functions and source lines, with libdw. */
 #pragma once
 
+#include "output/record.h"
 #include "tools/util/json.h"
 
 struct gf_sites *gf_sites_create(void);
 void gf_sites_destroy(struct gf_sites *sites);
 
 /*
- * Takes the `stack` of a site line, or NULL. Returns an array to put, innermost call first, with an
+ * Takes a site line, or NULL. Returns an array to put, innermost call first, with an
  * entry for each inlined call too. Each has `module` and `offset`; and `function`, `file` and
  * `line` as far as the module here has symbols and is the build that was recorded.
  */
-struct json_object *gf_sites_resolve(struct gf_sites *sites, const struct json_object *stack);
+struct json_object *gf_sites_resolve(struct gf_sites *sites, const struct gf_site_record *site);

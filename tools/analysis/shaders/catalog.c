@@ -64,21 +64,21 @@ static void observe(const struct gf_line *line, void *data)
     struct reading *reading = data;
     struct gf_catalog *catalog = reading->catalog;
     if (line->type == GF_LINE_CONTEXT && !catalog->renderer)
-        catalog->renderer = gf_store_label(&catalog->store, gf_json_text(line->json, "renderer"));
+        catalog->renderer = gf_store_label(&catalog->store, line->context.renderer);
     if (line->type != GF_LINE_PROGRAM && line->type != GF_LINE_SHADER)
         return;
     gf_catalog_add_line(catalog, line, reading->wants_sources);
-    struct yield *yield = gf_need(gf_map_insert(&reading->yields, line->run));
+    struct yield *yield = gf_need(gf_map_insert(&reading->yields, line->run_serial));
     yield->has_shaders |= line->type == GF_LINE_SHADER;
-    yield->has_statistics |= gf_json_get(line->json, "stats", json_type_object) != NULL;
+    yield->has_statistics |= line->type == GF_LINE_SHADER && line->shader.stats;
 }
 
 /* The library switches the cache off, unless the user has said otherwise. */
 static bool left_cache_on(const struct gf_run *run)
 {
-    const struct json_object *system = gf_json_get(run->json, "system", json_type_object);
-    const char *value = gf_json_text(gf_json_get(system, "environment", json_type_object),
-                                     "MESA_SHADER_CACHE_DISABLE");
+    const struct gf_system *system = &run->line->system;
+    const char *value =
+        gf_variable_value(system->environment, system->variable_count, "MESA_SHADER_CACHE_DISABLE");
     return value && !strchr("1tTyY", value[0]);
 }
 

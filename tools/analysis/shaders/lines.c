@@ -17,7 +17,7 @@ static void add_program_line(struct gf_catalog *catalog, struct gf_catalog_progr
         program->compile_ns = gf_or_nan(record->compile_ns);
         program->link_ns = gf_or_nan(record->link_ns);
     }
-    for (size_t i = program->part_count; i < record->part_count; i++)
+    for (size_t i = program->part_count; i < GF_MIN(record->part_count, GF_STAGE_COUNT); i++)
         *GF_APPEND(program->parts, program->part_count) = record->parts[i];
 }
 
@@ -33,17 +33,17 @@ static void *keep(struct gf_catalog *catalog, const void *bytes, size_t size)
 }
 
 static void add_source(struct gf_catalog *catalog, struct gf_catalog_program *program,
-                       enum gf_stage stage, const struct json_object *json)
+                       enum gf_stage stage, const struct gf_shader_record *shader)
 {
-    const char *text = gf_json_text(json, "source");
+    const char *text = shader->source;
     for (size_t i = 0; i < program->source_count; i++) {
         if (program->sources[i].stage == stage && strcmp(program->sources[i].text, text) == 0)
             return;
     }
     if (!has_room(catalog, program->source_count))
         return;
-    program->separable = gf_json_is_true(json, "separable");
-    program->gles = gf_json_is_true(json, "gles");
+    program->separable = shader->separable;
+    program->gles = shader->gles;
     *GF_APPEND(program->sources, program->source_count) =
         (struct gf_stage_source){stage, keep(catalog, text, strlen(text) + 1)};
 }
@@ -58,22 +58,6 @@ static const char *statistic_named(struct gf_catalog *catalog, const char *name)
     if (catalog->statistic_count == MAX_STATISTICS)
         gf_fail("the logs name more than %d shader statistics", MAX_STATISTICS);
     return *GF_APPEND(catalog->statistics, catalog->statistic_count) = name;
-}
-
-static size_t read_statistics(struct gf_catalog *catalog, struct json_object *object,
-                              struct gf_shader_stat stats[MAX_STATISTICS])
-{
-    size_t count = 0;
-    json_object_object_foreach(object, name, value)
-    {
-        bool is_number = json_object_is_type(value, json_type_int) ||
-                         json_object_is_type(value, json_type_double);
-        double number = is_number ? json_object_get_double(value) : NAN;
-        const char *kept_name = isfinite(number) ? statistic_named(catalog, name) : NULL;
-        if (kept_name && count < MAX_STATISTICS)
-            stats[count++] = (struct gf_shader_stat){kept_name, number};
-    }
-    return count;
 }
 
 static bool have_same_figures(const struct gf_binary *a, const struct gf_binary *b)
@@ -103,16 +87,18 @@ static bool place_binary(const struct gf_catalog_program *program, struct gf_bin
 }
 
 static void add_binary(struct gf_catalog *catalog, struct gf_catalog_program *program,
-                       enum gf_stage stage, const struct json_object *json)
+                       enum gf_stage stage, const struct gf_shader_record *shader)
 {
-    struct gf_shader_stat stats[MAX_STATISTICS];
-    const char *variant = gf_json_text(json, "variant");
+    struct gf_shader_stat stats[GF_LINE_MAX_ITEMS];
+    for (size_t i = 0; i < shader->stat_count; i++)
+        stats[i] = (struct gf_shader_stat){statistic_named(catalog, shader->stats[i].name),
+                                           shader->stats[i].value};
     struct gf_binary binary = {
         .stage = stage,
-        .variant = gf_store_word(&catalog->store, variant ? variant : ""),
-        .at_draw = gf_json_is_true(json, "at_draw"),
+        .variant = gf_store_word(&catalog->store, shader->variant ? shader->variant : ""),
+        .at_draw = shader->at_draw,
         .stats = stats,
-        .stat_count = read_statistics(catalog, gf_json_get(json, "stats", json_type_object), stats),
+        .stat_count = shader->stat_count,
     };
     if (!binary.stat_count || !place_binary(program, &binary) ||
         !has_room(catalog, program->binary_count))
@@ -123,19 +109,19 @@ static void add_binary(struct gf_catalog *catalog, struct gf_catalog_program *pr
 
 void gf_catalog_add_line(struct gf_catalog *catalog, const struct gf_line *line, bool wants_sources)
 {
-    if (!line->program.program)
+    uint64_t hash = gf_line_program(line);
+    if (!hash)
         return;
-    struct gf_catalog_program *program = gf_catalog_add(catalog, line->program.program);
+    struct gf_catalog_program *program = gf_catalog_add(catalog, hash);
     if (line->type == GF_LINE_PROGRAM) {
         add_program_line(catalog, program, line);
         return;
     }
-    const char *stage_name = gf_json_text(line->json, "stage");
-    enum gf_stage stage = gf_stage_named(stage_name ? stage_name : "");
+    const struct gf_shader_record *shader = &line->shader;
+    enum gf_stage stage = gf_stage_named(shader->stage ? shader->stage : "");
     if (stage == GF_STAGE_COUNT)
         return;
-    if (wants_sources && gf_json_text(line->json, "source"))
-        add_source(catalog, program, stage, line->json);
-    if (gf_json_get(line->json, "stats", json_type_object))
-        add_binary(catalog, program, stage, line->json);
+    if (wants_sources && shader->source)
+        add_source(catalog, program, stage, shader);
+    add_binary(catalog, program, stage, shader);
 }

@@ -1,6 +1,7 @@
 #include "tools/render/export/timeline.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "tools/render/report/words.h"
 #include "tools/util/cli.h"
@@ -31,7 +32,7 @@ static const struct {
 };
 
 struct context {
-    struct json_object *counters;       /* Those of its context line */
+    struct json_object *units;          /* Of its counters, by name */
     int64_t queue_ends_ns[QUEUE_COUNT]; /* In the frame that is being read */
 };
 
@@ -39,7 +40,6 @@ struct context {
 struct item {
     struct gf_trace_timeline *timeline;
     const struct gf_line *line;
-    uint32_t serial;
     struct context *context;
     int64_t start_ns;
 };
@@ -48,22 +48,25 @@ static void forget_contexts(struct gf_trace_timeline *timeline)
 {
     size_t cursor = 0;
     for (struct context *context; (context = gf_map_next(&timeline->contexts, &cursor));)
-        json_object_put(context->counters);
+        json_object_put(context->units);
     gf_map_clear(&timeline->contexts);
 }
 
 void gf_trace_timeline_finish(struct gf_trace_timeline *timeline)
 {
     forget_contexts(timeline);
-    json_object_put(timeline->run_line);
+    free(timeline->program);
 }
 
 static void open_run(struct gf_trace_timeline *timeline, const struct gf_line *line)
 {
     gf_trace_timeline_finish(timeline);
     timeline->contexts = (struct gf_map)GF_MAP_OF(struct context);
-    timeline->run = line->run;
-    timeline->run_line = line->type == GF_LINE_RUN ? json_object_get(line->json) : NULL;
+    timeline->run = line->run_serial;
+    struct gf_run_record run = line->type == GF_LINE_RUN ? line->run : (struct gf_run_record){0};
+    timeline->origin_ns = gf_run_origin_ns(&run);
+    timeline->pid = run.pid > 0 ? GF_MIN(run.pid, UNKNOWN_PID) : UNKNOWN_PID;
+    timeline->program = gf_copy(run.argument_count ? basename(run.command[0]) : "unknown");
 }
 
 static struct context *context_for(struct gf_trace_timeline *timeline, uint32_t serial)
@@ -83,21 +86,14 @@ static int shown_bytes(const char *text)
 static struct gf_perfetto_track track_of(const struct item *item, struct gf_phrase *name,
                                          const char *what, bool is_queue)
 {
-    const struct json_object *run = item->timeline->run_line;
-    const struct json_object *command = gf_json_get(run, "command", json_type_array);
-    const char *program = gf_json_length(command)
-                              ? json_object_get_string(json_object_array_get_idx(command, 0))
-                              : NULL;
-    int64_t pid = gf_json_integer(run, "pid");
-    struct gf_perfetto_track track = {pid > 0 ? GF_MIN(pid, UNKNOWN_PID) : UNKNOWN_PID,
-                                      program ? basename(program) : "unknown", name->text};
+    struct gf_perfetto_track track = {item->timeline->pid, item->timeline->program, name->text};
     name->text[0] = '\0';
     if (is_queue)
         gf_phrase_add(name, "", "%.*s %" PRId64, shown_bytes(track.process_name),
                       track.process_name, track.pid);
-    if (item->line->run > 1)
-        gf_phrase_add(name, " ", "run %" PRIu32, item->line->run);
-    gf_phrase_add(name, " ", "context %" PRIu32 " %s", item->serial, what);
+    if (item->line->run_serial > 1)
+        gf_phrase_add(name, " ", "run %" PRIu32, item->line->run_serial);
+    gf_phrase_add(name, " ", "context %" PRIu32 " %s", item->line->context_serial, what);
     return track;
 }
 
@@ -152,15 +148,14 @@ static void add_sample(const struct item *item, const char *what, const char *un
 
 static void add_samples(const struct item *item)
 {
-    const struct gf_measures *measures = &item->line->frame.measures;
+    const struct gf_measures *measures = &item->line->frame.record.measures;
     for (size_t i = 0; i < GF_COUNT(frame_values); i++)
         add_sample(item, frame_values[i].key, frame_values[i].unit,
                    (double)gf_json_integer(item->line->json, frame_values[i].key));
     for (size_t i = 0; i < measures->counter_count; i++) {
         const struct gf_count *count = &measures->counters[i];
-        const struct json_object *info =
-            gf_json_get(item->context->counters, count->name, json_type_object);
-        add_sample(item, count->name, gf_json_text(info, "unit"), (double)count->value);
+        add_sample(item, count->name, gf_json_text(item->context->units, count->name),
+                   (double)count->value);
     }
     if (measures->memory_stall.kind) {
         struct gf_phrase what = {0};
@@ -171,7 +166,7 @@ static void add_samples(const struct item *item)
 
 static void add_frame(const struct item *item)
 {
-    const struct gf_frame_record *frame = &item->line->frame;
+    const struct gf_frame_record *frame = &item->line->frame.record;
     struct gf_phrase name = {0}, track_name;
     gf_phrase_add(&name, "", "frame %" PRId64, frame->frame);
     struct gf_perfetto_track track = track_of(item, &track_name, "frames", false);
@@ -183,43 +178,33 @@ static void add_frame(const struct item *item)
     memset(item->context->queue_ends_ns, 0, sizeof(item->context->queue_ends_ns));
 }
 
-static void place(struct gf_trace_timeline *timeline, const struct gf_line *line, uint32_t serial,
-                  int64_t frame, int64_t start_ns, void (*add)(const struct item *item))
+static void keep_units(struct context *context, const struct gf_context_record *line)
 {
-    if (!gf_profile_wants(&timeline->filter, serial, frame))
-        return;
-    if (start_ns == GF_ABSENT) {
-        timeline->timeless_lines++;
-        return;
-    }
-    int64_t origin_ns = gf_run_origin_ns(timeline->run_line);
-    timeline->lacks_origin |= origin_ns == GF_ABSENT;
-    timeline->placed_lines++;
-    add(&(struct item){timeline, line, serial, context_for(timeline, serial),
-                       GF_MAX(origin_ns, 0) + start_ns});
-}
-
-static void keep_units(struct gf_trace_timeline *timeline, const struct json_object *line)
-{
-    struct context *context = context_for(timeline, (uint32_t)gf_json_integer(line, "context"));
-    json_object_put(context->counters);
-    context->counters = json_object_get(gf_json_get(line, "counters", json_type_object));
+    json_object_put(context->units);
+    context->units = gf_json_object();
+    for (size_t i = 0; i < line->counter_count; i++)
+        gf_json_add_text(context->units, line->counters[i].name, line->counters[i].unit);
 }
 
 void gf_trace_timeline_add(const struct gf_line *line, void *data)
 {
+    static void (*const adders[])(const struct item *item) = {[GF_LINE_DRAW] = add_draw,
+                                                              [GF_LINE_OP] = add_draw,
+                                                              [GF_LINE_PASS] = add_pass,
+                                                              [GF_LINE_FRAME] = add_frame};
     struct gf_trace_timeline *timeline = data;
-    if (line->run != timeline->run)
+    if (line->run_serial != timeline->run)
         open_run(timeline, line);
     if (line->type == GF_LINE_CONTEXT)
-        keep_units(timeline, line->json);
-    else if (line->type == GF_LINE_DRAW || line->type == GF_LINE_OP)
-        place(timeline, line, line->work.context, line->work.frame, line->work.measures.start_ns,
-              add_draw);
-    else if (line->type == GF_LINE_PASS)
-        place(timeline, line, line->pass.context, line->pass.frame, line->pass.measures.start_ns,
-              add_pass);
-    else if (line->type == GF_LINE_FRAME)
-        place(timeline, line, line->frame.context, line->frame.frame, line->frame.measures.start_ns,
-              add_frame);
+        keep_units(context_for(timeline, line->context_serial), &line->context);
+    if (!line->measures || !gf_profile_wants(&timeline->filter, line))
+        return;
+    if (line->measures->start_ns == GF_ABSENT) {
+        timeline->timeless_lines++;
+        return;
+    }
+    timeline->lacks_origin |= timeline->origin_ns == GF_ABSENT;
+    timeline->placed_lines++;
+    adders[line->type](&(struct item){timeline, line, context_for(timeline, line->context_serial),
+                                      GF_MAX(timeline->origin_ns, 0) + line->measures->start_ns});
 }

@@ -14,7 +14,9 @@ struct gf_trace_timeline {
     bool lacks_origin;
 
     uint32_t run;
-    struct json_object *run_line; /* NULL if the log starts later */
+    int64_t origin_ns; /* Of the run, like the next two */
+    int64_t pid;
+    char *program;
     struct gf_map contexts;
 };
 

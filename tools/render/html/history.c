@@ -307,11 +307,11 @@ static void add_span(struct gf_history *history, struct open_context *open, stru
 
 void gf_history_add(struct gf_history *history, const struct gf_line *line)
 {
-    if (line->run != history->run)
+    if (line->run_serial != history->run)
         close_run(history);
-    history->run = line->run;
+    history->run = line->run_serial;
     if (line->type == GF_LINE_FRAME)
-        add_frame(history, &line->frame);
+        add_frame(history, &line->frame.record);
     else if (line->type == GF_LINE_PASS)
         add_span(history, context_in_frame(history, line->pass.context, line->pass.frame),
                  span_of_pass(&line->pass), &line->pass.measures);

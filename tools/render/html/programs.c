@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "counters/gl/stages.h"
 #include "tools/render/html/data.h"
 #include "tools/util/cli.h"
 
@@ -23,7 +24,7 @@ struct program {
     size_t count;
     size_t bytes;
     int64_t left_out;
-    uint64_t parts[GF_LINE_MAX_PARTS]; /* Of a pipeline */
+    uint64_t parts[GF_STAGE_COUNT]; /* Of a pipeline */
     size_t part_count;
     bool has_link;
     bool is_printed;
@@ -99,7 +100,7 @@ void gf_programs_add(struct gf_programs *programs, const struct gf_line *line)
     bool is_pipeline = line->type == GF_LINE_PROGRAM && line->program.part_count;
     if (!is_link && !is_pipeline && line->type != GF_LINE_SHADER)
         return;
-    uint64_t key = key_of(line->run, line->program.program);
+    uint64_t key = key_of(line->run_serial, gf_line_program(line));
     struct program *program = gf_map_find(&programs->by_key, key);
     if (!program && programs->line_count == MAX_LINES) {
         programs->lines_lost++;
@@ -112,7 +113,8 @@ void gf_programs_add(struct gf_programs *programs, const struct gf_line *line)
     if (is_link ? program->has_link : has_line(program, hash))
         return;
     program->has_link |= is_link;
-    for (; program->part_count < line->program.part_count; program->part_count++)
+    size_t parts = line->type == GF_LINE_PROGRAM ? line->program.part_count : 0;
+    for (; program->part_count < GF_MIN(parts, GF_STAGE_COUNT); program->part_count++)
         program->parts[program->part_count] = line->program.parts[program->part_count];
     if (programs->line_count == MAX_LINES || program->count == MAX_LINES_OF_PROGRAM)
         program->left_out++;

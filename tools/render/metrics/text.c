@@ -184,7 +184,7 @@ static bool print_line(const struct table *table, const struct line *line, int n
 
 static void print_all_figures(const struct table *table, const struct gf_context *context)
 {
-    struct line lines[GF_MAX_METRICS + GF_LINE_MAX_COUNTERS];
+    struct line lines[GF_MAX_METRICS + GF_MAX_CONTEXT_COUNTERS];
     size_t count = gather_lines(table, context, lines);
     int name_columns = NAME_COLUMNS;
     for (size_t i = 0; i < count; i++)
@@ -217,8 +217,8 @@ static void print_title(FILE *out, const struct gf_context *context)
     }
     fputc('\n', out);
     gf_text_print_wrapped(out, "  ", title.text);
-    if (context->gpu.model)
-        gf_text_print_wrapped(out, "  ", gf_gpu_text(&context->gpu).text);
+    if (context->line->gpu.model)
+        gf_text_print_wrapped(out, "  ", gf_gpu_text(&context->line->gpu).text);
 }
 
 static bool is_blank(const struct gf_summary *summary, const struct gf_context *context)

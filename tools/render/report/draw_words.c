@@ -33,7 +33,7 @@ struct gf_phrase gf_words_site(const struct gf_report *report, const struct gf_r
 {
     struct gf_phrase phrase = {0};
     struct json_object *calls =
-        gf_sites_resolve(report->sites, gf_run_stack(row->section->context->run, row->site));
+        gf_sites_resolve(report->sites, gf_run_site(row->section->context->run, row->site));
     const struct json_object *inner = NULL;
     size_t nameless = 0, count = gf_json_length(calls);
     for (size_t i = 0; i < count; i++) {

@@ -172,10 +172,7 @@ struct gf_phrase gf_words_slow_frame(const struct gf_report *report,
 struct gf_phrase gf_words_command(const struct gf_run *run)
 {
     struct gf_phrase phrase = {0};
-    const struct json_object *words = gf_json_get(run->json, "command", json_type_array);
-    for (size_t i = 0; i < gf_json_length(words); i++) {
-        const char *word = json_object_get_string(json_object_array_get_idx(words, i));
-        gf_phrase_add(&phrase, " ", "%s", word ? word : "");
-    }
+    for (size_t i = 0; i < run->line->argument_count; i++)
+        gf_phrase_add(&phrase, " ", "%s", run->line->command[i]);
     return phrase;
 }

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "output/encode.h"
 #include "tools/analysis/metrics/summary.h"
 #include "tools/render/report/words.h"
 
@@ -135,18 +136,8 @@ static struct json_object *textures_json(const struct gf_row *row)
 {
     struct json_object *array = gf_json_array();
     for (size_t i = 0; i < row->texture_count; i++) {
-        const struct gf_texture_info *texture = &row->textures[i];
-        struct json_object *object = gf_json_object();
-        gf_json_add_text(object, "target", texture->target);
-        gf_json_add_integer(object, "width", texture->width ? texture->width : GF_ABSENT);
-        gf_json_add_integer(object, "height", texture->height ? texture->height : GF_ABSENT);
-        gf_json_add_integer(object, "depth", texture->depth ? texture->depth : GF_ABSENT);
-        gf_json_add_integer(object, "levels", texture->levels ? texture->levels : GF_ABSENT);
-        gf_json_add_text(object, "format", texture->format);
-        gf_json_add_text(object, "min_filter", texture->min_filter);
-        gf_json_add_text(object, "mag_filter", texture->mag_filter);
-        gf_json_add_integer(object, "bytes", texture->bytes);
-        json_object_array_add(array, object);
+        struct json_object *texture = gf_encode_part(gf_texture_layout, &row->textures[i]);
+        json_object_array_add(array, texture ? texture : gf_json_object());
     }
     return array;
 }
@@ -176,9 +167,9 @@ static void add_identity(struct json_object *object, const struct gf_report *rep
     if (is_draw || by == GF_BY_LABEL)
         gf_json_add_text(object, "label", row->label);
     if ((is_draw || by == GF_BY_SITE) && row->site) {
-        const struct json_object *stack = gf_run_stack(row->section->context->run, row->site);
+        const struct gf_site_record *site = gf_run_site(row->section->context->run, row->site);
         gf_json_add_integer(object, "site", row->site);
-        add_unless_empty(object, "stack", gf_sites_resolve(report->sites, stack));
+        add_unless_empty(object, "stack", gf_sites_resolve(report->sites, site));
     }
 }
 
@@ -199,13 +190,7 @@ static void add_draw_findings(struct json_object *object, const struct gf_row *r
 static void add_pass(struct json_object *object, const struct gf_pass *pass)
 {
     gf_json_add_integer(object, "pass", pass->number);
-    struct json_object *target = gf_json_object();
-    gf_json_add_integer(target, "framebuffer", pass->target.framebuffer);
-    gf_json_add_integer(target, "width", pass->target.width);
-    gf_json_add_integer(target, "height", pass->target.height);
-    gf_json_add_text(target, "format", pass->target.format);
-    gf_json_add_integer(target, "samples", pass->target.samples);
-    add_unless_empty(object, "target", target);
+    add_unless_empty(object, "target", gf_encode_part(gf_target_layout, &pass->target));
 }
 
 struct json_object *gf_report_group_json(const struct gf_report *report,

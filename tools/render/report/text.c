@@ -31,11 +31,12 @@ static void print_line(FILE *out, int indent, const char *text)
 
 static struct gf_phrase driver_of(const struct gf_context *context)
 {
-    static const char *const keys[] = {"renderer", "gl_version", "winsys"};
+    const char *parts[] = {context->line->renderer, context->line->gl_version,
+                           context->line->winsys};
     struct gf_phrase phrase = {0};
-    for (size_t i = 0; i < GF_COUNT(keys); i++) {
-        if (gf_json_text(context->json, keys[i]))
-            gf_phrase_add(&phrase, ", ", "%s", gf_json_text(context->json, keys[i]));
+    for (size_t i = 0; i < GF_COUNT(parts); i++) {
+        if (parts[i])
+            gf_phrase_add(&phrase, ", ", "%s", parts[i]);
     }
     return phrase;
 }
@@ -93,7 +94,7 @@ static struct gf_brief stall_of(const struct gf_group *group)
     if (!stall->kind || group->stall_coverage < 0.5)
         return gf_text_percent(NAN);
     bool is_rough = stall->error > FIRM_ERROR ||
-                    (stall->samples == 1 && strcmp(stall->source, "experiment") == 0);
+                    (stall->samples == 1 && gf_backend_is(stall->source, GF_BACKEND_REPEATS));
     struct gf_brief brief;
     snprintf(brief.text, sizeof(brief.text), "%s%.8s", is_rough ? "~" : "",
              gf_text_percent(stall->ratio).text);
