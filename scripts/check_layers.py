@@ -9,6 +9,8 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 BASE = "util preload output"
+# What the command knows of stages and hardware counters, without running a backend.
+TABLES = "counters/gl/stages.h counters/backends/hardware/stall.h counters/backends/mali/mali.h"
 # Each folder, and what it may include beside itself. A file belongs to its longest match.
 LAYERS = {
     "util": "",
@@ -20,12 +22,16 @@ LAYERS = {
     "counters/sampling": BASE,
     "counters/capture": f"{BASE} counters",
     "hooks": f"{BASE} counters/gl counters/backends counters/capture",
-    "tools": f"{BASE} counters/gl counters/backends",
+    "tools/util": "util",
+    "tools/log": f"{BASE} tools/util",
+    "tools/analysis": f"{BASE} {TABLES} tools/util tools/log",
+    "tools/render": f"{BASE} {TABLES} tools/util tools/log tools/analysis",
+    "tools/verbs": f"{BASE} counters/gl counters/backends tools",
 }
 
 
 def is_in(path: str, folder: str) -> bool:
-    return path.startswith(folder + "/")
+    return path == folder or path.startswith(folder + "/")
 
 
 def includes_of(path: str) -> list[str]:

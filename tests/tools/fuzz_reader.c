@@ -11,7 +11,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "tools/analysis/report/report.h"
+#include "tools/verbs/reporting.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -24,11 +24,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         abort();
     char *path = gf_format("/proc/self/fd/%d", fd);
 
-    struct gf_report_options options = gf_report_defaults();
-    options.format = formats[size % GF_COUNT(formats)];
-    options.by = size % GF_GROUPING_COUNT;
-    options.output = "/dev/null";
-    gf_report_write(&options, (const char *const[]){path}, 1);
+    struct gf_report_request request = GF_REPORT_DEFAULTS;
+    request.format = formats[size % GF_COUNT(formats)];
+    request.options.by = size % GF_GROUPING_COUNT;
+    request.output = "/dev/null";
+    gf_report_write(&request, (const char *const[]){path}, 1);
     free(path);
     close(fd);
     return 0;

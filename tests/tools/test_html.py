@@ -5,7 +5,7 @@ import re
 
 import pytest
 from browser import browser_fixture  # noqa: F401
-from synthetic import MS, US, Log, draw, op, program, stall, whole_pass
+from synthetic import MS, US, Log, draw, op, program, stall, trial, whole_pass
 
 AXIS_PX = 52
 DRAW_LANE_PX = 68
@@ -417,3 +417,12 @@ def test_the_page_needs_no_browser_and_no_second_reading(gpuframe, tmp_path):
     blocks = dict(re.findall(r'<script type="application/json" id="(.*?)">([^<]*)</script>', html))
     assert json.loads(blocks["report"])["runs"][0]["line"]["command"] == [HOSTILE]
     assert json.loads(blocks["section-0"])["frames"]["number"] == list(range(1, 101))
+
+
+def test_any_trial_marks_its_span(gpuframe, tmp_path):
+    log = Log()
+    log.context().frame([draw(1, MS, experiment=trial(geometry_ns=US)),
+                         draw(2, MS, experiment=trial(MS, US)), draw(3, MS)], "draw")
+    html = gpuframe("report", log.write(tmp_path / "log.jsonl"), "--format", "html").stdout
+    spans = json.loads(re.search(r'id="section-0">([^<]*)<', html)[1])["timelines"][0]["spans"]
+    assert [span.get("trial", False) for span in spans] == [True, True, False]

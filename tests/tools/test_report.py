@@ -10,7 +10,7 @@ import unicodedata
 import pytest
 from conftest import COMMAND, SOURCE
 from pytest import approx
-from synthetic import MS, Log, draw, op, program, shares_in, stall, trial, whole_pass
+from synthetic import MS, US, Log, draw, op, program, shares_in, stall, trial, whole_pass
 from synthetic import report_fixture  # noqa: F401
 
 HUGE_TEXTURE = {"target": "2D", "width": 8192, "height": 8192, "depth": 1, "levels": 1,
@@ -284,3 +284,17 @@ def test_the_parts_of_a_rotated_log_are_no_killed_program(gpuframe, tmp_path):
     parts = log.write(tmp_path / "log.old", ended=False), log.write(tmp_path / "log")
     assert "killed" not in gpuframe("report", *parts).stdout
     assert "killed" in gpuframe("report", parts[0]).stdout
+
+
+@pytest.mark.parametrize("bus, geometry_ns, bound", [
+    (0.6, None, None), (0.6, 400 * US, None), (0.1, 400 * US, None), (0.7, 2400 * US, "geometry")])
+def test_a_busy_bus_is_no_part_of_a_draws_time(report, bus, geometry_ns, bound):
+    log = Log()
+    context = log.context()
+    tried = {"experiment": trial(geometry_ns=geometry_ns)} if geometry_ns else {}
+    for keys in {}, tried, {}:
+        context.frame([draw(1, 4 * MS, method="query", memory_stall=stall(bus, "bus", "panfrost"),
+                            **keys)], "draw")
+    row = report(log)["rows"][0]
+    assert row.get("bound") == bound
+    assert row["evidence"].endswith(f"; bus stalls {bus:.0%} (panfrost)")

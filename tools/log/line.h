@@ -73,6 +73,12 @@ static inline int64_t gf_frame_time_ns(const struct gf_frame_record *frame)
     return GF_MAX(frame->wall_ns - GF_MAX(frame->idle_ns, 0), 0);
 }
 
+/* Whether the draw was repeated before it was timed, in whatever variants. */
+static inline bool gf_work_has_trial(const struct gf_work_record *work)
+{
+    return work->experiment_count;
+}
+
 /* The hash that a program or shader line is about. */
 static inline uint64_t gf_line_program(const struct gf_line *line)
 {

@@ -1,10 +1,11 @@
 #include "tools/util/cli.h"
+#include "tools/util/text.h"
 
 #include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdarg.h>
-#include <stdlib.h>
 
 /* getopt_long returns a letter, or this plus the option's index. */
 #define FIRST_INDEX 256
@@ -12,59 +13,22 @@
 
 static const struct gf_verb *running;
 static const struct gf_option *current;
-static struct option long_options[MAX_OPTIONS + 2];
-static char letters[2 * MAX_OPTIONS + 4];
-
-static void say(const char *format, va_list arguments)
-{
-    fputs("gpuframe: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-}
 
 void gf_warn(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    say(format, arguments);
+    fputs("gpuframe: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
     va_end(arguments);
 }
 
-void gf_fail(const char *format, ...)
+void gf_exit_with_hint(void)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    say(format, arguments);
-    va_end(arguments);
-    exit(GF_EXIT_BAD_INPUT);
-}
-
-void gf_fail_usage(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    say(format, arguments);
-    va_end(arguments);
     fprintf(stderr, "Try 'gpuframe %s%s--help'.\n", running ? running->name : "",
             running ? " " : "");
     exit(GF_EXIT_BAD_INPUT);
-}
-
-int gf_verb_run(const struct gf_verb *verb, int argc, char **argv)
-{
-    if (verb->option_count > MAX_OPTIONS)
-        gf_fail("%s has more than %d options", verb->name, MAX_OPTIONS);
-    char *letter = stpcpy(letters, verb->takes_command ? "+:h" : ":h");
-    for (size_t i = 0; i < verb->option_count; i++) {
-        const struct gf_option *option = &verb->options[i];
-        long_options[i] =
-            (struct option){option->name, option->value != NULL, NULL, FIRST_INDEX + (int)i};
-        if (option->letter)
-            letter += sprintf(letter, "%c%s", option->letter, option->value ? ":" : "");
-    }
-    long_options[verb->option_count] = (struct option){"help", no_argument, NULL, 'h'};
-    running = verb;
-    return verb->main(argc, argv);
 }
 
 static void print_help(void)
@@ -80,19 +44,18 @@ static void print_help(void)
     printf("%-28s%s\n", "  -h, --help", "Show this");
 }
 
-int gf_option_next(int argc, char **argv)
+static void take_option(int code, char **argv)
 {
-    int code = getopt_long(argc, argv, letters, long_options, NULL);
-    if (code == -1)
-        return -1;
     if (code == 'h') {
         print_help();
         exit(EXIT_SUCCESS);
     }
     for (size_t i = 0; i < running->option_count; i++) {
         current = &running->options[i];
-        if (code == FIRST_INDEX + (int)i || code == current->letter)
-            return (int)i;
+        if (code == FIRST_INDEX + (int)i || code == current->letter) {
+            current->take(current->target);
+            return;
+        }
     }
     if (code == ':')
         gf_fail_usage("%s needs a value", argv[optind - 1]);
@@ -101,14 +64,40 @@ int gf_option_next(int argc, char **argv)
     gf_fail_usage("%s has no option %s", running->name, argv[optind - 1]);
 }
 
+int gf_verb_run(const struct gf_verb *verb, int argc, char **argv)
+{
+    if (verb->option_count > MAX_OPTIONS)
+        gf_fail("%s has more than %d options", verb->name, MAX_OPTIONS);
+    struct option names[MAX_OPTIONS + 2] = {{"help", no_argument, NULL, 'h'}};
+    char letters[2 * MAX_OPTIONS + 4];
+    char *letter = stpcpy(letters, verb->takes_command ? "+:h" : ":h");
+    for (size_t i = 0; i < verb->option_count; i++) {
+        const struct gf_option *option = &verb->options[i];
+        names[i + 1] =
+            (struct option){option->name, option->value != NULL, NULL, FIRST_INDEX + (int)i};
+        if (option->letter)
+            letter += sprintf(letter, "%c%s", option->letter, option->value ? ":" : "");
+    }
+    running = verb;
+    for (int code; (code = getopt_long(argc, argv, letters, names, NULL)) != -1;)
+        take_option(code, argv);
+    if (!*verb->operands && optind < argc)
+        gf_fail_usage("%s takes no operand, but got '%s'", verb->name, argv[optind]);
+    return verb->main(argc - optind, argv + optind);
+}
+
+void gf_option_refuse(const char *accepted)
+{
+    gf_fail_usage("--%s takes %s, not '%s'", current->name, accepted, optarg);
+}
+
 int64_t gf_option_integer(int64_t low, int64_t high)
 {
     char *end;
     errno = 0;
     int64_t value = strtoll(optarg, &end, 10);
     if (errno || end == optarg || *end || value < low || value > high)
-        gf_fail_usage("--%s takes a whole number from %" PRId64 " to %" PRId64 ", not '%s'",
-                      current->name, low, high, optarg);
+        gf_option_refuse(gf_phrase("a whole number from %" PRId64 " to %" PRId64, low, high).text);
     return value;
 }
 
@@ -117,22 +106,19 @@ double gf_option_number(double low, double high)
     char *end;
     double value = strtod(optarg, &end);
     if (end == optarg || *end || !(value >= low && value <= high))
-        gf_fail_usage("--%s takes a number from %g to %g, not '%s'", current->name, low, high,
-                      optarg);
+        gf_option_refuse(gf_phrase("a number from %g to %g", low, high).text);
     return value;
 }
 
 size_t gf_option_choice(const char *const *names, size_t count)
 {
-    char list[256] = "";
+    struct gf_phrase list = {0};
     for (size_t i = 0; i < count; i++) {
         if (strcmp(names[i], optarg) == 0)
             return i;
-        size_t used = strlen(list);
-        const char *joint = i + 1 == count ? " or " : ", ";
-        snprintf(list + used, sizeof(list) - used, "%s%s", i ? joint : "", names[i]);
+        gf_phrase_add(&list, i + 1 == count ? " or " : ", ", "%s", names[i]);
     }
-    gf_fail_usage("--%s takes %s, not '%s'", current->name, list, optarg);
+    gf_option_refuse(list.text);
 }
 
 void gf_option_range(int64_t *first, int64_t *last)
@@ -145,8 +131,7 @@ void gf_option_range(int64_t *first, int64_t *last)
         *last = *end ? strtoll(end, &end, 10) : INT64_MAX;
     }
     if (!has_first || *end || *first < 0 || *last < *first)
-        gf_fail_usage("--%s takes a range such as 100-200 or 500-, not '%s'", current->name,
-                      optarg);
+        gf_option_refuse("a range such as 100-200 or 500-");
 }
 
 void *gf_need(void *allocated)
@@ -183,6 +168,31 @@ void *gf_grow(void *items, size_t count, size_t size)
         items = gf_need(reallocarray(items, count ? 2 * count : 1, size));
     memset((char *)items + count * size, 0, size);
     return items;
+}
+
+static int heaviest_first(const void *left, const void *right, void *weights)
+{
+    size_t a = *(const size_t *)left, b = *(const size_t *)right;
+    int order = GF_COMPARE(((double *)weights)[b], ((double *)weights)[a]);
+    return order ? order : GF_COMPARE(a, b);
+}
+
+void gf_rank(void *items, size_t count, size_t size, double (*weight)(const void *item))
+{
+    char *copy = gf_new(count, size);
+    double *weights = gf_new(count, sizeof(*weights));
+    size_t *order = gf_new(count, sizeof(*order));
+    for (size_t i = 0; i < count; i++) {
+        weights[i] =
+            fmax(weight(memcpy(copy + i * size, (char *)items + i * size, size)), -INFINITY);
+        order[i] = i;
+    }
+    qsort_r(order, count, sizeof(*order), heaviest_first, weights);
+    for (size_t i = 0; i < count; i++)
+        memcpy((char *)items + i * size, copy + order[i] * size, size);
+    free(order);
+    free(weights);
+    free(copy);
 }
 
 static bool is_stdout(const char *path)

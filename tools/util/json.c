@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "tools/util/cli.h"
+#include "tools/util/text.h"
 
 struct json_object *gf_json_get(const struct json_object *object, const char *key,
                                 enum json_type type)
@@ -25,11 +26,6 @@ int64_t gf_json_integer(const struct json_object *object, const char *key)
     return value ? GF_MAX(json_object_get_int64(value), GF_ABSENT) : GF_ABSENT;
 }
 
-bool gf_json_is_true(const struct json_object *object, const char *key)
-{
-    return json_object_get_boolean(gf_json_get(object, key, json_type_boolean));
-}
-
 size_t gf_json_length(const struct json_object *array)
 {
     return json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
@@ -43,6 +39,11 @@ struct json_object *gf_json_object(void)
 struct json_object *gf_json_array(void)
 {
     return gf_need(json_object_new_array());
+}
+
+struct json_object *gf_json_id(uint32_t id)
+{
+    return gf_need(json_object_new_string(gf_phrase("%08" PRIx32, id).text));
 }
 
 struct json_object *gf_json_add(struct json_object *object, const char *key,
@@ -96,14 +97,16 @@ void gf_json_add_hex(struct json_object *object, const char *key, uint64_t value
     gf_json_add_text(object, key, value ? text : NULL);
 }
 
-void gf_json_print(FILE *out, struct json_object *object)
+size_t gf_json_print(FILE *out, struct json_object *object)
 {
-    fputs(json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE), out);
+    size_t length;
+    fputs(json_object_to_json_string_length(object, JSON_C_TO_STRING_NOSLASHESCAPE, &length), out);
     json_object_put(object);
+    return length;
 }
 
-void gf_json_print_item(FILE *out, size_t index, struct json_object *item)
+size_t gf_json_print_item(FILE *out, size_t index, struct json_object *item)
 {
     fputs(index ? ",\n" : "\n", out);
-    gf_json_print(out, item);
+    return gf_json_print(out, item);
 }

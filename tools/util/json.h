@@ -10,13 +10,13 @@ struct json_object *gf_json_get(const struct json_object *object, const char *ke
                                 enum json_type type);
 const char *gf_json_text(const struct json_object *object, const char *key);
 int64_t gf_json_integer(const struct json_object *object, const char *key);
-bool gf_json_is_true(const struct json_object *object, const char *key);
 
 /* The length of an array; 0 for anything else. */
 size_t gf_json_length(const struct json_object *array);
 
 struct json_object *gf_json_object(void);
 struct json_object *gf_json_array(void);
+struct json_object *gf_json_id(uint32_t id); /* A draw's */
 
 /* Takes over `value` and returns it. */
 struct json_object *gf_json_add(struct json_object *object, const char *key,
@@ -34,7 +34,7 @@ void gf_json_add_ns(struct json_object *object, const char *key, double ns);
 /* A draw's id (8 digits) or a program's hash (16), unless it is 0. */
 void gf_json_add_hex(struct json_object *object, const char *key, uint64_t value, int digits);
 
-/* Writes `object` with no line breaks, and frees it. */
-void gf_json_print(FILE *out, struct json_object *object);
+/* Writes `object` with no line breaks, and frees it. Returns the bytes written. */
+size_t gf_json_print(FILE *out, struct json_object *object);
 /* The same for item `index` of an array that is open, on a line of its own. */
-void gf_json_print_item(FILE *out, size_t index, struct json_object *item);
+size_t gf_json_print_item(FILE *out, size_t index, struct json_object *item);

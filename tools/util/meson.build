@@ -1,5 +1,6 @@
 tools_sources += files(
   'cli.c',
   'json.c',
+  'notes.c',
   'text.c',
 )

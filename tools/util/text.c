@@ -77,19 +77,35 @@ size_t gf_text_whole_bytes(const char *text, size_t bytes)
     return bytes;
 }
 
-void gf_phrase_add(struct gf_phrase *phrase, const char *joint, const char *format, ...)
+static void __attribute__((format(printf, 3, 0)))
+append(struct gf_phrase *phrase, const char *joint, const char *format, va_list arguments)
 {
     size_t used = strlen(phrase->text);
     snprintf(phrase->text + used, sizeof(phrase->text) - used, "%s", used ? joint : "");
     used = strlen(phrase->text);
-    va_list arguments;
-    va_start(arguments, format);
     int length = vsnprintf(phrase->text + used, sizeof(phrase->text) - used, format, arguments);
-    va_end(arguments);
     if (used + length < sizeof(phrase->text))
         return;
     /* The cut may have split a character, and the text may be bound for JSON. */
     phrase->text[gf_text_whole_bytes(phrase->text, sizeof(phrase->text) - 2)] = '\0';
+}
+
+struct gf_phrase gf_phrase(const char *format, ...)
+{
+    struct gf_phrase phrase = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    append(&phrase, "", format, arguments);
+    va_end(arguments);
+    return phrase;
+}
+
+void gf_phrase_add(struct gf_phrase *phrase, const char *joint, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    append(phrase, joint, format, arguments);
+    va_end(arguments);
 }
 
 /* The end of as much of `text` as fits in `columns`. */
@@ -126,6 +142,12 @@ int gf_text_print(FILE *out, const char *text, int columns)
         return print_span(out, text, end);
     int used = print_span(out, text, end_of_fit(text, columns - (int)strlen(ELLIPSIS)));
     return used + fprintf(out, "%.*s", GF_MAX(columns, 0), ELLIPSIS);
+}
+
+void gf_text_end_line(FILE *out, int used, const char *text)
+{
+    gf_text_print(out, text, GF_COLUMNS - used);
+    fputc('\n', out);
 }
 
 void gf_text_print_padded(FILE *out, const char *text, int columns)

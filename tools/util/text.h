@@ -31,6 +31,8 @@ struct gf_phrase {
     char text[1024];
 };
 
+struct gf_phrase gf_phrase(const char *format, ...) GF_PRINTF(1);
+
 /* Appends the formatted text, after `joint` unless the phrase is empty. */
 void gf_phrase_add(struct gf_phrase *phrase, const char *joint, const char *format, ...)
     GF_PRINTF(3);
@@ -40,7 +42,9 @@ void gf_phrase_add(struct gf_phrase *phrase, const char *joint, const char *form
  * is wider than `columns`. Returns the columns used.
  */
 int gf_text_print(FILE *out, const char *text, int columns);
-/* The same, then padded with spaces to `columns`. */
+/* The same, as the rest of a line that has `used` columns already. */
+void gf_text_end_line(FILE *out, int used, const char *text);
+/* Like the first, then padded with spaces to `columns`. */
 void gf_text_print_padded(FILE *out, const char *text, int columns);
 /* The same, as a paragraph of whole lines. It opens with `lead`, and keeps that much indent. */
 void gf_text_print_wrapped(FILE *out, const char *lead, const char *text);

@@ -1,42 +1,37 @@
 /* gpuframe counters: the GPU's counters over an interval, or the list of them. */
 #include <math.h>
-#include <stdlib.h>
 #include <strings.h>
 #include <unistd.h>
 
 #include "counters/backends/backend.h"
 #include "counters/backends/mali/mali.h"
 #include "tools/render/metrics/print.h"
+#include "tools/verbs/options.h"
 #include "tools/verbs/probe/probe.h"
-#include "tools/verbs/verbs.h"
 
 /* A Mali's counters have 32 bits, which a few seconds fill. */
 #define MAX_STEP_NS (GF_NS_PER_S / 4)
 
-enum {
-    OPTION_LIST,
-    OPTION_GPU,
-    OPTION_INTERVAL,
-    OPTION_PER,
-    OPTION_BANDWIDTH,
-    OPTION_FORMAT
-};
-
-static const struct gf_option options[] = {
-    [OPTION_LIST] = {"list", NULL, "List the names that GPUFRAME_COUNTERS accepts"},
-    [OPTION_GPU] = {"gpu", "MODEL", "List those of this Mali, such as G52, instead of this GPU's"},
-    [OPTION_INTERVAL] = {"interval", "SECONDS", "How long to count (default 1)"},
-    [OPTION_PER] = GF_OPTION_PER,
-    [OPTION_BANDWIDTH] = GF_OPTION_BANDWIDTH,
-    [OPTION_FORMAT] = {"format", "text|json", "How to print the result"},
-};
-
-struct request {
+static struct {
     bool list;
-    bool json;
+    enum gf_style style;
     const char *model;
     double seconds;
     struct gf_metric_options metrics;
+} request = {.seconds = 1};
+
+static void take_seconds(void *seconds)
+{
+    *(double *)seconds = gf_option_number(0.001, 86400);
+}
+
+static const struct gf_option options[] = {
+    {"list", NULL, "List the names that GPUFRAME_COUNTERS accepts", gf_take_flag, &request.list},
+    {"gpu", "MODEL", "List those of this Mali, such as G52, instead of this GPU's", gf_take_text,
+     &request.model},
+    {"interval", "SECONDS", "How long to count (default 1)", take_seconds, &request.seconds},
+    GF_METRIC_OPTIONS(&request.metrics),
+    {"format", "text|json", "How to print the result", gf_take_style, &request.style},
 };
 
 static struct listed {
@@ -56,13 +51,12 @@ static noreturn void fail_for_lack_of_counters(const struct gf_probe *probe, con
     bool has_fix = false;
     for (size_t i = 0; i < probe->sources.status_count; i++) {
         const struct gf_backend_status *status = &probe->sources.statuses[i];
-        if (status->active ||
-            (!status->fix && strcmp(status->name, gf_backend_names[GF_BACKEND_panfrost]) != 0))
+        if (status->active || (!status->fix && !gf_backend_is(status->name, GF_BACKEND_MALI)))
             continue;
         gf_warn("%s is off: %s", status->name, status->reason);
         if (status->fix)
             gf_warn("fix: %s", status->fix);
-        has_fix |= status->fix && strcmp(status->name, gf_backend_names[GF_BACKEND_panfrost]) == 0;
+        has_fix |= status->fix && gf_backend_is(status->name, GF_BACKEND_MALI);
     }
     if (!has_fix)
         gf_warn("%s: %s", probe->gl.renderer, advice);
@@ -147,7 +141,7 @@ static void count_step(const struct gf_sources *sources, struct interval *interv
     interval->overflow |= span.sample.overflow;
 
     for (size_t i = 0; i < sources->counter_count; i++) {
-        if (strcmp(sources->counters[i].backend, gf_backend_names[GF_BACKEND_panfrost]) != 0)
+        if (!gf_backend_is(sources->counters[i].backend, GF_BACKEND_MALI))
             interval->values[i] = NAN;
         else if (counts[i] == GF_ABSENT)
             gf_fail("the GPU stopped answering requests for its counters; look in dmesg");
@@ -156,24 +150,20 @@ static void count_step(const struct gf_sources *sources, struct interval *interv
     }
 }
 
-static void print_interval(const struct gf_sources *sources, const struct interval *interval,
-                           const struct request *request)
+static void print_interval(const struct gf_sources *sources, const struct interval *interval)
 {
     const struct gf_counted counted = {&sources->gpu, sources->counters, interval->values,
                                        sources->counter_count, (double)interval->ns};
-    struct gf_metrics metrics;
-    gf_metrics_derive(&metrics, &counted, &request->metrics);
-    struct gf_figure counters[GF_MAX_COUNTERS];
-    for (size_t i = 0; i < counted.count; i++)
-        counters[i] = gf_counted_figure(&counted, i, request->metrics.per);
+    struct gf_summary summary;
+    gf_summarize(&summary, &counted, &request.metrics);
 
-    if (request->json) {
+    if (request.style == GF_STYLE_JSON) {
         struct json_object *root = gf_json_object();
         gf_json_add_text(root, "gpu", sources->gpu.model);
         gf_json_add_integer(root, "interval_ns", interval->ns);
         gf_json_add_flag(root, "overflow", interval->overflow);
-        gf_figures_add_json(root, "metrics", metrics.of, metrics.count);
-        gf_figures_add_json(root, "counters", counters, counted.count);
+        gf_figures_add_json(root, "metrics", summary.metrics.of, summary.metrics.count);
+        gf_figures_add_json(root, "counters", summary.counters, counted.count);
         gf_json_print(stdout, root);
         putchar('\n');
         return;
@@ -183,61 +173,42 @@ static void print_interval(const struct gf_sources *sources, const struct interv
     if (interval->overflow)
         puts("A counter overflowed, so some figures are too low.");
     puts("\nMetrics");
-    gf_figures_print(stdout, metrics.of, metrics.count);
+    gf_figures_print(stdout, summary.metrics.of, summary.metrics.count);
     puts("\nCounters");
-    gf_figures_print(stdout, counters, counted.count);
+    gf_figures_print(stdout, summary.counters, counted.count);
 }
 
-static void count_interval(const struct request *request)
+static void count_interval(void)
 {
     struct gf_probe *probe = gf_probe_create((struct gf_probe_options){0});
-    if (!probe->sources.statuses[GF_BACKEND_panfrost].active)
+    bool sees_whole_gpu = false;
+    for (size_t i = 0; i < probe->sources.active_count; i++)
+        sees_whole_gpu |= gf_backend_is(probe->sources.active[i]->name, GF_BACKEND_MALI);
+    if (!sees_whole_gpu)
         fail_for_lack_of_counters(
             probe,
             "only Panfrost counts other programs' work; 'gpuframe run' measures one program");
     struct interval interval = {0};
-    int64_t wanted_ns = (int64_t)(request->seconds * (double)GF_NS_PER_S);
+    int64_t wanted_ns = (int64_t)(request.seconds * (double)GF_NS_PER_S);
     for (int64_t step = 0; interval.ns < wanted_ns; step++)
         count_step(&probe->sources, &interval, step, GF_MIN(wanted_ns - interval.ns, MAX_STEP_NS));
-    print_interval(&probe->sources, &interval, request);
+    print_interval(&probe->sources, &interval);
     gf_probe_destroy(probe);
 }
 
-static struct request parse_request(int argc, char **argv)
+static int counters_main(size_t operand_count, char **operands)
 {
-    static const char *const formats[] = {"text", "json"};
-    struct request request = {.seconds = 1};
-    for (int option; (option = gf_option_next(argc, argv)) >= 0;) {
-        if (option == OPTION_LIST)
-            request.list = true;
-        else if (option == OPTION_GPU)
-            request.model = optarg;
-        else if (option == OPTION_INTERVAL)
-            request.seconds = gf_option_number(0.001, 86400);
-        else if (option == OPTION_PER)
-            request.metrics.per = gf_option_per();
-        else if (option == OPTION_BANDWIDTH)
-            request.metrics.bandwidth_gib_s = gf_option_bandwidth();
-        else
-            request.json = gf_option_choice(formats, GF_COUNT(formats)) == 1;
-    }
-    if (optind < argc)
-        gf_fail_usage("counters takes no operand, but got '%s'", argv[optind]);
-    return request;
-}
-
-static int counters_main(int argc, char **argv)
-{
-    struct request request = parse_request(argc, argv);
+    (void)operand_count;
+    (void)operands;
     if (request.model)
         note_counters_of_model(request.model);
     else if (request.list)
         note_counters_of_this_gpu();
     else
-        count_interval(&request);
+        count_interval();
 
     if (listed_count)
-        (request.json ? print_list_as_json : print_list_as_text)();
+        (request.style == GF_STYLE_JSON ? print_list_as_json : print_list_as_text)();
     free(listed);
     gf_output_close(stdout, NULL);
     return EXIT_SUCCESS;

@@ -1,81 +1,49 @@
 /* gpuframe diff */
-#include <getopt.h>
 #include <math.h>
-#include <stdlib.h>
 
-#include "tools/analysis/diff/diff.h"
 #include "tools/log/paths.h"
-#include "tools/verbs/verbs.h"
+#include "tools/render/diff/words.h"
+#include "tools/verbs/options.h"
 
 #define MAX_FAIL_OVER_PERCENT 1e6
 
-enum {
-    METRIC,
-    FAIL_OVER,
-    CONTEXT,
-    FRAMES,
-    TOP,
-    FORMAT,
-    OUTPUT,
-};
-
-static const struct gf_option options[] = {
-    [METRIC] = {"metric", "NAME", "Judge by gpu (default), median, p95, p99, cpu or a counter"},
-    [FAIL_OVER] = {"fail-over", "PERCENT", "Exit with 1 if a context is surely this much worse"},
-    [CONTEXT] = {"context", "N", "Only this context of each run"},
-    [FRAMES] = {"frames", "RANGE", "Only these frames of each context, such as 100-"},
-    [TOP] = {"top", "N", "Draws for each context (default: 10 as text, else all)"},
-    [FORMAT] = {"format", "NAME", "text (default) or json"},
-    [OUTPUT] = {"output", "FILE", "Write the comparison here, not to standard output", 'o'},
-};
-
-static const char *const format_names[] = {"text", "json"};
-static void (*const printers[])(FILE *, const struct gf_diff *) = {gf_diff_print_text,
-                                                                   gf_diff_print_json};
-
-struct request {
+static struct {
     struct gf_diff_options options;
-    bool names_metric;
     struct gf_profile_options filter;
-    size_t format;
+    enum gf_style style;
     const char *output;
-};
+} request = {{.fail_over = NAN}};
 
-static struct request parse(int argc, char **argv)
+static void take_percent(void *part)
 {
-    struct request request = {{"gpu", NAN}};
-    for (int option; (option = gf_option_next(argc, argv)) >= 0;) {
-        request.names_metric |= option == METRIC;
-        if (option == METRIC)
-            request.options.metric = optarg;
-        else if (option == FAIL_OVER)
-            request.options.fail_over = gf_option_number(0, MAX_FAIL_OVER_PERCENT) / 100;
-        else if (option == CONTEXT)
-            gf_profile_take_context(&request.filter);
-        else if (option == FRAMES)
-            gf_profile_take_frames(&request.filter);
-        else if (option == TOP)
-            request.options.top = gf_option_integer(1, INT32_MAX);
-        else if (option == FORMAT)
-            request.format = gf_option_choice(format_names, GF_COUNT(format_names));
-        else
-            request.output = optarg;
-    }
-    if (argc - optind != GF_SIDES)
-        gf_fail_usage("diff needs BEFORE and AFTER, each a log or a directory of logs");
-    if (strcmp(argv[optind], "-") == 0 && strcmp(argv[optind + 1], "-") == 0)
-        gf_fail_usage("only one side can come from standard input");
-    return request;
+    *(double *)part = gf_option_number(0, MAX_FAIL_OVER_PERCENT) / 100;
 }
 
-static bool read_side(struct gf_side *side, const char *operand, const struct request *request)
+static const struct gf_option options[] = {
+    {"metric", "NAME", "Judge by gpu (default), median, p95, p99, cpu or a counter", gf_take_text,
+     &request.options.metric},
+    {"fail-over", "PERCENT", "Exit with 1 if a context is surely this much worse", take_percent,
+     &request.options.fail_over},
+    {"context", "N", "Only this context of each run", gf_take_context, &request.filter},
+    {"frames", "RANGE", "Only these frames of each context, such as 100-", gf_take_frames,
+     &request.filter},
+    {"top", "N", "Draws for each context (default: 10 as text, else all)", gf_take_count,
+     &request.options.top},
+    {"format", "NAME", "text (default) or json", gf_take_style, &request.style},
+    {"output", "FILE", "Write the comparison here, not to standard output", gf_take_text,
+     &request.output, 'o'},
+};
+
+static bool read_side(struct gf_side *side, const char *operand)
 {
     struct gf_log_paths paths;
     gf_log_paths_init(&paths, operand);
-    bool is_read = gf_output_spares_logs(request->output, paths.of, paths.count) &&
-                   gf_side_init(side, operand, &paths, request->filter);
+    bool is_read = gf_output_spares_logs(request.output, paths.of, paths.count) &&
+                   gf_side_init(side, operand, &paths, request.filter);
     gf_log_paths_finish(&paths);
-    return is_read;
+    if (is_read && !side->profile->section_count)
+        gf_warn("%s: there is no whole frame to compare", operand);
+    return is_read && side->profile->section_count;
 }
 
 static bool has_metric(const struct gf_diff *diff)
@@ -104,24 +72,29 @@ static int gate_status(const struct gf_diff *diff)
     return diff->failed_count ? GF_EXIT_GATE_FAILED : GF_EXIT_BAD_INPUT;
 }
 
-static int conclude(struct gf_diff *diff, const struct request *request)
+static int conclude(struct gf_diff *diff)
 {
     gf_diff_compare(diff);
-    if (request->names_metric && !has_metric(diff))
+    if (request.options.metric && !has_metric(diff))
         return GF_EXIT_BAD_INPUT;
-    FILE *out = gf_output_open(request->output);
-    printers[request->format](out, diff);
-    gf_output_close(out, request->output);
+    gf_diff_gather_notes(diff);
+    FILE *out = gf_output_open(request.output);
+    (request.style == GF_STYLE_JSON ? gf_diff_print_json : gf_diff_print_text)(out, diff);
+    gf_output_close(out, request.output);
     return gate_status(diff);
 }
 
-static int diff_main(int argc, char **argv)
+static int diff_main(size_t operand_count, char **operands)
 {
-    struct request request = parse(argc, argv);
+    if (operand_count != GF_SIDES)
+        gf_fail_usage("diff needs BEFORE and AFTER, each a log or a directory of logs");
+    if (strcmp(operands[GF_BEFORE], "-") == 0 && strcmp(operands[GF_AFTER], "-") == 0)
+        gf_fail_usage("only one side can come from standard input");
     struct gf_diff diff = {request.options};
-    bool is_read = read_side(&diff.sides[GF_BEFORE], argv[optind], &request) &&
-                   read_side(&diff.sides[GF_AFTER], argv[optind + 1], &request);
-    int status = is_read ? conclude(&diff, &request) : GF_EXIT_BAD_INPUT;
+    diff.options.metric = request.options.metric ? request.options.metric : "gpu";
+    bool is_read = read_side(&diff.sides[GF_BEFORE], operands[GF_BEFORE]) &&
+                   read_side(&diff.sides[GF_AFTER], operands[GF_AFTER]);
+    int status = is_read ? conclude(&diff) : GF_EXIT_BAD_INPUT;
     gf_diff_finish(&diff);
     return status;
 }

@@ -1,29 +1,25 @@
 /* gpuframe doctor: what can be measured here, and what would unlock the rest. */
 #include <errno.h>
 #include <glob.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "tools/render/metrics/print.h"
+#include "tools/verbs/options.h"
 #include "tools/verbs/probe/bandwidth.h"
 #include "tools/verbs/probe/probe.h"
-#include "tools/verbs/verbs.h"
 
-enum {
-    OPTION_BANDWIDTH,
-    OPTION_GLES
-};
+static bool measures_bandwidth;
+static struct gf_probe_options probe_options;
 
 static const struct gf_option options[] = {
-    [OPTION_BANDWIDTH] = {"bandwidth", NULL, "Measure the memory ceiling too"},
-    [OPTION_GLES] = {"gles", NULL, "Examine a GLES context instead of a desktop GL one"},
+    {"bandwidth", NULL, "Measure the memory ceiling too", gf_take_flag, &measures_bandwidth},
+    {"gles", NULL, "Examine a GLES context instead of a desktop GL one", gf_take_flag,
+     &probe_options.gles},
 };
 
 static void print_fact(const char *label, const char *text)
 {
-    char lead[32];
-    snprintf(lead, sizeof(lead), "%-18s", label);
-    gf_text_print_wrapped(stdout, lead, text);
+    gf_text_print_wrapped(stdout, gf_phrase("%-18s", label).text, text);
 }
 
 /* On one line however long, so that it can be pasted. */
@@ -102,8 +98,8 @@ static void print_stalls(const struct gf_sources *sources)
 static void print_bandwidth(const struct gf_probe *probe)
 {
     struct gf_bandwidth bandwidth = gf_bandwidth_measure(&probe->gl);
-    struct gf_phrase text = {0};
-    gf_phrase_add(&text, "", "%.3g GiB/s, read and written, in the fastest copy of a %s texture",
+    struct gf_phrase text =
+        gf_phrase("%.3g GiB/s, read and written, in the fastest copy of a %s texture",
                   bandwidth.gib_s, gf_text_bytes(bandwidth.texture_bytes).text);
     if (probe->device.quirks.software)
         gf_phrase_add(&text, "; ", "here the CPU may be the limit, not the memory");
@@ -111,23 +107,18 @@ static void print_bandwidth(const struct gf_probe *probe)
     printf("%-18suse it: gpuframe report --bandwidth %.3g LOG\n", "", bandwidth.gib_s);
 }
 
-static int doctor_main(int argc, char **argv)
+static int doctor_main(size_t operand_count, char **operands)
 {
-    bool is_given[GF_COUNT(options)] = {0};
-    for (int option; (option = gf_option_next(argc, argv)) >= 0;)
-        is_given[option] = true;
-    if (optind < argc)
-        gf_fail_usage("doctor takes no operand, but got '%s'", argv[optind]);
-
-    struct gf_probe *probe =
-        gf_probe_create((struct gf_probe_options){.gles = is_given[OPTION_GLES]});
+    (void)operand_count;
+    (void)operands;
+    struct gf_probe *probe = gf_probe_create(probe_options);
     print_device(probe);
     puts("\nBackends");
     for (size_t i = 0; i < probe->sources.status_count; i++)
         print_backend(&probe->sources, &probe->sources.statuses[i]);
     putchar('\n');
     print_stalls(&probe->sources);
-    if (is_given[OPTION_BANDWIDTH])
+    if (measures_bandwidth)
         print_bandwidth(probe);
     else
         print_fact("Bandwidth", "not measured: add --bandwidth");

@@ -1,23 +1,17 @@
 /* gpuframe export */
-#include <getopt.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "tools/log/paths.h"
 #include "tools/render/export/timeline.h"
-#include "tools/verbs/verbs.h"
+#include "tools/verbs/options.h"
 
-enum {
-    OUTPUT,
-    CONTEXT,
-    FRAMES,
-};
+static const char *output = "-";
+static struct gf_profile_options filter;
 
 static const struct gf_option options[] = {
-    [OUTPUT] = {"output", "FILE", "Write the trace here, not to standard output", 'o'},
-    [CONTEXT] = {"context", "N", "Only this context"},
-    [FRAMES] = {"frames", "RANGE", "Only these frames of each context: 7, 100-200 or 500-"},
+    {"output", "FILE", "Write the trace here, not to standard output", gf_take_text, &output, 'o'},
+    GF_FILTER_OPTIONS(&filter),
 };
 
 static void warn_of_gaps(const struct gf_trace_timeline *timeline)
@@ -29,7 +23,7 @@ static void warn_of_gaps(const struct gf_trace_timeline *timeline)
                 "others");
 }
 
-static int write_trace(const char *log, const char *output, struct gf_profile_options filter)
+static int write_trace(const char *log)
 {
     struct gf_trace_timeline timeline = {gf_perfetto_create(output), filter};
     bool is_read = gf_log_read(log, gf_trace_timeline_add, &timeline, NULL);
@@ -41,25 +35,14 @@ static int write_trace(const char *log, const char *output, struct gf_profile_op
     return is_read && timeline.placed_lines ? EXIT_SUCCESS : GF_EXIT_BAD_INPUT;
 }
 
-static int export_main(int argc, char **argv)
+static int export_main(size_t operand_count, char **operands)
 {
-    struct gf_profile_options filter = {0};
-    const char *output = "-";
-    for (int option; (option = gf_option_next(argc, argv)) >= 0;) {
-        if (option == OUTPUT)
-            output = optarg;
-        else if (option == CONTEXT)
-            gf_profile_take_context(&filter);
-        else
-            gf_profile_take_frames(&filter);
-    }
-    if (argc - optind != 1)
+    if (operand_count != 1)
         gf_fail_usage("export needs one log, or - for standard input");
     if (strcmp(output, "-") == 0 && isatty(STDOUT_FILENO))
         gf_fail_usage("a trace is binary; name a file for it with -o");
-    const char *log = argv[optind];
-    return gf_output_spares_logs(output, &log, 1) ? write_trace(log, output, filter)
-                                                  : GF_EXIT_BAD_INPUT;
+    const char *log = operands[0];
+    return gf_output_spares_logs(output, &log, 1) ? write_trace(log) : GF_EXIT_BAD_INPUT;
 }
 
 const struct gf_verb gf_export_verb = {

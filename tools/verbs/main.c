@@ -1,14 +1,15 @@
 /* The gpuframe command: finds the verb and hands over to it. */
 #include <locale.h>
-#include <stdlib.h>
 
-#include "tools/verbs/verbs.h"
+#include "tools/util/cli.h"
 
-/* In the order of --help. */
-static const struct gf_verb *const verbs[] = {
-    &gf_run_verb,     &gf_report_verb,   &gf_diff_verb,   &gf_export_verb,
-    &gf_shaders_verb, &gf_counters_verb, &gf_doctor_verb, NULL,
-};
+/* NAME.c defines gf_NAME_verb. They are in the order of --help. */
+#define VERBS(X) X(run) X(report) X(diff) X(export) X(shaders) X(counters) X(doctor)
+
+#define DECLARE(name) extern const struct gf_verb gf_##name##_verb;
+#define ADDRESS(name) &gf_##name##_verb,
+VERBS(DECLARE)
+static const struct gf_verb *const verbs[] = {VERBS(ADDRESS) NULL};
 
 static void print_help(FILE *out)
 {

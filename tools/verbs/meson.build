@@ -3,6 +3,7 @@ tools_sources += files(
   'diff.c',
   'doctor.c',
   'export.c',
+  'options.c',
   'probe/bandwidth.c',
   'probe/probe.c',
   'report.c',

@@ -1,35 +1,18 @@
 /* gpuframe report */
-#include <getopt.h>
-#include <stdlib.h>
+#include "tools/verbs/reporting.h"
 
-#include "tools/analysis/report/report.h"
-#include "tools/verbs/verbs.h"
-
-enum {
-    CONTEXT = GF_REPORT_OPTION_COUNT,
-    FRAMES,
-};
+static struct gf_report_request request = GF_REPORT_DEFAULTS;
 
 static const struct gf_option options[] = {
-    GF_REPORT_OPTIONS,
-    [CONTEXT] = {"context", "N", "Only this context"},
-    [FRAMES] = {"frames", "RANGE", "Only these frames of each context: 7, 100-200 or 500-"},
+    GF_REPORT_OPTIONS(request),
+    GF_FILTER_OPTIONS(&request.filter),
 };
 
-static int report(int argc, char **argv)
+static int report(size_t operand_count, char **operands)
 {
-    struct gf_report_options chosen = gf_report_defaults();
-    for (int option; (option = gf_option_next(argc, argv)) >= 0;) {
-        if (option == CONTEXT)
-            gf_profile_take_context(&chosen.filter);
-        else if (option == FRAMES)
-            gf_profile_take_frames(&chosen.filter);
-        else
-            gf_report_take_option(&chosen, option);
-    }
-    if (optind == argc)
+    if (!operand_count)
         gf_fail_usage("report needs a log, or - for standard input");
-    bool is_written = gf_report_write(&chosen, (const char *const *)argv + optind, argc - optind);
+    bool is_written = gf_report_write(&request, (const char *const *)operands, operand_count);
     return is_written ? EXIT_SUCCESS : GF_EXIT_BAD_INPUT;
 }
 

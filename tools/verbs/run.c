@@ -2,57 +2,42 @@
 #include <errno.h>
 #include <getopt.h>
 #include <libgen.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "tools/analysis/report/report.h"
+#include "tools/verbs/reporting.h"
 #include "tools/verbs/run/launch.h"
 #include "tools/verbs/run/logs.h"
-#include "tools/verbs/verbs.h"
 
-enum {
-    LOG = GF_REPORT_OPTION_COUNT,
-    DETAIL,
-    BUDGET,
-    FRAMES,
-    FRAME_END,
-    BACKENDS,
-    COUNTERS,
-    SHADERS,
-    PROCESS,
-    OPTION_COUNT,
-};
-
-static const struct gf_option options[OPTION_COUNT] = {
-    GF_REPORT_OPTIONS,
-    [LOG] = {"log", "PATH", "Where the log goes; %e is the program's name, %p its pid"},
-    [DETAIL] = {"detail", "LEVEL", "auto (default), all, pass or off"},
-    [BUDGET] = {"budget", "PERCENT", "How much of the run time auto may cost (default: 3)"},
-    [FRAMES] = {"frames", "RANGE", "Record only these frames of each context: 100-200 or 500-"},
-    [FRAME_END] = {"frame-end", "CALL", "auto (default), swap, finish, readback, fence or flush"},
-    [BACKENDS] = {"backends", "LIST", "Backends to use, or -NAME to leave one out"},
-    [COUNTERS] = {"counters", "LIST", "Hardware counters by name or glob, or all"},
-    [SHADERS] = {"shaders", NULL, "Record shader sources and compiler statistics"},
-    [PROCESS] = {"process", "GLOB", "Record only programs of this name"},
-};
-
-static const char *const variables[OPTION_COUNT] = {
-    [LOG] = "GPUFRAME_OUTPUT",          [DETAIL] = "GPUFRAME_DETAIL",
-    [BUDGET] = "GPUFRAME_BUDGET",       [FRAMES] = "GPUFRAME_FRAMES",
-    [FRAME_END] = "GPUFRAME_FRAME_END", [BACKENDS] = "GPUFRAME_BACKENDS",
-    [COUNTERS] = "GPUFRAME_COUNTERS",   [SHADERS] = "GPUFRAME_SHADERS",
-    [PROCESS] = "GPUFRAME_PROCESS",
-};
+static struct gf_report_request report = GF_REPORT_DEFAULTS;
 
 /* The library would only warn and go on, and the user would have played the level for nothing. */
-static void pass_on_setting(int option, const char *text)
+static void pass_on(void *variable)
 {
     char accepted[GF_ACCEPTED_SIZE];
-    if (!gf_settings_check(variables[option], text, accepted))
-        gf_fail_usage("--%s takes %s, not '%s'", options[option].name, accepted, text);
-    setenv(variables[option], text, true);
+    const char *text = optarg ? optarg : "1";
+    if (!gf_settings_check(variable, text, accepted))
+        gf_option_refuse(accepted);
+    setenv(variable, text, true);
 }
+
+static const struct gf_option options[] = {
+    GF_REPORT_OPTIONS(report),
+    {"log", "PATH", "Where the log goes; %e is the program's name, %p its pid", pass_on,
+     "GPUFRAME_OUTPUT"},
+    {"detail", "LEVEL", "auto (default), all, pass or off", pass_on, "GPUFRAME_DETAIL"},
+    {"budget", "PERCENT", "How much of the run time auto may cost (default: 3)", pass_on,
+     "GPUFRAME_BUDGET"},
+    {"frames", "RANGE", "Record only these frames of each context: 100-200 or 500-", pass_on,
+     "GPUFRAME_FRAMES"},
+    {"frame-end", "CALL", "auto (default), swap, finish, readback, fence or flush", pass_on,
+     "GPUFRAME_FRAME_END"},
+    {"backends", "LIST", "Backends to use, or -NAME to leave one out", pass_on,
+     "GPUFRAME_BACKENDS"},
+    {"counters", "LIST", "Hardware counters by name or glob, or all", pass_on, "GPUFRAME_COUNTERS"},
+    {"shaders", NULL, "Record shader sources and compiler statistics", pass_on, "GPUFRAME_SHADERS"},
+    {"process", "GLOB", "Record only programs of this name", pass_on, "GPUFRAME_PROCESS"},
+};
 
 static void check_output(const char *path)
 {
@@ -70,7 +55,7 @@ static void check_output(const char *path)
 static void explain_silence(const char *program)
 {
     gf_warn("nothing was recorded, so no GL or GLES draw of %s was seen. If it did draw:", program);
-    if (getenv(variables[PROCESS]) || getenv(variables[FRAMES]))
+    if (getenv("GPUFRAME_PROCESS") || getenv("GPUFRAME_FRAMES"))
         fputs("- It may not match --process, or may have ended before --frames.\n", stderr);
     fputs("- It may use Vulkan, which gpuframe does not see. Look for its GL renderer option.\n"
           "- It may have GL linked statically, or load its renderer with RTLD_DEEPBIND.\n"
@@ -81,30 +66,23 @@ static void explain_silence(const char *program)
           stderr);
 }
 
-static int run(int argc, char **argv)
+static int run(size_t operand_count, char **operands)
 {
-    struct gf_report_options report = gf_report_defaults();
-    for (int option; (option = gf_option_next(argc, argv)) >= 0;) {
-        if (option < GF_REPORT_OPTION_COUNT)
-            gf_report_take_option(&report, option);
-        else
-            pass_on_setting(option, options[option].value ? optarg : "1");
-    }
-    if (optind == argc)
+    if (!operand_count)
         gf_fail_usage("run needs a program");
     check_output(report.output);
 
     struct gf_logs logs;
     gf_logs_init(&logs);
     gf_launch_preload();
-    int status = gf_launch(argv + optind);
+    int status = gf_launch(operands);
 
     if (!gf_logs_are_streamed(&logs)) {
         gf_logs_find(&logs);
         if (logs.count)
             gf_report_write(&report, (const char *const *)logs.paths, logs.count);
         else
-            explain_silence(argv[optind]);
+            explain_silence(operands[0]);
     }
     gf_logs_finish(&logs);
     gf_launch_exit_like(status);

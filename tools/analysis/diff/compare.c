@@ -4,7 +4,6 @@
 
 #include "tools/analysis/diff/diff.h"
 #include "tools/util/cli.h"
-#include "util/median.h"
 
 /* The ends of an interval that is too wide to judge by are this factor apart. */
 #define WIDE_FACTOR 1.2
@@ -63,32 +62,11 @@ static bool fails_gate(const struct gf_diff *diff, const struct gf_context_chang
            context->metric->change.chance < GF_RISK / (double)diff->comparable_count;
 }
 
-/* Contexts differ too much in size to rank by time. Ties keep the order in which they ran. */
-static int largest_first(const void *left, const void *right, void *data)
+/* Contexts differ too much in size to rank by time. */
+static double size_of_change(const void *context)
 {
-    const struct gf_context_change *contexts = data;
-    size_t places[] = {*(const size_t *)left, *(const size_t *)right};
-    double sizes[GF_COUNT(places)];
-    for (size_t i = 0; i < GF_COUNT(places); i++) {
-        const struct gf_figure_change *metric = contexts[places[i]].metric;
-        sizes[i] = metric ? fmax(fabs(log1p(metric->change.relative.estimate)), -1) : -1;
-    }
-    int order = gf_compare_doubles(&sizes[1], &sizes[0]);
-    return order ? order : (places[0] > places[1]) - (places[0] < places[1]);
-}
-
-static void rank_contexts(struct gf_diff *diff)
-{
-    size_t count = diff->context_count, *order = gf_new(count, sizeof(*order));
-    for (size_t i = 0; i < count; i++)
-        order[i] = i;
-    qsort_r(order, count, sizeof(*order), largest_first, diff->contexts);
-    struct gf_context_change *ranked = gf_new(count, sizeof(*ranked));
-    for (size_t i = 0; i < count; i++)
-        ranked[i] = diff->contexts[order[i]];
-    free(order);
-    free(diff->contexts);
-    diff->contexts = ranked;
+    const struct gf_figure_change *metric = ((const struct gf_context_change *)context)->metric;
+    return metric ? fabs(log1p(metric->change.relative.estimate)) : NAN;
 }
 
 void gf_diff_compare(struct gf_diff *diff)
@@ -101,7 +79,7 @@ void gf_diff_compare(struct gf_diff *diff)
         context->verdict = verdict_of(context);
         diff->comparable_count += gf_context_change_is_comparable(context);
     }
-    rank_contexts(diff);
+    gf_rank(diff->contexts, diff->context_count, sizeof(*diff->contexts), size_of_change);
     for (size_t i = 0; i < diff->context_count; i++) {
         struct gf_context_change *context = &diff->contexts[i];
         gf_diff_compare_draws(diff, context);
@@ -109,7 +87,6 @@ void gf_diff_compare(struct gf_diff *diff)
         diff->failed_count += context->fails_gate;
     }
     gf_diff_find_differences(diff);
-    gf_diff_gather_notes(diff);
 }
 
 void gf_diff_finish(struct gf_diff *diff)
@@ -125,9 +102,7 @@ void gf_diff_finish(struct gf_diff *diff)
     for (size_t i = 0; i < diff->difference_count; i++)
         free(diff->differences[i].name);
     free(diff->differences);
-    for (size_t i = 0; i < diff->note_count; i++)
-        free(diff->notes[i]);
-    free(diff->notes);
+    gf_notes_finish(&diff->notes);
     gf_side_finish(&diff->sides[GF_BEFORE]);
     gf_side_finish(&diff->sides[GF_AFTER]);
 }

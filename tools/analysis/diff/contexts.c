@@ -174,7 +174,7 @@ static int earliest_first(const void *left, const void *right)
     const struct gf_run_record *b = (*(const struct gf_section *const *)right)->context->run->line;
     int order = strcmp(a->started ? a->started : "", b->started ? b->started : "");
     int64_t a_ns = gf_run_origin_ns(a), b_ns = gf_run_origin_ns(b);
-    return order ? order : (a_ns > b_ns) - (a_ns < b_ns);
+    return order ? order : GF_COMPARE(a_ns, b_ns);
 }
 
 static struct candidates candidates_of(const struct gf_side *side)

@@ -1,11 +1,9 @@
 /* A comparison of two sides. docs/internals/analysis.md defines its figures. */
 #pragma once
 
-#include <stdio.h>
-
 #include "tools/analysis/diff/side.h"
 #include "tools/analysis/metrics/metrics.h"
-#include "tools/util/text.h"
+#include "tools/util/notes.h"
 
 struct gf_diff_options {
     const char *metric;
@@ -80,8 +78,7 @@ struct gf_diff {
     size_t failed_count;
     struct gf_difference *differences;
     size_t difference_count;
-    char **notes;
-    size_t note_count;
+    struct gf_notes notes;
 };
 
 /* Fills in the rest of a diff whose options and sides are set. */
@@ -110,22 +107,6 @@ void gf_diff_match_contexts(struct gf_diff *diff);
 void gf_diff_compare_figures(const struct gf_diff *diff, struct gf_context_change *context);
 void gf_diff_compare_draws(const struct gf_diff *diff, struct gf_context_change *context);
 void gf_diff_find_differences(struct gf_diff *diff);
+
+/* notes.c: for a diff that has been compared. */
 void gf_diff_gather_notes(struct gf_diff *diff);
-
-/* words.c */
-
-/* "3", "3/2" for one of several surfaces, or "3 (was 2)". */
-struct gf_phrase gf_diff_context_name(const struct gf_context_change *context);
-struct gf_phrase gf_diff_draw_name(const struct gf_diff *diff, const struct gf_draw_change *draw);
-/* How a draw's shaders or size changed. Empty if they did not. */
-struct gf_phrase gf_diff_draw_edits(const struct gf_draw_change *draw);
-struct gf_brief gf_diff_value_text(const struct gf_figure_change *figure, enum gf_when when);
-/* A verdict's name, but "fell" and "rose" for a ratio, which is not good or bad by itself. */
-const char *gf_diff_verdict_text(const struct gf_figure_change *figure);
-/* Says so if a ratio and the total above its line moved in opposite directions. Else empty. */
-struct gf_phrase gf_diff_disagreement(const struct gf_context_change *context,
-                                      const struct gf_figure_change *ratio);
-struct gf_phrase gf_diff_gate_text(const struct gf_diff *diff);
-
-void gf_diff_print_text(FILE *out, const struct gf_diff *diff);
-void gf_diff_print_json(FILE *out, const struct gf_diff *diff);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "tools/analysis/diff/diff.h"
-#include "tools/render/metrics/print.h"
 #include "tools/util/cli.h"
 
 #define MAX_DIFFERENCES 64

@@ -19,7 +19,7 @@ static int compare_places(const struct gf_row *a, const struct gf_row *b)
 {
     if (a->index.value != b->index.value)
         return a->index.value < b->index.value ? -1 : 1;
-    return a->kind != b->kind ? (int)b->kind - (int)a->kind : (a->id > b->id) - (a->id < b->id);
+    return a->kind != b->kind ? (int)b->kind - (int)a->kind : GF_COMPARE(a->id, b->id);
 }
 
 static int in_frame_order(const void *left, const void *right)

@@ -18,16 +18,6 @@ static const struct {
     double fraction;
 } percentiles[] = {{"median_ns", 0.5}, {"p95_ns", 0.95}, {"p99_ns", 0.99}};
 
-static const struct stall_names {
-    const char *kind;
-    const char *ratio; /* As the metrics name it */
-    const char *time;
-} stalls[] = {
-    {"shader", "shader_stall", "shader_stall_ns"},
-    {"texture", "texture_stall", "texture_stall_ns"},
-    {"bus", "bus_stall", "bus_stall_ns"},
-};
-
 struct gathered {
     struct gf_figure_change figure;
     struct gf_observations sides[GF_SIDES];
@@ -201,21 +191,22 @@ static struct gf_observation stall_of_draws(const struct gf_section *section, co
 }
 
 /* A stall is a ratio, and a faster shader raises it. The time spent stalled is the total. */
-static void add_stall(struct gatherer *gatherer, const struct stall_names *names)
+static void add_stall(struct gatherer *gatherer, const struct gf_stall_kind *kind)
 {
     struct gf_observation gpu = gf_side_gpu_ns(gatherer->side, gatherer->section), ratio = {NAN};
-    const struct gathered *counted = find(gatherer, names->ratio);
+    const struct gathered *counted = find(gatherer, kind->ratio_name);
     if (counted)
         ratio = counted->sides[gatherer->when].of[gatherer->run];
     if (isnan(ratio.value))
-        ratio = stall_of_draws(gatherer->section, names->kind, gpu.drift);
+        ratio = stall_of_draws(gatherer->section, kind->name, gpu.drift);
     add(gatherer,
-        (struct gf_figure_change){{names->ratio, "ratio"}, GF_FIGURE_RATIO, names->time, "gpu_ns"},
+        (struct gf_figure_change){
+            {kind->ratio_name, "ratio"}, GF_FIGURE_RATIO, kind->time_name, "gpu_ns"},
         ratio);
     struct gf_observation time = {ratio.value * gpu.value, .freedom = INFINITY};
     add_error(&time, &ratio, gpu.value);
     add_error(&time, &gpu, ratio.value);
-    add(gatherer, (struct gf_figure_change){{names->time, "ns"}, GF_FIGURE_TOTAL}, time);
+    add(gatherer, (struct gf_figure_change){{kind->time_name, "ns"}, GF_FIGURE_TOTAL}, time);
 }
 
 static void add_run(struct gatherer *gatherer)
@@ -223,8 +214,8 @@ static void add_run(struct gatherer *gatherer)
     add_times(gatherer);
     if (gatherer->section->context->counter_count)
         add_counted(gatherer);
-    for (size_t i = 0; i < GF_COUNT(stalls); i++)
-        add_stall(gatherer, &stalls[i]);
+    for (const struct gf_stall_kind *kind = gf_stall_kinds; kind->name; kind++)
+        add_stall(gatherer, kind);
 }
 
 static void conclude(struct gf_context_change *context, struct gathered *gathered)

@@ -129,7 +129,7 @@ static int by_key(const void *left, const void *right)
     const struct keyed *a = left, *b = right;
     if (a->key != b->key)
         return a->key < b->key ? -1 : 1;
-    return (a->place > b->place) - (a->place < b->place);
+    return GF_COMPARE(a->place, b->place);
 }
 
 static struct keyed_draws key_draws(struct matcher *matcher, enum gf_when when, unsigned rule)

@@ -1,9 +1,7 @@
 /* What a reader must know to trust a comparison. */
-#include <stdlib.h>
 
+#include "tools/analysis/report/notes.h"
 #include "tools/analysis/diff/diff.h"
-#include "tools/analysis/report/report.h"
-#include "tools/util/cli.h"
 
 static bool is_paired_up(const struct gf_context_change *context)
 {
@@ -53,11 +51,6 @@ static const struct {
                   "to be sure. Record more runs, or on a quieter machine."},
 };
 
-static void add_note(struct gf_diff *diff, const char *lead, const char *text)
-{
-    *GF_APPEND(diff->notes, diff->note_count) = gf_format("%s%s", lead, text);
-}
-
 static void note_caveats(struct gf_diff *diff)
 {
     for (size_t i = 0; i < GF_COUNT(caveats); i++) {
@@ -65,44 +58,25 @@ static void note_caveats(struct gf_diff *diff)
         for (size_t j = 0; j < diff->context_count; j++)
             applies |= is_paired_up(&diff->contexts[j]) && caveats[i].applies(&diff->contexts[j]);
         if (applies)
-            add_note(diff, "", caveats[i].text);
+            gf_notes_add_text(&diff->notes, caveats[i].text);
     }
-}
-
-static bool has_note(const struct gf_report *report, const char *text)
-{
-    for (size_t i = 0; i < report->note_count; i++) {
-        if (strcmp(report->notes[i], text) == 0)
-            return true;
-    }
-    return false;
 }
 
 /* Those that a report of each side would have. */
 static void note_logs(struct gf_diff *diff)
 {
-    struct gf_report reports[GF_SIDES];
+    static const char *const leads[GF_SIDES] = {"Before: ", "After: "};
+    struct gf_notes sides[GF_SIDES] = {gf_profile_notes(diff->sides[GF_BEFORE].profile, NULL),
+                                       gf_profile_notes(diff->sides[GF_AFTER].profile, NULL)};
     for (size_t when = 0; when < GF_SIDES; when++) {
-        const struct gf_profile *profile = diff->sides[when].profile;
-        reports[when] = (struct gf_report){
-            .profile = profile, .groups = gf_new(profile->section_count, sizeof(struct gf_groups))};
-        gf_report_gather_notes(&reports[when]);
-    }
-    for (size_t when = 0; when < GF_SIDES; when++) {
-        for (size_t i = 0; i < reports[when].note_count; i++) {
-            const char *text = reports[when].notes[i];
-            if (!has_note(&reports[!when], text))
-                add_note(diff, when == GF_BEFORE ? "Before: " : "After: ", text);
-            else if (when == GF_BEFORE)
-                add_note(diff, "", text);
+        for (size_t i = 0; i < sides[when].count; i++) {
+            const char *text = sides[when].of[i];
+            gf_notes_add(&diff->notes, "%s%s",
+                         gf_notes_have(&sides[!when], text) ? "" : leads[when], text);
         }
     }
-    for (size_t when = 0; when < GF_SIDES; when++) {
-        for (size_t i = 0; i < reports[when].note_count; i++)
-            free(reports[when].notes[i]);
-        free(reports[when].notes);
-        free(reports[when].groups);
-    }
+    gf_notes_finish(&sides[GF_BEFORE]);
+    gf_notes_finish(&sides[GF_AFTER]);
 }
 
 void gf_diff_gather_notes(struct gf_diff *diff)

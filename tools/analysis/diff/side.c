@@ -94,9 +94,7 @@ bool gf_side_init(struct gf_side *side, const char *operand, const struct gf_log
     filter.observe = observe;
     filter.observer = side;
     side->profile = gf_profile_load(paths->of, paths->count, &filter);
-    if (side->profile && !side->profile->section_count)
-        gf_warn("%s: there is no whole frame to compare", operand);
-    return side->profile && side->profile->section_count;
+    return side->profile;
 }
 
 size_t gf_side_run_count(const struct gf_side *side)

@@ -11,7 +11,7 @@ struct gf_side {
     struct gf_map tracks;
 };
 
-/* Returns false, having said why, if a log is refused or none has a frame. Finish it even so. */
+/* Returns false, having said why, if a log is refused. Finish it even so. */
 bool gf_side_init(struct gf_side *side, const char *operand, const struct gf_log_paths *paths,
                   struct gf_profile_options filter);
 void gf_side_finish(struct gf_side *side);

@@ -3,7 +3,7 @@
 #include "counters/backends/hardware/stall.h"
 #include "counters/backends/mali/mali.h"
 #include "metrics.tsv.h"
-#include "tools/util/cli.h"
+#include "output/stall.h"
 
 enum metric_kind {
     KIND_GPU,
@@ -25,35 +25,13 @@ static const struct metric_row {
     struct gf_formula formula;
 } rows[] = {METRICS_ROWS};
 
-/* These come from the rules that the library uses, so that the two cannot disagree. */
-static const struct {
-    const char *kind;
-    const char *name;
-    const char *meaning;
-} stalls[] = {
-    {"shader", "shader_stall", "Time threads starved, mostly on memory"},
-    {"texture", "texture_stall", "Time spent waiting for texels only"},
-    {"bus", "bus_stall", "The worse of the two bus stalls"},
-};
-
-_Static_assert(GF_COUNT(rows) + GF_COUNT(stalls) <= GF_MAX_METRICS, "raise GF_MAX_METRICS");
+_Static_assert(GF_COUNT(rows) + GF_MAX_STALL_KINDS <= GF_MAX_METRICS, "raise GF_MAX_METRICS");
 
 struct derivation {
     const struct gf_counted *counted;
     const struct gf_metric_options *options;
     const struct gf_metrics *so_far;
 };
-
-enum gf_per gf_option_per(void)
-{
-    static const char *const names[] = {"gpu", "core", "unit"};
-    return gf_option_choice(names, GF_COUNT(names));
-}
-
-double gf_option_bandwidth(void)
-{
-    return gf_option_number(0.001, 1e6);
-}
 
 static ptrdiff_t find_counter(const struct gf_counted *counted, const char *name)
 {
@@ -126,16 +104,17 @@ struct gf_figure gf_counted_figure(const struct gf_counted *counted, size_t inde
     return figure;
 }
 
+/* These come from the rules that the library uses, so that the two cannot disagree. */
 static void add_stalls(struct gf_metrics *metrics, const struct derivation *derivation)
 {
-    for (size_t i = 0; i < GF_COUNT(stalls); i++) {
+    for (const struct gf_stall_kind *kind = gf_stall_kinds; kind->name; kind++) {
         double ratio = NAN;
         for (const struct gf_stall_rule *rule = gf_stall_rules; rule->kind; rule++) {
-            if (isnan(ratio) && strcmp(rule->kind, stalls[i].kind) == 0)
+            if (isnan(ratio) && strcmp(rule->kind, kind->name) == 0)
                 ratio = gf_stall_rule_ratio(rule, derivation->counted->gpu, look_up, derivation);
         }
-        metrics->of[metrics->count++] = (struct gf_figure){
-            stalls[i].name, "ratio", stalls[i].meaning, GF_BASIS_AVERAGE, .value = ratio};
+        metrics->of[metrics->count++] = (struct gf_figure){kind->ratio_name, "ratio", kind->legend,
+                                                           GF_BASIS_AVERAGE, .value = ratio};
     }
 }
 
@@ -168,4 +147,23 @@ void gf_metrics_derive(struct gf_metrics *metrics, const struct gf_counted *coun
             spread_over_cores(&metrics->of[i], counted->gpu, one_unit[i], options->per);
     }
     add_stalls(metrics, &derivation);
+}
+
+struct gf_phrase gf_gpu_text(const struct gf_gpu_info *gpu)
+{
+    struct gf_phrase phrase = {0};
+    if (!gpu->model)
+        return phrase;
+    gf_phrase_add(&phrase, "", "%s", gpu->model);
+    if (gpu->cores > 0)
+        gf_phrase_add(&phrase, ": ", "%d core%s", gpu->cores, gf_text_plural(gpu->cores));
+    double units = (double)gpu->cores * gpu->units_per_core;
+    if (units > 0)
+        gf_phrase_add(&phrase, ", ", "%.0f unit%s", units, gf_text_plural(units));
+    if (gpu->l2_slices > 0)
+        gf_phrase_add(&phrase, ", ", "%d L2 slice%s", gpu->l2_slices,
+                      gf_text_plural(gpu->l2_slices));
+    if (gpu->bus_bytes > 0)
+        gf_phrase_add(&phrase, ", ", "%d-byte bus", gpu->bus_bytes);
+    return phrase;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "output/record.h"
+#include "tools/util/text.h"
 
 #define GF_MAX_METRICS 80
 
@@ -16,19 +17,6 @@ struct gf_metric_options {
     enum gf_per per;
     double bandwidth_gib_s; /* 0 if unknown */
 };
-
-/* Rows for a verb's option table, and the readers of their values. */
-#define GF_OPTION_PER                                                                              \
-    {                                                                                              \
-        "per", "gpu|core|unit", "Show shader-core totals for the GPU (default), a core or a unit"  \
-    }
-#define GF_OPTION_BANDWIDTH                                                                        \
-    {                                                                                              \
-        "bandwidth", "GIB_S",                                                                      \
-            "Show traffic as a share of this, from 'gpuframe doctor --bandwidth'"                  \
-    }
-enum gf_per gf_option_per(void);
-double gf_option_bandwidth(void);
 
 /* The counters of one draw, pass, frame or interval, as the hardware gave them. */
 struct gf_counted {
@@ -76,3 +64,6 @@ const struct gf_figure *gf_metrics_find(const struct gf_metrics *metrics, const 
 
 /* One counter, converted by its scope. */
 struct gf_figure gf_counted_figure(const struct gf_counted *counted, size_t index, enum gf_per per);
+
+/* "Mali-G57: 3 cores, 6 units, 2 L2 slices, 16-byte bus". Empty if the model is unknown. */
+struct gf_phrase gf_gpu_text(const struct gf_gpu_info *gpu);

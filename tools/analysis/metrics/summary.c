@@ -2,20 +2,26 @@
 
 #include <math.h>
 
-bool gf_counter_is_from(const struct gf_counter_info *counter, const char *backend)
-{
-    return counter->backend && strcmp(counter->backend, backend) == 0;
-}
-
 bool gf_has_hardware_counters(const struct gf_context *context)
 {
     for (size_t i = 0; i < context->counter_count; i++) {
         const struct gf_counter_info *counter = &context->counters[i];
         if ((counter->backend || context->line->gpu.model) &&
-            !gf_counter_is_from(counter, "pipeline"))
+            !gf_backend_is(counter->backend, GF_BACKEND_PORTABLE))
             return true;
     }
     return false;
+}
+
+void gf_summarize(struct gf_summary *summary, const struct gf_counted *counted,
+                  const struct gf_metric_options *options)
+{
+    memcpy(summary->values, counted->values, counted->count * sizeof(*counted->values));
+    summary->ns = counted->ns;
+    gf_metrics_derive(&summary->metrics, counted, options);
+    summary->counter_count = counted->count;
+    for (size_t i = 0; i < counted->count; i++)
+        summary->counters[i] = gf_counted_figure(counted, i, options->per);
 }
 
 static void summarize(struct gf_summary *summary, const struct gf_context *context,
@@ -23,12 +29,12 @@ static void summarize(struct gf_summary *summary, const struct gf_context *conte
 {
     const struct gf_counted counted = {&context->line->gpu, context->counters, values,
                                        context->counter_count, ns};
-    memcpy(summary->values, values, counted.count * sizeof(*values));
-    summary->ns = ns;
-    gf_metrics_derive(&summary->metrics, &counted, options);
-    summary->counter_count = counted.count;
-    for (size_t i = 0; i < counted.count; i++)
-        summary->counters[i] = gf_counted_figure(&counted, i, options->per);
+    gf_summarize(summary, &counted, options);
+}
+
+double gf_summary_trusted(const struct gf_summary *summary, const char *metric)
+{
+    return summary->overflow ? NAN : gf_metrics_find(&summary->metrics, metric)->value;
 }
 
 static enum gf_frame_basis basis_of(const struct gf_section *section, const struct gf_tally *tally)
@@ -80,9 +86,8 @@ static double traffic_of(const struct gf_group *group)
 {
     struct gf_summary summary;
     gf_summarize_group(&summary, group, &(struct gf_metric_options){0});
-    double bytes = gf_metrics_find(&summary.metrics, "external_read_bytes")->value +
-                   gf_metrics_find(&summary.metrics, "external_write_bytes")->value;
-    return summary.overflow ? NAN : bytes;
+    return gf_summary_trusted(&summary, "external_read_bytes") +
+           gf_summary_trusted(&summary, "external_write_bytes");
 }
 
 double gf_pass_departure(const struct gf_group *pass)

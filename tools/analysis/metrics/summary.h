@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tools/analysis/metrics/metrics.h"
-#include "tools/analysis/report/report.h"
+#include "tools/analysis/report/groups.h"
 
 /* How many passes a report names. */
 #define GF_LISTED_PASSES 4
@@ -24,9 +24,14 @@ struct gf_summary {
     enum gf_frame_basis basis; /* Only of a frame */
 };
 
+void gf_summarize(struct gf_summary *summary, const struct gf_counted *counted,
+                  const struct gf_metric_options *options);
+
+/* NAN if the metric is unknown, or too low because a counter overflowed. */
+double gf_summary_trusted(const struct gf_summary *summary, const char *metric);
+
 /* The rest of this is for contexts of which it is true. */
 bool gf_has_hardware_counters(const struct gf_context *context);
-bool gf_counter_is_from(const struct gf_counter_info *counter, const char *backend);
 
 void gf_summarize_frame(struct gf_summary *summary, const struct gf_section *section,
                         const struct gf_metric_options *options);
@@ -38,20 +43,3 @@ void gf_summarize_group(struct gf_summary *summary, const struct gf_group *group
  * unless the pass was measured whole, and each of its draws apart.
  */
 double gf_pass_departure(const struct gf_group *pass);
-
-/* remarks.c */
-void gf_metrics_print_remarks(FILE *out, const struct gf_section *section,
-                              const struct gf_summary *frame, const struct gf_groups *passes,
-                              const struct gf_metric_options *options);
-
-/* text.c */
-void gf_metrics_print_section(FILE *out, const struct gf_report *report, size_t index, size_t top);
-
-/* json.c */
-void gf_metrics_add_section_json(struct json_object *object, const struct gf_report *report,
-                                 const struct gf_section *section);
-void gf_metrics_add_group_json(struct json_object *object, const struct gf_report *report,
-                               const struct gf_group *group);
-/* Adds a number for each of the group's figures, under a CSV heading: "core_use (average)". */
-void gf_metrics_add_cells(struct json_object *cells, const struct gf_report *report,
-                          const struct gf_group *group);

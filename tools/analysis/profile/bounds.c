@@ -33,11 +33,12 @@ static double geometry_ratio(const struct gf_row *row)
 /* Shading is what is left, so it is named only when both of the others were measured. */
 static const char *bound_of(const struct gf_row *row)
 {
-    const struct gf_stall_mean *stall = row->tally.stalls.count ? row->tally.stalls.of : NULL;
+    const struct gf_stall_mean *stall = gf_row_memory_stall(row);
     double memory = stall ? stall->ratio : NAN, geometry = row->geometry_ratio;
     double shading = 1 - memory - geometry;
     bool is_clear = stall && !(memory < 2 * stall->error);
-    if (stall && memory + geometry > CREDIBLE_RATIO && strcmp(stall->source, "experiment") == 0)
+    if (stall && memory + geometry > CREDIBLE_RATIO &&
+        gf_backend_is(stall->source, GF_BACKEND_REPEATS))
         return NULL;
     if (is_clear && memory >= BOUNDING_RATIO && !(geometry > memory) && !(shading > memory))
         return "memory";
@@ -50,7 +51,7 @@ void gf_row_conclude(struct gf_row *row)
 {
     const struct gf_stalls *stalls = &row->tally.stalls;
     for (size_t i = 0; row->trials && i < stalls->count; i++) {
-        if (strcmp(stalls->of[i].source, "experiment") == 0)
+        if (gf_backend_is(stalls->of[i].source, GF_BACKEND_REPEATS))
             pool_trials(&stalls->of[i], row->trials);
     }
     row->geometry_ratio = geometry_ratio(row);

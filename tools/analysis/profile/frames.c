@@ -18,26 +18,32 @@ static double or_zero(double value)
     return isnan(value) ? 0 : value;
 }
 
-static struct gf_slow_frame parts_of(const struct gf_frame_record *frame)
+#define PART(member) #member, offsetof(struct gf_frame_record, member)
+
+const struct gf_part_key gf_parts[GF_PART_COUNT] = {
+    [GF_PART_COMPILE_NS] = {PART(compile_ns)},
+    [GF_PART_UPLOAD_NS] = {PART(upload_ns)},
+    [GF_PART_SYNC_NS] = {PART(sync_ns)},
+    [GF_PART_SWAP_NS] = {PART(swap_ns)},
+    [GF_PART_CPU_NS] = {PART(cpu_ns)},
+    [GF_PART_IDLE_NS] = {PART(idle_ns)},
+    [GF_PART_UPLOAD_BYTES] = {PART(upload_bytes)},
+    [GF_PART_DRAWS] = {PART(draws)},
+    [GF_PART_GPU_HZ] = {PART(gpu_hz)},
+};
+
+static struct gf_slow_frame parts_of(const struct gf_frame_record *record)
 {
-    return (struct gf_slow_frame){
-        .frame = frame->frame,
-        .time_ns = (double)gf_frame_time_ns(frame),
-        .gpu_ns = gf_or_nan(frame->measures.gpu_ns),
-        .parts =
-            {
-                [GF_PART_COMPILE_NS] = gf_or_nan(frame->compile_ns),
-                [GF_PART_UPLOAD_NS] = gf_or_nan(frame->upload_ns),
-                [GF_PART_SYNC_NS] = gf_or_nan(frame->sync_ns),
-                [GF_PART_SWAP_NS] = gf_or_nan(frame->swap_ns),
-                [GF_PART_CPU_NS] = gf_or_nan(frame->cpu_ns),
-                /* It is absent where the gap was too short to sleep in. */
-                [GF_PART_IDLE_NS] = (double)GF_MAX(frame->idle_ns, 0),
-                [GF_PART_UPLOAD_BYTES] = gf_or_nan(frame->upload_bytes),
-                [GF_PART_DRAWS] = gf_or_nan(frame->draws),
-                [GF_PART_GPU_HZ] = gf_or_nan(frame->gpu_hz),
-            },
+    struct gf_slow_frame frame = {
+        .frame = record->frame,
+        .time_ns = (double)gf_frame_time_ns(record),
+        .gpu_ns = gf_or_nan(record->measures.gpu_ns),
     };
+    for (size_t i = 0; i < GF_PART_COUNT; i++)
+        frame.parts[i] = gf_or_nan(*(const int64_t *)((const char *)record + gf_parts[i].offset));
+    /* It is absent where the gap was too short to sleep in. */
+    frame.parts[GF_PART_IDLE_NS] = or_zero(frame.parts[GF_PART_IDLE_NS]);
+    return frame;
 }
 
 static void offer_slow_frame(struct gf_frames *frames, const struct gf_slow_frame *frame)

@@ -22,6 +22,7 @@ struct open_context {
     struct gf_section *latest;
     struct backlog backlog;
     struct gf_frame_work work;
+    struct gf_timeline timeline;
 };
 
 struct loader {
@@ -54,12 +55,20 @@ static void clear_backlog(struct loader *loader, struct open_context *open)
     open->backlog = (struct backlog){.frame = open->backlog.frame};
 }
 
+static void forget_frame(struct loader *loader, struct open_context *open)
+{
+    clear_backlog(loader, open);
+    open->work = (struct gf_frame_work){0};
+    if (loader->profile->history)
+        gf_history_discard(loader->profile->history, &open->timeline);
+}
+
 /* Lines that never got their frame line are not a whole frame, and are left out. */
 static void close_run(struct loader *loader)
 {
     size_t cursor = 0;
     for (struct open_context *open; (open = gf_map_next(&loader->contexts, &cursor));) {
-        clear_backlog(loader, open);
+        forget_frame(loader, open);
         if (!open->context->section_count)
             free(open->context->counters);
     }
@@ -134,16 +143,6 @@ static void empty_backlog_into(struct loader *loader, struct open_context *open,
     clear_backlog(loader, open);
 }
 
-/* A backlog from another frame has lost its frame line. */
-static void enter_frame(struct loader *loader, struct open_context *open, int64_t frame)
-{
-    if (open->backlog.frame == frame)
-        return;
-    clear_backlog(loader, open);
-    open->backlog.frame = frame;
-    open->work = (struct gf_frame_work){0};
-}
-
 static void add_to_backlog(struct loader *loader, struct open_context *open,
                            const struct gf_line *line)
 {
@@ -151,6 +150,8 @@ static void add_to_backlog(struct loader *loader, struct open_context *open,
     *GF_APPEND(open->backlog.of, open->backlog.count) = entry;
     open->backlog.bytes += entry->size;
     loader->backlog_bytes += entry->size;
+    if (loader->profile->history)
+        gf_history_add_span(loader->profile->history, &open->timeline, entry);
     if (loader->backlog_bytes <= MAX_BACKLOG_BYTES)
         return;
     if (!open->latest)
@@ -188,7 +189,9 @@ static bool add_frame(struct loader *loader, struct open_context *open,
         gf_tally_add(&each->by_detail[frame->detail], &frame->measures, open->context,
                      loader->store);
     }
-    open->work = (struct gf_frame_work){0};
+    if (loader->profile->history)
+        gf_history_add_frame(loader->profile->history, &section->track, frame, &open->timeline);
+    forget_frame(loader, open);
     gf_frames_add(&section->frames, frame, loader->store);
     bool is_new_scene = gf_stretches_add(&section->frames.stretches, frame);
     /* Whoever chose the frames wants all of them. */
@@ -241,7 +244,10 @@ static bool add_line(struct loader *loader, const struct gf_line *line)
         gf_context_describe(open->context, loader->store, line);
         return true;
     }
-    enter_frame(loader, open, line->frame_number);
+    /* What is left of another frame has lost its frame line. */
+    if (open->backlog.frame != line->frame_number)
+        forget_frame(loader, open);
+    open->backlog.frame = line->frame_number;
     if (line->type != GF_LINE_FRAME) {
         add_to_backlog(loader, open, line);
         return true;
@@ -296,11 +302,13 @@ static int heaviest_first(const void *left, const void *right)
     double a_ns = fmax(a->frame_ns, -1), b_ns = fmax(b->frame_ns, -1);
     if (a_ns != b_ns)
         return a_ns > b_ns ? -1 : 1;
-    return (a->index.value > b->index.value) - (a->index.value < b->index.value);
+    return GF_COMPARE(a->index.value, b->index.value);
 }
 
 static void conclude(struct gf_profile *profile)
 {
+    if (profile->history)
+        gf_history_thin(profile->history);
     for (const struct gf_run *run = profile->runs; run; run = run->next)
         profile->dropped += run->dropped;
     for (size_t i = 0; i < profile->section_count; i++) {
@@ -327,6 +335,7 @@ void gf_profile_destroy(struct gf_profile *profile)
     for (struct gf_run *run = profile->runs; run; run = run->next)
         gf_map_clear(&run->sites);
     gf_map_clear(&profile->programs);
+    gf_history_destroy(profile->history);
     free(profile->sections);
     gf_store_finish(&profile->store);
     free(profile);
@@ -337,6 +346,7 @@ struct gf_profile *gf_profile_load(const char *const *paths, size_t path_count,
 {
     struct gf_profile *profile = gf_new(1, sizeof(*profile));
     profile->programs.value_size = sizeof(struct gf_known_program);
+    profile->history = options->keeps_history ? gf_history_create() : NULL;
     struct loader loader = {
         .profile = profile,
         .store = &profile->store,

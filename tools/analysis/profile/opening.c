@@ -65,6 +65,7 @@ struct gf_section *gf_opening_settle(struct gf_section *section)
     struct gf_frames frames = section->frames;
     memcpy(frames.by_detail, rest->frames.by_detail, sizeof(frames.by_detail));
     rest->frames = frames;
+    rest->track = section->track;
     section->frames = (struct gf_frames){0};
     section->rest = NULL;
     gf_section_finish(section);

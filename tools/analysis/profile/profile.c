@@ -1,5 +1,14 @@
 #include "tools/analysis/profile/profile.h"
 
+bool gf_profile_wants(const struct gf_profile_options *options, const struct gf_line *line)
+{
+    if (options->context && line->context_serial && line->context_serial != options->context)
+        return false;
+    return !options->has_frames || !line->measures ||
+           (line->frame_number >= options->first_frame &&
+            line->frame_number <= options->last_frame);
+}
+
 const char *gf_profile_program_label(const struct gf_profile *profile, uint64_t program)
 {
     const struct gf_known_program *known = gf_map_find(&profile->programs, program);
@@ -15,6 +24,12 @@ const struct gf_site_record *gf_run_site(const struct gf_run *run, uint32_t site
 const char *gf_run_setting(const struct gf_run *run, const char *name)
 {
     return gf_variable_value(run->line->settings, run->line->setting_count, name);
+}
+
+const struct gf_stall_mean *gf_row_memory_stall(const struct gf_row *row)
+{
+    const struct gf_stalls *stalls = &row->tally.stalls;
+    return stalls->count && gf_stall_is_cores_time(stalls->of->kind) ? stalls->of : NULL;
 }
 
 const struct gf_tally *gf_section_frame_tally(const struct gf_section *section)

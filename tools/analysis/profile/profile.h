@@ -13,6 +13,7 @@
 #include "output/stall.h"
 #include "preload/backend_list.h"
 #include "tools/analysis/profile/histogram.h"
+#include "tools/analysis/profile/history.h"
 #include "tools/analysis/profile/store.h"
 #include "tools/log/reader.h"
 #include "util/series.h"
@@ -158,6 +159,12 @@ enum gf_part {
     GF_PART_COUNT,
 };
 
+/* Their keys, in the log and in a report, and their places in a frame's record. */
+extern const struct gf_part_key {
+    const char *key;
+    size_t offset;
+} gf_parts[GF_PART_COUNT];
+
 struct gf_slow_frame {
     int64_t frame;
     bool is_disturbed; /* It was measured in detail, and that overhead is not in `time_ns`. */
@@ -229,6 +236,7 @@ struct gf_section {
     struct gf_context *context;
     uint32_t surface;
     struct gf_frames frames;
+    struct gf_track *track; /* Its single frames, if the profile has a history with room for them */
     /* How many frames were left out of all that follows, as a loading screen, and the last. */
     int64_t opening_frames;
     int64_t opening_last;
@@ -268,7 +276,8 @@ struct gf_profile {
     struct gf_run *runs;          /* A list */
     struct gf_section **sections; /* In the order of their first frames */
     size_t section_count;
-    struct gf_map programs; /* struct gf_known_program, by hash */
+    struct gf_map programs;     /* struct gf_known_program, by hash */
+    struct gf_history *history; /* NULL unless it was asked for */
     struct gf_log_damage damage;
     int64_t dropped;        /* Records that the library lost, in all runs */
     int64_t lines_left_out; /* For want of memory */
@@ -281,14 +290,11 @@ struct gf_profile_options {
     bool has_frames;  /* Only those from the next field to the one after, inclusive */
     int64_t first_frame;
     int64_t last_frame;
+    bool keeps_history;
     /* If set, it sees each line that passes the filters, so that a pipe need only be read once. */
     gf_line_handler *observe;
     void *observer;
 };
-
-/* These take the value of the --context or --frames that was just parsed. */
-void gf_profile_take_context(struct gf_profile_options *options);
-void gf_profile_take_frames(struct gf_profile_options *options);
 
 bool gf_profile_wants(const struct gf_profile_options *options, const struct gf_line *line);
 
@@ -305,6 +311,9 @@ const char *gf_profile_program_label(const struct gf_profile *profile, uint64_t 
 const struct gf_site_record *gf_run_site(const struct gf_run *run, uint32_t site);
 const char *gf_run_setting(const struct gf_run *run, const char *name);
 const struct gf_pass *gf_section_pass(const struct gf_section *section, int64_t number);
+
+/* The first of its stalls, unless that is no part of the draw's time. NULL if there is none. */
+const struct gf_stall_mean *gf_row_memory_stall(const struct gf_row *row);
 
 /* The frames whose counters and stalls are truest: pass frames, else none, else draw frames. */
 const struct gf_tally *gf_section_frame_tally(const struct gf_section *section);

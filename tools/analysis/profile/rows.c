@@ -115,7 +115,7 @@ static enum gf_trust trust_in(const struct gf_work_record *work)
         return GF_TRUST_SHARED;
     if (work->first_use || work->frame == 0)
         return GF_TRUST_COLD;
-    return work->experiment_count ? GF_TRUST_WARMED : GF_TRUST_CLEAN;
+    return gf_work_has_trial(work) ? GF_TRUST_WARMED : GF_TRUST_CLEAN;
 }
 
 static void add_to_row(struct gf_row *row, const struct gf_work_record *work,
@@ -124,7 +124,7 @@ static void add_to_row(struct gf_row *row, const struct gf_work_record *work,
     describe(row, work, store);
     row->occurrences += work->stands_for;
     row->last_frame = work->frame;
-    if (work->experiment_count)
+    if (gf_work_has_trial(work))
         add_trial(row, work, store);
 
     enum gf_trust trust = trust_in(work);

@@ -33,14 +33,12 @@ static uint64_t key_of(const struct gf_row *row, size_t rank, enum gf_grouping b
     }
 }
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 static int by_key(const void *left, const void *right)
 {
     const struct member *a = left, *b = right;
     if (a->is_remainder != b->is_remainder)
-        return COMPARE(a->is_remainder, b->is_remainder);
-    return a->key != b->key ? COMPARE(a->key, b->key) : COMPARE(a->rank, b->rank);
+        return GF_COMPARE(a->is_remainder, b->is_remainder);
+    return a->key != b->key ? GF_COMPARE(a->key, b->key) : GF_COMPARE(a->rank, b->rank);
 }
 
 static void add_groups_of_rows(struct gf_groups *groups, const struct gf_section *section,
@@ -209,9 +207,9 @@ static int64_t place_in_frame(const struct gf_group *group)
 
 int gf_group_compare(const struct gf_group *a, const struct gf_group *b)
 {
-    int order = COMPARE(fmax(b->sort_value, -1), fmax(a->sort_value, -1));
-    order = order ? order : COMPARE(fmax(b->frame_ns, -1), fmax(a->frame_ns, -1));
-    return order ? order : COMPARE(place_in_frame(a), place_in_frame(b));
+    int order = GF_COMPARE(fmax(b->sort_value, -1), fmax(a->sort_value, -1));
+    order = order ? order : GF_COMPARE(fmax(b->frame_ns, -1), fmax(a->frame_ns, -1));
+    return order ? order : GF_COMPARE(place_in_frame(a), place_in_frame(b));
 }
 
 static int by_rank(const void *left, const void *right)

@@ -1,58 +1,38 @@
-/* What a reader must know to trust a report: what was lost, left out or could not be measured. */
-#include <inttypes.h>
-#include <math.h>
-#include <stdarg.h>
-#include <stdlib.h>
+#include "tools/analysis/report/notes.h"
 
-#include "tools/analysis/report/report.h"
-#include "tools/util/text.h"
+#include <inttypes.h>
 
 #define MAX_NOTES 32
 #define HEAVY_SHARE 0.1
 #define EXCESSIVE_GPU_FACTOR 1.25
 #define STEADY_CLOCK_FACTOR 1.05
+#define EXPLAINED_GROUPS 10
 
-static void GF_PRINTF(2) note(struct gf_report *report, const char *format, ...)
+/* A log may have any number of contexts, each with reasons of its own. */
+#define note(notes, ...) ((notes)->count < MAX_NOTES ? gf_notes_add(notes, __VA_ARGS__) : (void)0)
+
+static void note_losses(struct gf_notes *notes, const struct gf_profile *profile)
 {
-    char *text;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    gf_need(length < 0 ? NULL : text);
-
-    bool is_wanted = report->note_count < MAX_NOTES;
-    for (size_t i = 0; is_wanted && i < report->note_count; i++)
-        is_wanted = strcmp(report->notes[i], text) != 0;
-    if (is_wanted)
-        *GF_APPEND(report->notes, report->note_count) = text;
-    else
-        free(text);
-}
-
-static void note_losses(struct gf_report *report)
-{
-    const struct gf_profile *profile = report->profile;
     if (profile->dropped)
-        note(report,
+        note(notes,
              "Records dropped while recording: %" PRId64 ". Their draws count for too "
              "little. A faster disk or less detail avoids it.",
              profile->dropped);
     if (profile->damage.lines)
-        note(report, "Damaged lines skipped: %" PRId64 ", the first at line %" PRId64 ".",
+        note(notes, "Damaged lines skipped: %" PRId64 ", the first at line %" PRId64 ".",
              profile->damage.lines, profile->damage.first_line);
     if (profile->lines_left_out)
-        note(report,
+        note(notes,
              "Lines left out to bound memory: %" PRId64 ". Narrow the report with "
              "--context or --frames.",
              profile->lines_left_out);
     for (const struct gf_run *run = profile->runs; run; run = run->next) {
         const char *slow_ms = gf_run_setting(run, "GPUFRAME_SLOW_MS");
         if (!run->has_ended)
-            note(report, "The log has no end line: the program was killed or is still running, or "
-                         "the log was rotated.");
+            note(notes, "The log has no end line: the program was killed or is still running, or "
+                        "the log was rotated.");
         if (slow_ms)
-            note(report,
+            note(notes,
                  "Only frames over %.16s ms and their neighbours were written, so the "
                  "percentiles are not those of the whole run.",
                  slow_ms);
@@ -60,93 +40,126 @@ static void note_losses(struct gf_report *report)
 }
 
 /* A backend for another vendor's GPU has nothing to offer, and so has no fix. */
-static void note_backends(struct gf_report *report, const struct gf_context *context)
+static void note_backends(struct gf_notes *notes, const struct gf_section *section)
 {
+    const struct gf_context *context = section->context;
     for (size_t i = 0; i < context->line->backend_count; i++) {
         const struct gf_backend_status *backend = &context->line->backends[i];
         if (!backend->name || !backend->reason)
             continue;
         if (backend->active || backend->fix || gf_backend_is(backend->name, GF_BACKEND_ESSENTIAL))
-            note(report, "%s%s: %s.", backend->name, backend->active ? "" : " is off",
+            note(notes, "%s%s: %s.", backend->name, backend->active ? "" : " is off",
                  backend->reason);
         /* Apart from the reason, a command fits on one line and can be pasted. */
         if (backend->fix)
-            note(report, "Fix for %s: %s", backend->name, backend->fix);
+            note(notes, "Fix for %s: %s", backend->name, backend->fix);
     }
 }
 
-static void note_stall_kind(struct gf_report *report, const struct gf_stall_mean *stall)
+static void note_clock(struct gf_notes *notes, const struct gf_section *section)
 {
-    static const struct {
-        const char *kind;
-        const char *meaning;
-    } kinds[] = {
-        {"texture", "texture stalls only, not vertex fetch or the framebuffer"},
-        {"shader", "time that cores had threads but could not issue"},
-        {"bus", "time that memory refused requests"},
-    };
-    for (size_t i = 0; stall->kind && i < GF_COUNT(kinds); i++) {
-        if (strcmp(kinds[i].kind, stall->kind) == 0)
-            note(report, "Stall (%s, from %s): %s.", stall->kind, stall->source, kinds[i].meaning);
-    }
-}
-
-static void note_section(struct gf_report *report, const struct gf_section *section)
-{
-    if (section->frames.is_disturbed)
-        note(report,
-             "Where every frame was measured in detail (*), frame times include that cost.");
-    if (section->frames.end == GF_END_TIMEOUT)
-        note(report, "The program marks no frames, so they were cut by time.");
-    if (section->is_isolated && section->row_count && !(section->whole_ns > 0))
-        note(report, "Where no frame was timed whole, each draw's time includes the cost of "
-                     "isolating it, and small draws count for too much. A longer run corrects it.");
-    if ((double)section->frames.highest_hz >
-        STEADY_CLOCK_FACTOR * (double)section->frames.lowest_hz)
-        note(report,
+    double lowest_hz = (double)section->frames.lowest_hz;
+    double highest_hz = (double)section->frames.highest_hz;
+    if (highest_hz > STEADY_CLOCK_FACTOR * lowest_hz)
+        note(notes,
              "The GPU's clock moved between %.0f and %.0f MHz, so times from different frames "
              "are not comparable. Pin it, as with the performance governor.",
-             (double)section->frames.lowest_hz / 1e6, (double)section->frames.highest_hz / 1e6);
-    if (section->gpu_ns >
-        EXCESSIVE_GPU_FACTOR * (section->frames.median_ns +
-                                fmax(gf_series_mean(&section->frames.parts[GF_PART_IDLE_NS]), 0)))
-        note(report, "Where GPU time exceeds the frame time, the measured frames were slower than "
-                     "most, as on a busy machine. Shares hold better than times there.");
-    if (section->pooled)
-        note(report, "There are too many different draws to tell apart, so the later ones are "
-                     "pooled. Narrow the report with --context or --frames.");
-    for (size_t detail = 0; detail < GF_COUNT(section->by_detail); detail++) {
-        if (section->by_detail[detail].counters.overflow)
-            note(report, "A counter reached its limit, so some values are too low.");
-    }
+             lowest_hz / 1e6, highest_hz / 1e6);
 }
 
-static bool lacks_trial(const struct gf_row *row)
+static bool is_disturbed(const struct gf_section *section)
 {
-    return row->kind == GF_ROW_DRAW && row->share >= HEAVY_SHARE && !row->trials &&
-           !row->tally.stalls.count && !row->tally.stalls.skipped;
+    return section->frames.is_disturbed;
 }
 
-static void note_coverage(struct gf_report *report, const struct gf_section *section)
+static bool is_cut_by_time(const struct gf_section *section)
+{
+    return section->frames.end == GF_END_TIMEOUT;
+}
+
+static bool keeps_its_floor(const struct gf_section *section)
+{
+    return section->is_isolated && section->row_count && !(section->whole_ns > 0);
+}
+
+static bool has_excessive_gpu_time(const struct gf_section *section)
+{
+    double idle_ns = fmax(gf_series_mean(&section->frames.parts[GF_PART_IDLE_NS]), 0);
+    return section->gpu_ns > EXCESSIVE_GPU_FACTOR * (section->frames.median_ns + idle_ns);
+}
+
+static bool is_pooled(const struct gf_section *section)
+{
+    return section->pooled;
+}
+
+static bool has_overflow(const struct gf_section *section)
+{
+    bool overflow = false;
+    for (size_t detail = 0; detail < GF_COUNT(section->by_detail); detail++)
+        overflow |= section->by_detail[detail].counters.overflow;
+    return overflow;
+}
+
+static bool lacks_coverage(const struct gf_section *section)
 {
     const struct gf_run *run = section->context->run;
     const char *detail = gf_run_setting(run, "GPUFRAME_DETAIL");
     if ((detail && strcmp(detail, "auto") != 0) || gf_run_setting(run, "GPUFRAME_BACKENDS"))
-        return;
-    bool draws = gf_series_mean(&section->frames.parts[GF_PART_DRAWS]) > 0;
-    if (section->row_count ? lacks_trial(section->rows[0]) : draws)
-        note(report, "Some heavy draws were not measured or tried. A longer run, or a larger "
-                     "--budget (GPUFRAME_BUDGET), covers more.");
+        return false;
+    if (!section->row_count)
+        return gf_series_mean(&section->frames.parts[GF_PART_DRAWS]) > 0;
+    const struct gf_row *top = section->rows[0];
+    return top->kind == GF_ROW_DRAW && top->share >= HEAVY_SHARE && !top->trials &&
+           !top->tally.stalls.count && !top->tally.stalls.skipped;
 }
 
-void gf_report_gather_notes(struct gf_report *report)
+/* Each is asked about every section. One whose words vary adds them itself. */
+static const struct rule {
+    bool (*applies)(const struct gf_section *section);
+    const char *text;
+    void (*add)(struct gf_notes *notes, const struct gf_section *section);
+} rules[] = {
+    {is_disturbed, "Where every frame was measured in detail (*), frame times include that cost."},
+    {is_cut_by_time, "The program marks no frames, so they were cut by time."},
+    {keeps_its_floor,
+     "Where no frame was timed whole, each draw's time includes the cost of "
+     "isolating it, and small draws count for too much. A longer run corrects it."},
+    {.add = note_clock},
+    {has_excessive_gpu_time,
+     "Where GPU time exceeds the frame time, the measured frames were slower than "
+     "most, as on a busy machine. Shares hold better than times there."},
+    {is_pooled, "There are too many different draws to tell apart, so the later ones are "
+                "pooled. Narrow the report with --context or --frames."},
+    {has_overflow, "A counter reached its limit, so some values are too low."},
+    {lacks_coverage, "Some heavy draws were not measured or tried. A longer run, or a larger "
+                     "--budget (GPUFRAME_BUDGET), covers more."},
+    {.add = note_backends},
+};
+
+static void note_stall_kinds(struct gf_notes *notes, const struct gf_groups *groups)
 {
-    note_losses(report);
-    for (size_t i = 0; i < report->profile->section_count; i++) {
-        note_section(report, report->profile->sections[i]);
-        note_coverage(report, report->profile->sections[i]);
-        note_backends(report, report->profile->sections[i]->context);
-        for (size_t group = 0; group < GF_MIN(report->groups[i].count, 10); group++)
-            note_stall_kind(report, &report->groups[i].of[group].stall);
+    for (size_t i = 0; i < GF_MIN(groups->count, EXPLAINED_GROUPS); i++) {
+        const struct gf_stall_mean *stall = &groups->of[i].stall;
+        const struct gf_stall_kind *kind = gf_stall_kind_named(stall->kind);
+        if (kind)
+            note(notes, "Stall (%s, from %s): %s.", kind->name, stall->source, kind->meaning);
     }
+}
+
+struct gf_notes gf_profile_notes(const struct gf_profile *profile, const struct gf_groups *groups)
+{
+    struct gf_notes notes = {0};
+    note_losses(&notes, profile);
+    for (size_t i = 0; i < profile->section_count; i++) {
+        for (const struct rule *rule = rules; rule < rules + GF_COUNT(rules); rule++) {
+            if (rule->add)
+                rule->add(&notes, profile->sections[i]);
+            else if (rule->applies(profile->sections[i]))
+                note(&notes, "%s", rule->text);
+        }
+        if (groups)
+            note_stall_kinds(&notes, &groups[i]);
+    }
+    return notes;
 }

@@ -139,18 +139,9 @@ static bool is_more_better(const char *statistic)
     return false;
 }
 
-static int largest_first(const void *left, const void *right)
+static double size_of(const void *change)
 {
-    const struct gf_shader_change *a = left, *b = right;
-    double a_size = fabs(gf_amounts_change(a->values)), b_size = fabs(gf_amounts_change(b->values));
-    bool is_first = a_size != b_size ? a_size > b_size : a->shader < b->shader;
-    return is_first ? -1 : 1;
-}
-
-static void rank(struct gf_shader_changes *changes)
-{
-    if (changes->count)
-        qsort(changes->of, changes->count, sizeof(*changes->of), largest_first);
+    return fabs(gf_amounts_change(((const struct gf_shader_change *)change)->values));
 }
 
 /* Returns false if no shader has the statistic on both sides. */
@@ -171,8 +162,9 @@ static bool count_shaders(struct gf_statistic_change *statistic,
         struct gf_shader_changes *list = is_helped ? &statistic->helped : &statistic->hurt;
         *GF_APPEND(list->of, list->count) = (struct gf_shader_change){&shared->of[i], values};
     }
-    rank(&statistic->helped);
-    rank(&statistic->hurt);
+    gf_rank(statistic->helped.of, statistic->helped.count, sizeof(struct gf_shader_change),
+            size_of);
+    gf_rank(statistic->hurt.of, statistic->hurt.count, sizeof(struct gf_shader_change), size_of);
     return is_shared;
 }
 

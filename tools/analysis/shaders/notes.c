@@ -19,35 +19,34 @@ static const char *const caveat_texts[GF_CAVEAT_COUNT] = {
                           "left out.",
 };
 
-void gf_shader_notes_add_catalog(struct gf_shader_notes *notes, const struct gf_catalog *catalog,
-                                 const char *side)
+static void add_caveats(struct gf_notes *notes, const struct gf_catalog *catalog, const char *lead)
 {
     for (enum gf_caveat caveat = 0; caveat < GF_CAVEAT_COUNT; caveat++) {
         if (catalog->caveats[caveat])
-            gf_phrase_add(&notes->of[notes->count++], "", "%s%s%s", side, *side ? ": " : "",
-                          caveat_texts[caveat]);
+            gf_notes_add(notes, "%s%s", lead, caveat_texts[caveat]);
     }
 }
 
-void gf_shader_notes_add_comparison(struct gf_shader_notes *notes,
-                                    const struct gf_comparison *comparison)
+struct gf_notes gf_catalog_notes(const struct gf_catalog *catalog)
 {
-    const char *old = comparison->before->renderer, *new = comparison->after->renderer;
-    size_t left_out = comparison->loops_changed;
-    gf_shader_notes_add_catalog(notes, comparison->before, "Before");
-    gf_shader_notes_add_catalog(notes, comparison->after, "After");
-    if (old && new &&strcmp(old, new) != 0)
-        gf_phrase_add(&notes->of[notes->count++], "", "The renderer changed from %s to %s.", old,
-                      new);
-    if (left_out)
-        gf_phrase_add(&notes->of[notes->count++], "",
-                      "The loop count changed in %zu shader%s, which the other statistics leave "
-                      "out, as in shader-db.",
-                      left_out, gf_text_plural((double)left_out));
+    struct gf_notes notes = {0};
+    add_caveats(&notes, catalog, "");
+    return notes;
 }
 
-void gf_shader_notes_print(FILE *out, const struct gf_shader_notes *notes, const char *lead)
+struct gf_notes gf_comparison_notes(const struct gf_comparison *comparison)
 {
-    for (size_t i = 0; i < notes->count; i++)
-        gf_text_print_wrapped(out, lead, notes->of[i].text);
+    const char *before = comparison->before->renderer, *after = comparison->after->renderer;
+    size_t left_out = comparison->loops_changed;
+    struct gf_notes notes = {0};
+    add_caveats(&notes, comparison->before, "Before: ");
+    add_caveats(&notes, comparison->after, "After: ");
+    if (before && after && strcmp(before, after) != 0)
+        gf_notes_add(&notes, "The renderer changed from %s to %s.", before, after);
+    if (left_out)
+        gf_notes_add(&notes,
+                     "The loop count changed in %zu shader%s, which the other statistics leave "
+                     "out, as in shader-db.",
+                     left_out, gf_text_plural((double)left_out));
+    return notes;
 }

@@ -1,9 +1,8 @@
 /* --format json. Rows are written one at a time, because there may be 100,000. */
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
-#include "tools/analysis/diff/diff.h"
+#include "tools/render/diff/words.h"
 #include "tools/util/cli.h"
 
 static const char *const side_keys[GF_SIDES] = {"before", "after"};
@@ -17,12 +16,9 @@ static const char *const figure_kinds[] = {
 
 static void add_interval(struct json_object *object, const char *key, struct gf_interval interval)
 {
-    char name[32];
     gf_json_add_number(object, key, interval.estimate);
-    snprintf(name, sizeof(name), "%s_low", key);
-    gf_json_add_number(object, name, interval.low);
-    snprintf(name, sizeof(name), "%s_high", key);
-    gf_json_add_number(object, name, interval.high);
+    gf_json_add_number(object, gf_phrase("%s_low", key).text, interval.low);
+    gf_json_add_number(object, gf_phrase("%s_high", key).text, interval.high);
 }
 
 static void add_change(struct json_object *object, const struct gf_change *change)
@@ -82,9 +78,7 @@ static void add_draw_side(struct json_object *object, const struct gf_draw_chang
                           enum gf_when when)
 {
     const struct gf_row *row = draw->rows[when];
-    char id[9];
-    snprintf(id, sizeof(id), "%08" PRIx32, row->id);
-    gf_json_add_text(object, "id", id);
+    gf_json_add(object, "id", gf_json_id(row->id));
     gf_json_add_integer(object, "index", row->index.value);
     gf_json_add_hex(object, "program", row->program, 16);
     gf_json_add_number(object, "share", draw->shares[when]);
@@ -155,10 +149,9 @@ void gf_diff_print_json(FILE *out, const struct gf_diff *diff)
     fputs(",\n\"differences\":[", out);
     for (size_t i = 0; i < diff->difference_count; i++)
         gf_json_print_item(out, i, difference_json(&diff->differences[i]));
-    fputs("],\n\"notes\":[", out);
-    for (size_t i = 0; i < diff->note_count; i++)
-        gf_json_print_item(out, i, gf_need(json_object_new_string(diff->notes[i])));
-    fputs("],\n\"contexts\":[", out);
+    fputs("],\n", out);
+    gf_notes_print_json(out, &diff->notes);
+    fputs(",\n\"contexts\":[", out);
     for (size_t i = 0; i < diff->context_count; i++)
         gf_json_print_item(out, i, context_json(&diff->contexts[i]));
     fputs("],\n\"rows\":[", out);

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "tools/analysis/diff/diff.h"
+#include "tools/render/diff/words.h"
 #include "tools/render/report/words.h"
 
 /* With more contexts than this, all get a line and only this many get detail. */
@@ -32,8 +32,7 @@ static struct gf_brief change_text(double change)
 
 static struct gf_phrase interval_text(const struct gf_interval *relative)
 {
-    struct gf_phrase text = {0};
-    gf_phrase_add(&text, "", "%s", change_text(relative->low).text);
+    struct gf_phrase text = gf_phrase("%s", change_text(relative->low).text);
     if (isfinite(relative->low) && relative->low + 1 <= MAX_FACTOR)
         gf_phrase_add(&text, " to ", "%s", change_text(relative->high).text);
     return text;
@@ -50,12 +49,6 @@ struct cells {
 
 static const struct gf_interval no_interval = {NAN, NAN, NAN};
 
-static void print_line(FILE *out, int used, const char *text)
-{
-    gf_text_print(out, text, GF_COLUMNS - used);
-    fputc('\n', out);
-}
-
 static void print_columns(FILE *out, int name_columns, const char *name, const char *tail)
 {
     fprintf(out, "  %-*s" CHANGE_FORMAT "%s\n", name_columns, name, "before", "after", "change",
@@ -70,7 +63,7 @@ static void print_cells(FILE *out, int name_columns, const struct cells *cells)
         fprintf(out, CHANGE_FORMAT, cells->values[GF_BEFORE].text, cells->values[GF_AFTER].text,
                 change_text(cells->relative.estimate).text, interval_text(&cells->relative).text,
                 *cells->tail.text ? VERDICT_COLUMNS : 0, cells->verdict);
-    print_line(out, used, cells->tail.text);
+    gf_text_end_line(out, used, cells->tail.text);
 }
 
 /* Takes a NULL figure. */
@@ -101,7 +94,7 @@ static void print_side(FILE *out, const char *lead, const struct gf_side *side)
     struct gf_phrase command = gf_words_command(side->profile->sections[0]->context->run);
     if (command.text[0])
         gf_phrase_add(&line, " of ", "%s", command.text);
-    print_line(out, 0, line.text);
+    gf_text_end_line(out, 0, line.text);
 }
 
 static void print_differences(FILE *out, const struct gf_diff *diff)
@@ -110,8 +103,7 @@ static void print_differences(FILE *out, const struct gf_diff *diff)
         fputs("\nThese differ too, and may be the cause of what follows:\n", out);
     for (size_t i = 0; i < diff->difference_count; i++) {
         const struct gf_difference *difference = &diff->differences[i];
-        struct gf_phrase line = {0};
-        gf_phrase_add(&line, "", "%s:", difference->name);
+        struct gf_phrase line = gf_phrase("%s:", difference->name);
         for (size_t when = 0; when < GF_SIDES; when++) {
             const char *value = difference->values[when].text;
             gf_phrase_add(&line, when == GF_BEFORE ? " " : " -> ", "%s", *value ? value : "(none)");
@@ -246,10 +238,7 @@ void gf_diff_print_text(FILE *out, const struct gf_diff *diff)
         print_summary(out, diff);
     for (size_t i = 0; i < GF_MIN(diff->context_count, DETAILED_CONTEXTS); i++)
         print_context(out, diff, &diff->contexts[i]);
-    if (diff->note_count)
-        fputc('\n', out);
-    for (size_t i = 0; i < diff->note_count; i++)
-        gf_text_print_wrapped(out, "- ", diff->notes[i]);
+    gf_notes_print_list(out, &diff->notes);
     if (!isnan(diff->options.fail_over)) {
         fputc('\n', out);
         gf_text_print_wrapped(out, "", gf_diff_gate_text(diff).text);

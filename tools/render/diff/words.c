@@ -1,16 +1,15 @@
-/* A comparison's findings in plain words, the same in every format. */
+#include "tools/render/diff/words.h"
+
 #include <inttypes.h>
 #include <math.h>
 
-#include "tools/analysis/diff/diff.h"
 #include "tools/render/metrics/print.h"
 #include "tools/render/report/words.h"
 
 struct gf_phrase gf_diff_context_name(const struct gf_context_change *context)
 {
     const struct gf_section *section = gf_context_change_section(context);
-    struct gf_phrase name = {0};
-    gf_phrase_add(&name, "", "%" PRIu32, section->context->serial);
+    struct gf_phrase name = gf_phrase("%" PRIu32, section->context->serial);
     if (section->context->section_count > 1)
         gf_phrase_add(&name, "/", "%" PRIu32, section->surface);
     const struct gf_repeats *before = &context->sides[GF_BEFORE];

@@ -158,8 +158,7 @@ static void add_samples(const struct item *item)
                    (double)count->value);
     }
     if (measures->memory_stall.kind) {
-        struct gf_phrase what = {0};
-        gf_phrase_add(&what, "", "%s_stall", measures->memory_stall.kind);
+        struct gf_phrase what = gf_phrase("%s_stall", measures->memory_stall.kind);
         add_sample(item, what.text, "%", 100 * measures->memory_stall.ratio);
     }
 }

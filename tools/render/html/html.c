@@ -8,59 +8,26 @@
 #include <stdlib.h>
 
 #include "tools/render/html/data.h"
-#include "tools/render/html/history.h"
 #include "tools/render/html/page.h"
 #include "tools/render/html/programs.h"
-#include "tools/render/html/tables.h"
+#include "tools/render/html/sections.h"
 #include "tools/render/report/words.h"
 
 #define MAX_TABLE_BYTES (16 << 20)
 
-struct observer {
-    struct gf_history *history;
-    struct gf_programs *programs;
-};
-
 /* The sections that the page shows: those that have a track. */
 struct shown {
     const struct gf_section *sections[GF_HISTORY_MAX_SECTIONS];
-    const struct gf_track *tracks[GF_HISTORY_MAX_SECTIONS];
     const struct gf_groups *groups[GF_HISTORY_MAX_SECTIONS];
     size_t count;
 };
 
-static void *create_observer(void)
-{
-    struct observer *observer = gf_new(1, sizeof(*observer));
-    *observer = (struct observer){gf_history_create(), gf_programs_create()};
-    return observer;
-}
-
-static void observe(const struct gf_line *line, void *data)
-{
-    struct observer *observer = data;
-    gf_history_add(observer->history, line);
-    gf_programs_add(observer->programs, line);
-}
-
-static void destroy_observer(void *data)
-{
-    struct observer *observer = data;
-    gf_history_destroy(observer->history);
-    gf_programs_destroy(observer->programs);
-    free(observer);
-}
-
 static void choose_sections(struct shown *shown, const struct gf_report *report)
 {
-    const struct observer *observer = report->observer;
     for (size_t i = 0; i < report->profile->section_count; i++) {
-        const struct gf_section *section = report->profile->sections[i];
-        const struct gf_track *track = gf_history_track(observer->history, section);
-        if (!track || shown->count == GF_HISTORY_MAX_SECTIONS)
+        if (!report->profile->sections[i]->track)
             continue;
-        shown->sections[shown->count] = section;
-        shown->tracks[shown->count] = track;
+        shown->sections[shown->count] = report->profile->sections[i];
         shown->groups[shown->count++] = &report->groups[i];
     }
 }
@@ -88,18 +55,30 @@ static struct json_object *summary_json(const struct gf_report *report,
     return summary;
 }
 
+static struct json_object *trial_sources_json(void)
+{
+    struct json_object *names = gf_json_array();
+    for (const char *const *name = gf_backend_names; *name; name++) {
+        if (gf_backend_is(*name, GF_BACKEND_REPEATS))
+            json_object_array_add(names, json_object_new_string(*name));
+    }
+    return names;
+}
+
 static void print_overview(FILE *out, const struct gf_report *report, const struct shown *shown)
 {
-    const struct observer *observer = report->observer;
     gf_data_open(out, "report");
     fprintf(out, "{\"by\":\"%s\",\"sections_left_out\":%zu,\"shader_lines_lost\":%" PRId64,
             gf_grouping_names[report->options->by], report->profile->section_count - shown->count,
-            gf_programs_lines_lost(observer->programs));
+            gf_programs_lines_lost(report->observer));
     fputs(",\"sort\":", out);
     gf_data_print_item(out, 0, gf_need(json_object_new_string(report->options->sort)));
+    fputs(",\"trial_sources\":", out);
+    gf_data_print(out, trial_sources_json(), GF_DATA_TEXT_BYTES);
+    gf_report_print_findings(out, report, gf_data_print_item);
     fputs(",\n\"notes\":[", out);
-    for (size_t i = 0; i < report->note_count; i++)
-        gf_data_print_item(out, i, gf_need(json_object_new_string(report->notes[i])));
+    for (size_t i = 0; i < report->notes.count; i++)
+        gf_data_print_item(out, i, gf_need(json_object_new_string(report->notes.of[i])));
     fputs("],\n\"runs\":[", out);
     for (size_t i = 0; i < shown->count; i++) {
         const struct gf_run *run = shown->sections[i]->context->run;
@@ -119,7 +98,7 @@ static void print_sections(FILE *out, const struct gf_report *report, const stru
     for (size_t i = 0; i < shown->count; i++) {
         gf_data_open(out, "section-%zu", i);
         fputc('{', out);
-        gf_track_print(out, shown->tracks[i]);
+        gf_track_print(out, shown->sections[i]->track);
         fputs(",\n\"tables\":", out);
         size_t share_bytes = spare_bytes / (shown->count - i);
         size_t used_bytes = gf_tables_print(out, report, shown->sections[i], share_bytes);
@@ -131,15 +110,14 @@ static void print_sections(FILE *out, const struct gf_report *report, const stru
 
 static void print(FILE *out, const struct gf_report *report)
 {
-    const struct observer *observer = report->observer;
     struct shown shown = {0};
     choose_sections(&shown, report);
     fputs(page_head, out);
     print_overview(out, report, &shown);
     print_sections(out, report, &shown);
-    gf_programs_print(out, observer->programs, shown.sections, shown.count);
+    gf_programs_print(out, report->observer, shown.sections, shown.count);
     fputs(page_tail, out);
 }
 
-const struct gf_report_format gf_html_format = {"html", print, create_observer, observe,
-                                                destroy_observer};
+const struct gf_report_format gf_html_format = {
+    "html", print, true, gf_programs_create, gf_programs_add, gf_programs_destroy};

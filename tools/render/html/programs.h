@@ -6,10 +6,12 @@
 
 #include "tools/analysis/profile/profile.h"
 
-struct gf_programs *gf_programs_create(void);
-void gf_programs_destroy(struct gf_programs *programs);
+struct gf_programs;
 
-void gf_programs_add(struct gf_programs *programs, const struct gf_line *line);
+/* As a format's observer. */
+void *gf_programs_create(void);
+void gf_programs_destroy(void *data);
+void gf_programs_add(const struct gf_line *line, void *data);
 
 /*
  * Writes a data element for each program that the sections draw with, heaviest first. It holds the

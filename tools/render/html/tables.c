@@ -1,6 +1,6 @@
-#include "tools/render/html/tables.h"
-
+/* A section's ranking in every grouping. */
 #include "tools/render/html/data.h"
+#include "tools/render/html/sections.h"
 
 #define MAX_ROWS 10000
 #define MAX_MEMBERS 12

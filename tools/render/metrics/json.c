@@ -1,7 +1,6 @@
 /* A report's hardware figures as JSON. Its `counters` stay as the hardware gave them. */
 #include <math.h>
 
-#include "tools/analysis/metrics/summary.h"
 #include "tools/render/metrics/print.h"
 
 static void drop_plain_counters(struct gf_summary *summary)
@@ -58,8 +57,8 @@ void gf_metrics_add_section_json(struct json_object *object, const struct gf_rep
 static void add_cells(struct json_object *cells, const struct gf_figure *figures, size_t count)
 {
     for (const struct gf_figure *figure = figures; figure < figures + count; figure++) {
-        struct gf_phrase heading = {0};
-        gf_phrase_add(&heading, "", "%s (%s%s)", figure->name, gf_basis_names[figure->basis],
+        struct gf_phrase heading =
+            gf_phrase("%s (%s%s)", figure->name, gf_basis_names[figure->basis],
                       figure->is_estimate ? ", estimate" : "");
         gf_json_add_number(cells, heading.text, figure->value);
     }

@@ -35,25 +35,6 @@ const char *gf_figure_legend(const struct gf_figure *figure)
     return strcmp(figure->unit, "ns") == 0 ? "" : figure->unit;
 }
 
-struct gf_phrase gf_gpu_text(const struct gf_gpu_info *gpu)
-{
-    struct gf_phrase phrase = {0};
-    if (!gpu->model)
-        return phrase;
-    gf_phrase_add(&phrase, "", "%s", gpu->model);
-    if (gpu->cores > 0)
-        gf_phrase_add(&phrase, ": ", "%d core%s", gpu->cores, gf_text_plural(gpu->cores));
-    double units = (double)gpu->cores * gpu->units_per_core;
-    if (units > 0)
-        gf_phrase_add(&phrase, ", ", "%.0f unit%s", units, gf_text_plural(units));
-    if (gpu->l2_slices > 0)
-        gf_phrase_add(&phrase, ", ", "%d L2 slice%s", gpu->l2_slices,
-                      gf_text_plural(gpu->l2_slices));
-    if (gpu->bus_bytes > 0)
-        gf_phrase_add(&phrase, ", ", "%d-byte bus", gpu->bus_bytes);
-    return phrase;
-}
-
 void gf_figures_print(FILE *out, const struct gf_figure *figures, size_t count)
 {
     bool has_estimate = false;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "counters/backends/mali/mali.h"
-#include "tools/analysis/metrics/summary.h"
+#include "tools/analysis/findings/remarks.h"
 #include "tools/render/metrics/print.h"
 #include "tools/render/report/words.h"
 
@@ -13,7 +13,8 @@
 /* The frame, and the groups that rank first. */
 #define FULL_COLUMNS 3
 
-static const struct {
+/* A column for each kind of stall follows these. */
+static const struct headline {
     const char *metric;
     const char *heading[2];
 } headline[] = {
@@ -22,9 +23,6 @@ static const struct {
     {"external_gib_s", {"", "GiB/s"}},
     {"bandwidth_share", {"share of", "ceiling"}},
     {"core_use", {"core", "use"}},
-    {"shader_stall", {"shader", "stall"}},
-    {"texture_stall", {"texture", "stall"}},
-    {"bus_stall", {"bus", "stall"}},
 };
 
 struct table {
@@ -49,21 +47,29 @@ static bool has_value(const struct table *table, const char *metric)
     return false;
 }
 
+static int print_headline_cell(const struct table *table, const struct gf_summary *summary,
+                               int heading_line, struct headline column)
+{
+    if (!has_value(table, column.metric))
+        return 0;
+    if (summary)
+        print_cell(table->out,
+                   gf_figure_text(gf_metrics_find(&summary->metrics, column.metric)).text);
+    else
+        print_cell(table->out, column.heading[heading_line]);
+    return CELL_COLUMNS;
+}
+
 /* Prints one line of the headings if `summary` is NULL. Returns the columns used. */
 static int print_headline_cells(const struct table *table, const struct gf_summary *summary,
                                 int heading_line)
 {
     int used = 0;
-    for (size_t i = 0; i < GF_COUNT(headline); i++) {
-        if (!has_value(table, headline[i].metric))
-            continue;
-        if (summary)
-            print_cell(table->out,
-                       gf_figure_text(gf_metrics_find(&summary->metrics, headline[i].metric)).text);
-        else
-            print_cell(table->out, headline[i].heading[heading_line]);
-        used += CELL_COLUMNS;
-    }
+    for (size_t i = 0; i < GF_COUNT(headline); i++)
+        used += print_headline_cell(table, summary, heading_line, headline[i]);
+    for (const struct gf_stall_kind *kind = gf_stall_kinds; kind->name; kind++)
+        used += print_headline_cell(table, summary, heading_line,
+                                    (struct headline){kind->ratio_name, {kind->name, "stall"}});
     return used;
 }
 
@@ -73,8 +79,7 @@ static void print_headline(const struct table *table, const struct gf_summary *s
     fputs("  ", table->out);
     int used = 2 + print_headline_cells(table, summary, 0);
     used += fprintf(table->out, "  %s", summary->overflow ? "(overflow) " : "");
-    gf_text_print(table->out, name, GF_COLUMNS - used);
-    fputc('\n', table->out);
+    gf_text_end_line(table->out, used, name);
 }
 
 static void print_group_headline(const struct table *table, const struct gf_group *group)
@@ -87,6 +92,21 @@ static void print_group_headline(const struct table *table, const struct gf_grou
     else
         name = gf_words_name(table->report, group);
     print_headline(table, &summary, name.text);
+}
+
+static void print_remarks(const struct table *table, const struct gf_section *section,
+                          const struct gf_groups *passes)
+{
+    struct gf_findings findings = table->report->findings;
+    struct gf_notes remarks = gf_remarks_gather(
+        &(struct gf_inquiry){section, &table->columns[0], passes, &table->report->options->metrics,
+                             .findings = &findings});
+    gf_notes_print(table->out, &remarks, "  ");
+    gf_notes_finish(&remarks);
+    for (size_t i = 0; i < findings.count; i++) {
+        if (findings.of[i].section == section && findings.of[i].rule->reads_counters)
+            gf_text_print_wrapped(table->out, "  ", gf_words_finding(&findings.of[i]).text);
+    }
 }
 
 static void print_headlines(const struct table *table, const struct gf_section *section, size_t top)
@@ -108,8 +128,7 @@ static void print_headlines(const struct table *table, const struct gf_section *
     for (size_t i = 0; i < GF_MIN(table->groups->count, top); i++)
         print_group_headline(table, &table->groups->of[i]);
 
-    gf_metrics_print_remarks(table->out, section, &table->columns[0], &passes,
-                             &table->report->options->metrics);
+    print_remarks(table, section, &passes);
     gf_groups_finish(&passes);
     fputc('\n', table->out);
 }
@@ -123,7 +142,7 @@ struct line {
 static bool is_worth_a_line(const struct gf_counter_info *counter)
 {
     const struct gf_mali_counter *mali = gf_mali_find_counter(counter->name);
-    return !gf_counter_is_from(counter, "pipeline") && !(mali && mali->in_memory_set);
+    return !gf_backend_is(counter->backend, GF_BACKEND_PORTABLE) && !(mali && mali->in_memory_set);
 }
 
 static size_t gather_lines(const struct table *table, const struct gf_context *context,
@@ -207,10 +226,9 @@ static void print_all_figures(const struct table *table, const struct gf_context
 
 static void print_title(FILE *out, const struct gf_context *context)
 {
-    struct gf_phrase title = {0};
-    gf_phrase_add(&title, "", "Hardware counters per frame");
+    struct gf_phrase title = gf_phrase("Hardware counters per frame");
     for (size_t i = 0; i < context->counter_count; i++) {
-        if (gf_counter_is_from(&context->counters[i], "panfrost")) {
+        if (gf_backend_is(context->counters[i].backend, GF_BACKEND_MALI)) {
             gf_phrase_add(&title, ", ", "for the whole GPU and every program on it");
             break;
         }
@@ -225,7 +243,7 @@ static bool is_blank(const struct gf_summary *summary, const struct gf_context *
 {
     for (size_t i = 0; i < summary->counter_count; i++) {
         if (!isnan(summary->counters[i].value) &&
-            !gf_counter_is_from(&context->counters[i], "pipeline"))
+            !gf_backend_is(context->counters[i].backend, GF_BACKEND_PORTABLE))
             return false;
     }
     return true;

@@ -1,8 +1,8 @@
 /* --format csv: the rows of --format json, with a column for each counter and metric. */
 #include <stdlib.h>
 
-#include "tools/analysis/metrics/summary.h"
-#include "tools/render/report/words.h"
+#include "tools/render/metrics/print.h"
+#include "tools/render/report/format.h"
 
 static const struct {
     const char *heading;
@@ -108,8 +108,7 @@ static void print(FILE *out, const struct gf_report *report)
     }
     free(ranking);
     json_object_put(counters);
-    for (size_t i = 0; i < report->note_count; i++)
-        gf_text_print_wrapped(stderr, "gpuframe: ", report->notes[i]);
+    gf_notes_print(stderr, &report->notes, "gpuframe: ");
 }
 
 const struct gf_report_format gf_csv_format = {"csv", print};

@@ -28,12 +28,12 @@ static struct gf_phrase place_of(const struct json_object *call, const struct js
     return place;
 }
 
-struct gf_phrase gf_words_site(const struct gf_report *report, const struct gf_row *row,
-                               enum gf_site_words words)
+struct gf_phrase gf_words_site(const struct gf_report *report, const struct gf_section *section,
+                               uint32_t site, enum gf_site_words words)
 {
     struct gf_phrase phrase = {0};
     struct json_object *calls =
-        gf_sites_resolve(report->sites, gf_run_site(row->section->context->run, row->site));
+        gf_sites_resolve(report->sites, gf_run_site(section->context->run, site));
     const struct json_object *inner = NULL;
     size_t nameless = 0, count = gf_json_length(calls);
     for (size_t i = 0; i < count; i++) {
@@ -130,7 +130,7 @@ struct gf_phrase gf_words_name(const struct gf_report *report, const struct gf_g
     else if (by == GF_BY_LABEL && row->label)
         gf_phrase_add(&phrase, "", "%s", row->label);
     else if (by == GF_BY_SITE)
-        phrase = gf_words_site(report, row, GF_SITE_IN_FULL);
+        phrase = gf_words_site(report, row->section, row->site, GF_SITE_IN_FULL);
     if (!phrase.text[0])
         gf_phrase_add(&phrase, "", "(no %s)", gf_grouping_names[by]);
     return phrase;
@@ -166,12 +166,12 @@ static void add_textures(struct gf_phrase *phrase, const struct gf_row *row)
 static void add_memory_evidence(struct gf_phrase *phrase, const struct gf_row *row)
 {
     const struct gf_stall_mean *stall = row->tally.stalls.of;
-    bool is_texture = strcmp(stall->kind, "texture") == 0;
+    const struct gf_stall_kind *kind = gf_stall_kind_named(stall->kind);
     gf_phrase_add(phrase, "", "%s", gf_text_percent(stall->ratio).text);
     if (stall->error >= 0.005)
         gf_phrase_add(phrase, " ", "(+-%.0f)", 100 * stall->error);
-    if (is_texture)
-        gf_phrase_add(phrase, " ", "waits for textures");
+    if (kind)
+        gf_phrase_add(phrase, " ", "%s", kind->evidence);
     else
         gf_phrase_add(phrase, " ", "is %s stalls", stall->kind);
     if (row->texture_count)
@@ -198,7 +198,7 @@ static void add_open_question(struct gf_phrase *phrase, const struct gf_row *row
 {
     static const char *const counters[] = {"fragments", "primitives"};
     const struct gf_stalls *stalls = &row->tally.stalls;
-    if (stalls->skipped && !stalls->count) {
+    if (stalls->skipped && !gf_row_memory_stall(row)) {
         gf_phrase_add(phrase, "", "stalls not measured: %s", stalls->skipped);
         return;
     }
@@ -233,7 +233,7 @@ struct gf_phrase gf_words_evidence(const struct gf_row *row)
         gf_phrase_add(&phrase, "", "%s is fragment work", gf_text_percent(ratio).text);
         add_unit_cost(&phrase, row, "fragments", ratio);
     }
-    for (size_t i = 1; i < stalls->count; i++)
+    for (size_t i = gf_row_memory_stall(row) ? 1 : 0; i < stalls->count; i++)
         gf_phrase_add(&phrase, "; ", "%s stalls %s (%s)", stalls->of[i].kind,
                       gf_text_percent(stalls->of[i].ratio).text, stalls->of[i].source);
     if (row->trust == GF_TRUST_COLD)

@@ -1,4 +1,4 @@
-/* Words for frames. */
+/* Words for runs, sections, their frames and their findings. */
 #include <inttypes.h>
 #include <math.h>
 
@@ -175,4 +175,41 @@ struct gf_phrase gf_words_command(const struct gf_run *run)
     for (size_t i = 0; i < run->line->argument_count; i++)
         gf_phrase_add(&phrase, " ", "%s", run->line->command[i]);
     return phrase;
+}
+
+struct gf_phrase gf_words_section(const struct gf_profile *profile,
+                                  const struct gf_section *section, bool is_brief)
+{
+    const struct gf_context *context = section->context;
+    struct gf_phrase title = {0};
+    if (profile->runs->next && is_brief)
+        gf_phrase_add(&title, "", "%" PRIu32 ":", context->run->serial);
+    gf_phrase_add(&title, "", "%s%" PRIu32, is_brief ? "" : "Context ", context->serial);
+    if (context->section_count > 1)
+        gf_phrase_add(&title, is_brief ? "/" : ", surface ", "%" PRIu32, section->surface);
+    if (profile->runs->next && !is_brief)
+        gf_phrase_add(&title, " of run ", "%" PRIu32, context->run->serial);
+    return title;
+}
+
+struct gf_phrase gf_words_finding_title(const struct gf_report *report,
+                                        const struct gf_finding *finding)
+{
+    struct gf_phrase title = gf_words_section(report->profile, finding->section, false);
+    if (finding->id_count)
+        gf_phrase_add(&title, ", ", "draw %08" PRIx32, finding->ids[0]);
+    if (finding->id_count > 1)
+        gf_phrase_add(&title, " ", "and others");
+    gf_phrase_add(&title, ": ", "%s", finding->rule->kind);
+    if (finding->cost_ns > 0)
+        gf_phrase_add(&title, finding->is_estimate ? ", about " : ", ", "%s a frame",
+                      gf_text_ns(finding->cost_ns).text);
+    gf_phrase_add(&title, "", ".");
+    return title;
+}
+
+struct gf_phrase gf_words_finding(const struct gf_finding *finding)
+{
+    return gf_phrase("%s%s%s", finding->evidence.text, *finding->fix.text ? " " : "",
+                     finding->fix.text);
 }

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 
 #include "output/encode.h"
-#include "tools/analysis/metrics/summary.h"
+#include "tools/render/metrics/print.h"
+#include "tools/render/report/format.h"
 #include "tools/render/report/words.h"
 
 static const char *const row_kinds[] = {
@@ -11,18 +12,6 @@ static const char *const row_kinds[] = {
     [GF_ROW_OP] = "op",
     [GF_ROW_UNMEASURED] = "unmeasured",
     [GF_ROW_POOLED] = "pooled",
-};
-
-static const char *const part_keys[GF_PART_COUNT] = {
-    [GF_PART_COMPILE_NS] = "compile_ns",
-    [GF_PART_UPLOAD_NS] = "upload_ns",
-    [GF_PART_SYNC_NS] = "sync_ns",
-    [GF_PART_SWAP_NS] = "swap_ns",
-    [GF_PART_CPU_NS] = "cpu_ns",
-    [GF_PART_IDLE_NS] = "idle_ns",
-    [GF_PART_UPLOAD_BYTES] = "upload_bytes",
-    [GF_PART_DRAWS] = "draws",
-    [GF_PART_GPU_HZ] = "gpu_hz",
 };
 
 /* Takes over an object or array, and adds it only if something is in it. */
@@ -113,7 +102,7 @@ struct json_object *gf_report_section_json(const struct gf_report *report,
     gf_json_add_ns(object, "p99_ns", frames->p99_ns);
     gf_json_add_ns(object, "gpu_ns", section->gpu_ns);
     for (size_t part = 0; part < GF_PART_COUNT; part++)
-        gf_json_add_number(object, part_keys[part], round(gf_series_mean(&frames->parts[part])));
+        gf_json_add_number(object, gf_parts[part].key, round(gf_series_mean(&frames->parts[part])));
     gf_json_add_ns(object, "floor_ns", section->floor_ns > 0 ? section->floor_ns : NAN);
     gf_json_add_number(object, "overhead", frames->overhead_ns / frames->wall_ns);
     gf_json_add_text(object, "bound", frames->bound);
@@ -142,6 +131,16 @@ static struct json_object *textures_json(const struct gf_row *row)
     return array;
 }
 
+static void add_site(struct json_object *object, const struct gf_report *report,
+                     const struct gf_section *section, uint32_t site)
+{
+    if (!site)
+        return;
+    gf_json_add_integer(object, "site", site);
+    add_unless_empty(object, "stack",
+                     gf_sites_resolve(report->sites, gf_run_site(section->context->run, site)));
+}
+
 /* What all the group's rows have in common. */
 static void add_identity(struct json_object *object, const struct gf_report *report,
                          const struct gf_row *row)
@@ -149,9 +148,7 @@ static void add_identity(struct json_object *object, const struct gf_report *rep
     enum gf_grouping by = report->options->by;
     bool is_draw = by == GF_BY_DRAW;
     if (is_draw) {
-        char id[9];
-        snprintf(id, sizeof(id), "%08x", (unsigned)row->id);
-        gf_json_add_text(object, "id", id);
+        gf_json_add(object, "id", gf_json_id(row->id));
         gf_json_add_integer(object, "index", row->index.value);
         gf_json_add_text(object, "call", row->call);
         gf_json_add_integer(object, "vertices", row->vertices);
@@ -166,14 +163,11 @@ static void add_identity(struct json_object *object, const struct gf_report *rep
         gf_json_add_integer(object, "pass", row->pass.value);
     if (is_draw || by == GF_BY_LABEL)
         gf_json_add_text(object, "label", row->label);
-    if ((is_draw || by == GF_BY_SITE) && row->site) {
-        const struct gf_site_record *site = gf_run_site(row->section->context->run, row->site);
-        gf_json_add_integer(object, "site", row->site);
-        add_unless_empty(object, "stack", gf_sites_resolve(report->sites, site));
-    }
+    if (is_draw || by == GF_BY_SITE)
+        add_site(object, report, row->section, row->site);
 }
 
-static void add_draw_findings(struct json_object *object, const struct gf_row *row)
+static void add_draw_figures(struct json_object *object, const struct gf_row *row)
 {
     gf_json_add_integer(object, "samples", row->tally.gpu_ns.count);
     gf_json_add_ns(object, "measured_ns", gf_series_mean(&row->tally.gpu_ns));
@@ -217,7 +211,7 @@ struct json_object *gf_report_group_json(const struct gf_report *report,
     if (row && !is_remainder)
         add_identity(object, report, row);
     if (is_draw)
-        add_draw_findings(object, row);
+        add_draw_figures(object, row);
     if (group->pass)
         add_pass(object, group->pass);
 
@@ -228,6 +222,39 @@ struct json_object *gf_report_group_json(const struct gf_report *report,
     add_unless_empty(object, "counters", counters);
     gf_metrics_add_group_json(object, report, group);
     return object;
+}
+
+static struct json_object *finding_json(const struct gf_report *report,
+                                        const struct gf_finding *finding)
+{
+    struct json_object *object = placed_object(finding->section), *ids = gf_json_array();
+    gf_json_add_text(object, "kind", finding->rule->kind);
+    gf_json_add_text(object, "title", gf_words_finding_title(report, finding).text);
+    for (size_t i = 0; i < finding->id_count; i++)
+        json_object_array_add(ids, gf_json_id(finding->ids[i]));
+    add_unless_empty(object, "ids", ids);
+    add_site(object, report, finding->section, finding->site);
+    if (finding->cost_ns > 0) {
+        gf_json_add_ns(object, "cost_ns", finding->cost_ns);
+        gf_json_add_text(object, "basis", finding->is_estimate ? "estimated" : "measured");
+    }
+    gf_json_add_number(object, "bytes", finding->bytes > 0 ? round(finding->bytes) : NAN);
+    gf_json_add_number(object, "per_frame", finding->per_frame > 0 ? finding->per_frame : NAN);
+    gf_json_add_words(object, "evidence", finding->evidence.text);
+    gf_json_add_words(object, "fix", finding->fix.text);
+    gf_json_add_text(object, "what_if", finding->what_if);
+    return object;
+}
+
+void gf_report_print_findings(FILE *out, const struct gf_report *report,
+                              size_t (*print_item)(FILE *, size_t, struct json_object *))
+{
+    if (!report->findings.count)
+        return;
+    fputs(",\n\"findings\":[", out);
+    for (size_t i = 0; i < report->findings.count; i++)
+        print_item(out, i, finding_json(report, &report->findings.of[i]));
+    fputc(']', out);
 }
 
 static struct json_object *run_json(const struct gf_run *run)
@@ -245,12 +272,12 @@ static struct json_object *run_json(const struct gf_run *run)
 static void print(FILE *out, const struct gf_report *report)
 {
     const struct gf_profile *profile = report->profile;
-    fprintf(out, "{\"by\":\"%s\",\"dropped\":%lld,\"damaged_lines\":%lld,\n\"notes\":[",
+    fprintf(out, "{\"by\":\"%s\",\"dropped\":%lld,\"damaged_lines\":%lld,\n",
             gf_grouping_names[report->options->by], (long long)profile->dropped,
             (long long)profile->damage.lines);
-    for (size_t i = 0; i < report->note_count; i++)
-        gf_json_print_item(out, i, gf_need(json_object_new_string(report->notes[i])));
-    fputs("],\n\"runs\":[", out);
+    gf_notes_print_json(out, &report->notes);
+    gf_report_print_findings(out, report, gf_json_print_item);
+    fputs(",\n\"runs\":[", out);
     for (const struct gf_run *run = profile->runs; run; run = run->next)
         gf_json_print_item(out, run->serial - 1, run_json(run));
     fputs("],\n\"contexts\":[", out);

@@ -3,7 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "tools/analysis/metrics/summary.h"
+#include "tools/render/metrics/print.h"
+#include "tools/render/report/format.h"
 #include "tools/render/report/words.h"
 
 /* With more sections than this, all get a line and only this many of the slowest get detail. */
@@ -22,11 +23,8 @@
 
 static void print_line(FILE *out, int indent, const char *text)
 {
-    if (!text[0])
-        return;
-    fprintf(out, "%*s", indent, "");
-    gf_text_print(out, text, GF_COLUMNS - indent);
-    fputc('\n', out);
+    if (text[0])
+        gf_text_end_line(out, fprintf(out, "%*s", indent, ""), text);
 }
 
 static struct gf_phrase driver_of(const struct gf_context *context)
@@ -41,17 +39,12 @@ static struct gf_phrase driver_of(const struct gf_context *context)
     return phrase;
 }
 
-static bool has_many_runs(const struct gf_profile *profile)
-{
-    return profile->runs && profile->runs->next;
-}
-
 static void print_heading(FILE *out, const struct gf_profile *profile)
 {
     for (const struct gf_run *run = profile->runs; run && run->serial <= LISTED_SECTIONS;
          run = run->next) {
         struct gf_phrase line = {0};
-        if (has_many_runs(profile))
+        if (profile->runs->next)
             gf_phrase_add(&line, "", "Run %" PRIu32 ":", run->serial);
         gf_phrase_add(&line, " ", "%s", gf_words_command(run).text);
         print_line(out, 0, line.text);
@@ -65,22 +58,6 @@ static void print_heading(FILE *out, const struct gf_profile *profile)
         *is_seen = true;
     }
     gf_map_clear(&seen);
-}
-
-/* In full, "context 3, surface 2 of run 1"; in brief, "1:3/2". */
-static struct gf_phrase title_of(const struct gf_profile *profile, const struct gf_section *section,
-                                 bool is_brief)
-{
-    const struct gf_context *context = section->context;
-    struct gf_phrase title = {0};
-    if (has_many_runs(profile) && is_brief)
-        gf_phrase_add(&title, "", "%" PRIu32 ":", context->run->serial);
-    gf_phrase_add(&title, "", "%s%" PRIu32, is_brief ? "" : "Context ", context->serial);
-    if (context->section_count > 1)
-        gf_phrase_add(&title, is_brief ? "/" : ", surface ", "%" PRIu32, section->surface);
-    if (has_many_runs(profile) && !is_brief)
-        gf_phrase_add(&title, " of run ", "%" PRIu32, context->run->serial);
-    return title;
 }
 
 static const char *or_dash(const char *text)
@@ -119,7 +96,7 @@ static void print_summary_line(FILE *out, const struct gf_report *report, size_t
     const struct gf_section *section = report->profile->sections[index];
     const struct gf_frames *frames = &section->frames;
     int used = fprintf(out, "%7s %6" PRId64 "%c %8s %8s %8s %8s  %-5s",
-                       title_of(report->profile, section, true).text, frames->count,
+                       gf_words_section(report->profile, section, true).text, frames->count,
                        frames->is_disturbed ? '*' : ' ', gf_text_ns(frames->median_ns).text,
                        gf_text_ns(frames->p95_ns).text, gf_text_ns(frames->p99_ns).text,
                        gf_text_ns(section->gpu_ns).text, or_dash(frames->bound));
@@ -191,19 +168,25 @@ static void print_group(FILE *out, const struct gf_report *report, const struct 
         used += fprintf(out, "%08" PRIx32 "  ", group->rows[0]->id);
     else
         used += fprintf(out, "%8s  ", gf_text_count(group->presence).text);
-    if (report->options->by == GF_BY_SITE) {
-        /* The outer calls are what tells one user of a draw helper from another. */
-        char *outer = strstr(name.text, " < ");
-        if (outer)
-            *outer = '\0';
-        gf_text_print(out, name.text, GF_COLUMNS - used);
-        fputc('\n', out);
-        if (outer)
-            print_calls(out, outer + 1);
+    /* The outer calls are what tells one user of a draw helper from another. */
+    char *outer = report->options->by == GF_BY_SITE ? strstr(name.text, " < ") : NULL;
+    if (outer)
+        *outer = '\0';
+    gf_text_end_line(out, used, name.text);
+    if (outer)
+        print_calls(out, outer + 1);
+}
+
+static void print_site(FILE *out, const struct gf_report *report, const struct gf_section *section,
+                       uint32_t site)
+{
+    bool is_among_many = report->profile->section_count > DETAILED_SECTIONS;
+    struct gf_phrase calls =
+        gf_words_site(report, section, site, is_among_many ? GF_SITE_IF_NAMED : GF_SITE_IN_BRIEF);
+    if (!calls.text[0])
         return;
-    }
-    gf_text_print(out, name.text, GF_COLUMNS - used);
-    fputc('\n', out);
+    calls = gf_phrase("at %s", calls.text);
+    print_calls(out, calls.text);
 }
 
 static void explain(FILE *out, const struct gf_report *report, const struct gf_group *group)
@@ -215,13 +198,21 @@ static void explain(FILE *out, const struct gf_report *report, const struct gf_g
         gf_phrase_add(&whose, "", "mostly %08" PRIx32 ":", group->rows[0]->id);
     gf_phrase_add(&whose, " ", "%s", evidence.text);
     print_line(out, EXPLANATION_INDENT, whose.text);
-    bool is_among_many = report->profile->section_count > DETAILED_SECTIONS;
-    struct gf_phrase line = {0},
-                     site = gf_words_site(report, group->rows[0],
-                                          is_among_many ? GF_SITE_IF_NAMED : GF_SITE_IN_BRIEF);
-    if (site.text[0] && report->options->by == GF_BY_DRAW)
-        gf_phrase_add(&line, "", "at %s", site.text);
-    print_calls(out, line.text);
+    if (report->options->by == GF_BY_DRAW)
+        print_site(out, report, group->section, group->rows[0]->site);
+}
+
+static void print_findings(FILE *out, const struct gf_report *report)
+{
+    for (size_t i = 0; i < report->findings.count; i++) {
+        const struct gf_finding *finding = &report->findings.of[i];
+        if (finding->rule->reads_counters)
+            continue;
+        fputc('\n', out);
+        print_line(out, 0, gf_words_finding_title(report, finding).text);
+        gf_text_print_wrapped(out, "  ", gf_words_finding(finding).text);
+        print_site(out, report, finding->section, finding->site);
+    }
 }
 
 /* Groups that get one line between them. */
@@ -298,8 +289,9 @@ static void print_section(FILE *out, const struct gf_report *report, size_t inde
     const struct gf_section *section = report->profile->sections[index];
     const struct gf_frames *frames = &section->frames;
     bool is_alone = report->profile->section_count == 1;
-    fprintf(out, "\n%s: %" PRId64 " frame%s%s", title_of(report->profile, section, false).text,
-            frames->count, gf_text_plural((double)frames->count), frames->is_disturbed ? "*" : "");
+    fprintf(out, "\n%s: %" PRId64 " frame%s%s",
+            gf_words_section(report->profile, section, false).text, frames->count,
+            gf_text_plural((double)frames->count), frames->is_disturbed ? "*" : "");
     if (frames->times.count)
         fprintf(out, ", median %s, p95 %s, p99 %s", gf_text_ns(frames->median_ns).text,
                 gf_text_ns(frames->p95_ns).text, gf_text_ns(frames->p99_ns).text);
@@ -339,6 +331,7 @@ static void print(FILE *out, const struct gf_report *report)
         order[i] = i;
 
     print_heading(out, profile);
+    print_findings(out, report);
     if (!profile->section_count)
         fputs("The log holds no whole frame.\n", out);
     if (profile->section_count > DETAILED_SECTIONS) {
@@ -348,11 +341,7 @@ static void print(FILE *out, const struct gf_report *report)
     for (size_t i = 0; i < GF_MIN(profile->section_count, DETAILED_SECTIONS); i++)
         print_section(out, report, order[i]);
     free(order);
-
-    if (report->note_count)
-        fputc('\n', out);
-    for (size_t i = 0; i < report->note_count; i++)
-        gf_text_print_wrapped(out, "- ", report->notes[i]);
+    gf_notes_print_list(out, &report->notes);
 }
 
 const struct gf_report_format gf_text_format = {"text", print};

@@ -1,8 +1,7 @@
-/* A report's findings in plain words, the same in every format. A phrase may be empty. */
+/* What a report says, in plain words, the same in every format. A phrase may be empty. */
 #pragma once
 
 #include "tools/analysis/report/report.h"
-#include "tools/util/text.h"
 
 /* What a group is: "#8 terrain/far: glDrawArrays, 4 verts, prog b3f0c2d4". */
 struct gf_phrase gf_words_name(const struct gf_report *report, const struct gf_group *group);
@@ -27,8 +26,8 @@ enum gf_site_words {
 };
 
 /* Who called a draw: "draw_mesh (mesh.c:40) < main (game.c:12)". */
-struct gf_phrase gf_words_site(const struct gf_report *report, const struct gf_row *row,
-                               enum gf_site_words words);
+struct gf_phrase gf_words_site(const struct gf_report *report, const struct gf_section *section,
+                               uint32_t site, enum gf_site_words words);
 
 /* What bounds a section's frames, and whether its figures mix different scenes. */
 struct gf_phrase gf_words_frame_bound(const struct gf_section *section);
@@ -37,3 +36,13 @@ struct gf_phrase gf_words_frame_bound(const struct gf_section *section);
 struct gf_phrase gf_words_slow_frame(const struct gf_report *report,
                                      const struct gf_section *section,
                                      const struct gf_slow_frame *slow);
+
+/* In full, "Context 3, surface 2 of run 1"; in brief, "1:3/2". */
+struct gf_phrase gf_words_section(const struct gf_profile *profile,
+                                  const struct gf_section *section, bool is_brief);
+
+/* Where a finding is and what it costs: "Context 1, draw 0c1e9a07: sync, 3.10 ms a frame." */
+struct gf_phrase gf_words_finding_title(const struct gf_report *report,
+                                        const struct gf_finding *finding);
+/* Its evidence and its fix. */
+struct gf_phrase gf_words_finding(const struct gf_finding *finding);

@@ -6,7 +6,7 @@
 struct gf_shader_output {
     FILE *out;
     size_t top; /* The most programs or shaders in any one list */
-    const struct gf_shader_notes *notes;
+    struct gf_notes notes;
 };
 
 struct gf_shader_format {

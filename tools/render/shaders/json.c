@@ -6,11 +6,8 @@
 
 static void open_object(const struct gf_shader_output *output)
 {
-    fputs("{\"notes\":[", output->out);
-    for (size_t i = 0; i < output->notes->count; i++)
-        gf_json_print_item(output->out, i,
-                           gf_need(json_object_new_string(output->notes->of[i].text)));
-    fputc(']', output->out);
+    fputc('{', output->out);
+    gf_notes_print_json(output->out, &output->notes);
 }
 
 static struct json_object *named_program(const struct gf_catalog_program *program)
@@ -26,7 +23,7 @@ static struct json_object *named_shader(const struct gf_catalog_program *program
 {
     struct json_object *object = named_program(program);
     gf_json_add_text(object, "stage", gf_stages[binary->stage].in_log);
-    gf_json_add_text(object, "variant", *binary->variant ? binary->variant : NULL);
+    gf_json_add_words(object, "variant", binary->variant);
     gf_json_add_flag(object, "at_draw", binary->at_draw);
     gf_json_add_integer(object, "ordinal", binary->ordinal > 1 ? binary->ordinal : GF_ABSENT);
     return object;

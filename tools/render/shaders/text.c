@@ -47,21 +47,13 @@ static void print_name(FILE *out, int used, const struct gf_catalog_program *pro
     add_program_name(&name, program);
     if (program->part_count)
         gf_phrase_add(&name, " ", "(a pipeline)");
-    gf_text_print(out, name.text, GF_COLUMNS - used);
-    fputc('\n', out);
+    gf_text_end_line(out, used, name.text);
 }
 
 static void print_rest(const struct gf_shader_output *output, size_t count)
 {
     if (count > output->top)
         fprintf(output->out, "and %zu more\n", count - output->top);
-}
-
-static void print_notes(const struct gf_shader_output *output)
-{
-    if (output->notes->count)
-        fputc('\n', output->out);
-    gf_shader_notes_print(output->out, output->notes, "- ");
 }
 
 static void print_binaries(FILE *out, const struct gf_catalog_program *program)
@@ -102,8 +94,7 @@ static void print_heading(FILE *out, const struct gf_catalog *catalog)
     double share = 0;
     for (; timed < count && catalog->programs[timed]->cost; timed++)
         share += catalog->programs[timed]->share;
-    struct gf_phrase heading = {0};
-    gf_phrase_add(&heading, "", "%zu program%s", count, gf_text_plural((double)count));
+    struct gf_phrase heading = gf_phrase("%zu program%s", count, gf_text_plural((double)count));
     if (catalog->renderer)
         gf_phrase_add(&heading, " on ", "%s", catalog->renderer);
     if (timed)
@@ -121,7 +112,7 @@ static void print_catalog(const struct gf_shader_output *output, const struct gf
     for (size_t i = 0; i < GF_MIN(count, output->top); i++)
         print_program(output->out, catalog, catalog->programs[i]);
     print_rest(output, count);
-    print_notes(output);
+    gf_notes_print_list(output->out, &output->notes);
 }
 
 /* Ends `line` with ": 40 -> 36 (-10.00%)", and prints it. */
@@ -145,8 +136,7 @@ static void print_changes(const struct gf_shader_output *output, const char *sta
                           const char *verdict, const struct gf_shader_changes *changes)
 {
     for (size_t i = 0; i < GF_MIN(changes->count, output->top); i++) {
-        struct gf_phrase line = {0};
-        gf_phrase_add(&line, "", "%s %-7s", statistic, verdict);
+        struct gf_phrase line = gf_phrase("%s %-7s", statistic, verdict);
         add_shader_name(&line, changes->of[i].shader);
         print_amounts(output->out, &line, changes->of[i].values);
     }
@@ -159,8 +149,7 @@ static void print_unmatched(const struct gf_shader_output *output, const char *v
                             const struct gf_shader_pairs *shaders)
 {
     for (size_t i = 0; i < GF_MIN(shaders->count, output->top); i++) {
-        struct gf_phrase line = {0};
-        gf_phrase_add(&line, "", "%-7s", verdict);
+        struct gf_phrase line = gf_phrase("%-7s", verdict);
         add_shader_name(&line, &shaders->of[i]);
         gf_text_print_wrapped(output->out, "", line.text);
     }
@@ -278,7 +267,7 @@ static void print_comparison(const struct gf_shader_output *output,
     print_unmatched(output, "GAINED:", &comparison->gained);
     print_statistics(output->out, comparison);
     print_times(output, comparison);
-    print_notes(output);
+    gf_notes_print_list(output->out, &output->notes);
 }
 
 const struct gf_shader_format gf_shader_text_format = {print_catalog, print_comparison};

@@ -124,7 +124,7 @@ static int64_t modified_ns(const char *path)
 static int oldest_first(const void *left, const void *right)
 {
     int64_t a = modified_ns(*(char *const *)left), b = modified_ns(*(char *const *)right);
-    return (a > b) - (a < b);
+    return GF_COMPARE(a, b);
 }
 
 void gf_logs_find(struct gf_logs *logs)

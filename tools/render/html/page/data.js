@@ -1,4 +1,4 @@
-// The report as tools/html/ wrote it. A frame's `place` is its index among those that were kept.
+// The report as tools/render/html/ wrote it. A frame's `place` is its index among those that were kept.
 "use strict";
 
 const readData = (id) => JSON.parse(byId(id)?.textContent ?? "null");
@@ -108,7 +108,8 @@ class Section {
   /** The experiment's trials add up over the run; a counter's stall is the frame's own. */
   stallOfSpan(span) {
     const usual = stallOf(this.rowOf(span));
-    if (usual && (usual.source === "experiment" || !isMeasured(span.stall))) return { ...usual, isUsual: true };
+    const isPooled = report.trial_sources.includes(usual?.source);
+    if (usual && (isPooled || !isMeasured(span.stall))) return { ...usual, isUsual: true };
     return isMeasured(span.stall) ? { ratio: span.stall, kind: span.stall_kind } : null;
   }
 

@@ -33,6 +33,7 @@ class Page {
   timeline = new Timeline(this.chooseRow);
 }
 
+showFindings();
 showNotes();
 if (report.sections.length) {
   byId("section").hidden = false;

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "tools/render/html/data.h"
-#include "tools/render/html/history.h"
+#include "tools/render/html/sections.h"
 
 /* Times are in milliseconds to four digits, one more than the page shows. */
 static const struct {

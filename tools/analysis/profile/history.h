@@ -6,7 +6,8 @@
  */
 #pragma once
 
-#include "tools/analysis/profile/profile.h"
+#include "output/entry.h"
+#include "tools/log/line.h"
 
 #define GF_HISTORY_MAX_SECTIONS 256
 
@@ -78,11 +79,15 @@ struct gf_track {
 struct gf_history *gf_history_create(void);
 void gf_history_destroy(struct gf_history *history);
 
-void gf_history_add(struct gf_history *history, const struct gf_line *line);
+/* Takes a draw, op or pass into the timeline of a frame that is open. Its strings must last. */
+void gf_history_add_span(struct gf_history *history, struct gf_timeline *open,
+                         const struct gf_entry *line);
+/* Empties that timeline. */
+void gf_history_discard(struct gf_history *history, struct gf_timeline *open);
 
-/* Call after the last line. NULL if the section came too late to be kept. */
-const struct gf_track *gf_history_track(struct gf_history *history,
-                                        const struct gf_section *section);
+/* Opens `*track` if it is NULL and there is room for another. It may take the spans of `open`. */
+void gf_history_add_frame(struct gf_history *history, struct gf_track **track,
+                          const struct gf_frame_record *record, struct gf_timeline *open);
 
-/* history_json.c: writes the track as members of an object that is open. */
-void gf_track_print(FILE *out, const struct gf_track *track);
+/* Brings every track to its stride, which the last frame leaves to do. */
+void gf_history_thin(struct gf_history *history);

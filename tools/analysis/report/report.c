@@ -1,0 +1,47 @@
+#include "tools/analysis/report/report.h"
+
+#include "tools/analysis/report/notes.h"
+
+void gf_report_init(struct gf_report *report, const struct gf_profile *profile,
+                    const struct gf_report_options *options)
+{
+    struct gf_groups *groups = gf_new(profile->section_count, sizeof(*groups));
+    for (size_t i = 0; i < profile->section_count; i++)
+        gf_groups_init(&groups[i], profile->sections[i], options->by, options->sort);
+    *report = (struct gf_report){options,
+                                 profile,
+                                 groups,
+                                 gf_sites_create(),
+                                 gf_findings_gather(profile, &options->metrics),
+                                 gf_profile_notes(profile, groups)};
+}
+
+void gf_report_finish(struct gf_report *report)
+{
+    gf_notes_finish(&report->notes);
+    free(report->findings.of);
+    gf_sites_destroy(report->sites);
+    for (size_t i = 0; i < report->profile->section_count; i++)
+        gf_groups_finish(&report->groups[i]);
+    free(report->groups);
+}
+
+static int by_rank(const void *left, const void *right)
+{
+    return gf_group_compare(*(const struct gf_group *const *)left,
+                            *(const struct gf_group *const *)right);
+}
+
+const struct gf_group **gf_report_ranking(const struct gf_report *report)
+{
+    const struct gf_group **ranking = NULL;
+    size_t count = 0, top = report->options->top ? report->options->top : SIZE_MAX;
+    for (size_t section = 0; section < report->profile->section_count; section++) {
+        const struct gf_groups *groups = &report->groups[section];
+        for (size_t i = 0; i < GF_MIN(groups->count, top); i++)
+            *GF_APPEND(ranking, count) = &groups->of[i];
+    }
+    *GF_APPEND(ranking, count) = NULL;
+    qsort(ranking, count - 1, sizeof(const struct gf_group *), by_rank);
+    return ranking;
+}

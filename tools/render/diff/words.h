@@ -1,0 +1,20 @@
+/* A comparison in plain words, the same in every format, and the formats. */
+#pragma once
+
+#include "tools/analysis/diff/diff.h"
+
+/* "3", "3/2" for one of several surfaces, or "3 (was 2)". */
+struct gf_phrase gf_diff_context_name(const struct gf_context_change *context);
+struct gf_phrase gf_diff_draw_name(const struct gf_diff *diff, const struct gf_draw_change *draw);
+/* How a draw's shaders or size changed. Empty if they did not. */
+struct gf_phrase gf_diff_draw_edits(const struct gf_draw_change *draw);
+struct gf_brief gf_diff_value_text(const struct gf_figure_change *figure, enum gf_when when);
+/* A verdict's name, but "fell" and "rose" for a ratio, which is not good or bad by itself. */
+const char *gf_diff_verdict_text(const struct gf_figure_change *figure);
+/* Says so if a ratio and the total above its line moved in opposite directions. Else empty. */
+struct gf_phrase gf_diff_disagreement(const struct gf_context_change *context,
+                                      const struct gf_figure_change *ratio);
+struct gf_phrase gf_diff_gate_text(const struct gf_diff *diff);
+
+void gf_diff_print_text(FILE *out, const struct gf_diff *diff);
+void gf_diff_print_json(FILE *out, const struct gf_diff *diff);

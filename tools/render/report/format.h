@@ -1,0 +1,25 @@
+/* The ways to print a report. */
+#pragma once
+
+#include "tools/analysis/report/report.h"
+
+struct gf_report_format {
+    const char *name;
+    void (*print)(FILE *out, const struct gf_report *report);
+    bool needs_history;
+    /* For a format that needs more of the log than the profile keeps: all three, or none. */
+    void *(*create_observer)(void);
+    gf_line_handler *observe;
+    void (*destroy_observer)(void *observer);
+};
+
+extern const struct gf_report_format gf_text_format, gf_json_format, gf_csv_format, gf_html_format;
+
+/* json.c: the parts of --format json, for other formats to build on. */
+struct json_object *gf_report_section_json(const struct gf_report *report,
+                                           const struct gf_section *section);
+struct json_object *gf_report_group_json(const struct gf_report *report,
+                                         const struct gf_group *group);
+/* Adds the member "findings" to an object that is open, if there are any. */
+void gf_report_print_findings(FILE *out, const struct gf_report *report,
+                              size_t (*print_item)(FILE *, size_t, struct json_object *));
