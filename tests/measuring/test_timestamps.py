@@ -92,15 +92,37 @@ def test_the_host_and_the_library_both_see_a_disjoint_event(play, place):
     assert times_ns(run, FAULT_FRAME)[FAULT_INDEX] is None
 
 
-@pytest.mark.parametrize("detail", ["off", "pass", "all"])
-def test_no_time_comes_from_a_timestamp_under_multiview(play, detail):
-    run = play(3, "multiview", "draw=100", "framebuffer", "draw=30", "swap", GPUFRAME_DETAIL=detail)
-    assert column(run.of("frame"), "draws") == [2] * 3
-    for draw in run.of("draw"):
-        if draw["method"] == "query":
-            assert draw.get("gpu_ns") in ([None], [draw_ns(30)])[draw["index"]]
-    if detail == "off":
-        assert set(column(run.of("frame"), "gpu_ns")) <= {draw_ns(100) + draw_ns(30), None}
+MULTIVIEW = ["multiview", "draw=100", "framebuffer", "draw=30", "swap"]
+ISOLATED_NS = [draw_ns(100) + WAKE_NS, draw_ns(30) + WAKE_NS]
+
+
+@pytest.mark.parametrize("detail, line_type", [("pass", "pass"), ("all", "draw")])
+def test_under_multiview_times_come_from_the_cpu_clock(play, detail, line_type):
+    run = play(3, *MULTIVIEW, GPUFRAME_DETAIL=detail)
+    assert column(run.of(line_type), "gpu_ns") == ISOLATED_NS * 3
+    assert column(run.of("frame"), "gpu_ns") == [sum(ISOLATED_NS)] * 3
+    assert column(run.of("draw"), "method") == ["finish"] * len(run.of("draw"))
+
+
+def test_multiview_that_starts_in_mid_frame_costs_no_draw_its_time(play):
+    run = play(3, "draw=10", *(f"1-2@{step}" for step in MULTIVIEW[:-1]), "swap")
+    assert column(run.of("draw"), "gpu_ns") == [
+        draw_ns(10), draw_ns(10), *ISOLATED_NS, draw_ns(10) + WAKE_NS, *ISOLATED_NS]
+
+
+def test_no_time_comes_from_a_timestamp_under_multiview(play):
+    frames = play(3, *MULTIVIEW, GPUFRAME_DETAIL="off").of("frame")
+    assert [(frame["draws"], frame.get("gpu_ns")) for frame in frames] == [(2, None)] * 3
+
+
+@pytest.mark.parametrize("detail", ["off", "pass"])
+@pytest.mark.parametrize("then", [[], ["call=glReadPixels"]], ids=["alone", "then a read-back"])
+def test_a_frame_that_left_the_gpu_idle_after_a_wait_has_no_time(play, then, detail):
+    run = play(3, "viewport=1000,1000", "1@wait_for_query", "1@spin=50",
+               *(f"1@{step}" for step in then), "draw", "swap", GPUFRAME_DETAIL=detail,
+               TEST_CONTEXT="gl")
+    usual_ns = draw_ns(pixels=1000 * 1000)
+    assert column(run.of("frame"), "gpu_ns") == [usual_ns, None, usual_ns]
 
 
 @pytest.mark.parametrize("detail, spans", [("pass", 1), ("all", 2)])
