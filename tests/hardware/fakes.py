@@ -10,7 +10,6 @@ from pathlib import Path
 
 import pytest
 from conftest import BUILD, LIBRARY
-from measuring.faking import CLOCK
 
 FAKE = BUILD / "tests" / "hardware" / "libfake_gpu.so"
 NODE = "/dev/dri/renderD128"
@@ -62,11 +61,11 @@ class System:
         preload = (LIBRARY, FAKE)
         return self._record("hardware/scene", scenario, *arguments, preload=preload, **settings)
 
-    def gpuframe(self, *arguments, virtual_clock=False, **options):
+    def gpuframe(self, *arguments, **options):
         # A sanitized command has its runtime linked in, and so after the fake.
         return self._gpuframe(
             *arguments,
-            LD_PRELOAD=f"{FAKE} {CLOCK}" if virtual_clock else str(FAKE),
+            LD_PRELOAD=str(FAKE),
             ASAN_OPTIONS="verify_asan_link_order=0:detect_leaks=0",
             **self._environment,
             **options,

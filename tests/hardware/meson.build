@@ -6,6 +6,7 @@ shared_library(
   'fake/kernel.c',
   'fake/panfrost.c',
   'fake/perfmon.c',
+  '../measuring/fake_gpu/clock.c',
   include_directories: root_include,
   # It finds these libraries' functions with dlsym, so the linker sees no need for them.
   link_args: ['-Wl,-Bsymbolic', '-Wl,--no-as-needed', '-lEGL', '-lOpenGL'],

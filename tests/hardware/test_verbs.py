@@ -78,8 +78,7 @@ def test_counters_over_an_interval(system):
 
 def test_a_long_interval_is_read_in_steps(system):
     system.describe(("background", 1), *G52.facts({"GPU_ACTIVE": (0, 0xF0000000)}))
-    done = system.gpuframe("counters", "--interval=0.6", "--format=json", virtual_clock=True)
-    found = json.loads(done.stdout)
+    found = json.loads(system.gpuframe("counters", "--interval=0.6", "--format=json").stdout)
     steps = system.events("dump") - 2
     assert found["counters"]["GPU_ACTIVE"]["value"] == steps * 0xF0000000
     assert found["interval_ns"] == 600_000_000 and "overflow" not in found

@@ -2,10 +2,9 @@
 
 from conftest import BUILD, LIBRARY
 
-CLOCK = BUILD / "tests" / "measuring" / "libfake_clock.so"
 # Keywords for `record`: the library over the fake GPU, or over its virtual clock alone.
 FAKE_GPU = {"preload": [LIBRARY, BUILD / "tests" / "measuring" / "libfake_gpu.so"]}
-FAKE_CLOCK = {"preload": [LIBRARY, CLOCK]}
+FAKE_CLOCK = {"preload": [LIBRARY, BUILD / "tests" / "measuring" / "libfake_clock.so"]}
 IMMEDIATE = {**FAKE_GPU, "FAKE_GPU": "immediate"}
 TILER = {**FAKE_GPU, "FAKE_GPU": "tiler"}
 NATIVE = {**FAKE_GPU, "FAKE_GPU": "native"}

@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 from conftest import BUILD
+from faking import TILER
 from playing import (ALL_UNTRIED, APIS, PLAIN, PLAYER, TEXTURED, column, framebuffer, grouped,
                      in_frame, labelled, texture)
 
@@ -29,7 +30,8 @@ def test_ids_differ_within_a_frame_and_hold_across_frames_and_runs(play):
 
 def test_ids_are_the_same_at_any_level_of_detail(play, record):
     expected = ids(play(1, *SCENE))
-    sampled = [draw for draw in record(PLAYER, 20, *SCENE).of("draw") if "count" not in draw]
+    sampled = [draw for draw in record(PLAYER, 20, *SCENE, **TILER).of("draw")
+               if "count" not in draw]
     assert sampled
     assert all(draw["id"] == expected[draw["index"]] for draw in sampled)
 

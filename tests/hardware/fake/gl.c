@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "tests/hardware/fake/fake.h"
+#include "tests/measuring/fake_gpu/clock.h"
 
 #undef eglGetProcAddress
 #undef eglMakeCurrent
@@ -19,6 +20,8 @@
 #undef glGetStringi
 
 #define MAX_CONTEXTS 16
+/* Nothing else takes time on the virtual clock, so every isolated span is this long. */
+#define FINISH_NS 100000
 #define RENDER_NODE_FILE 0x3377
 /* Not through eglGetProcAddress: like any EGL call, that would clear the EGL error. */
 #define REAL(name) ((__typeof__(epoxy_##name))fake_real(#name))
@@ -129,6 +132,7 @@ void glDrawArrays(GLenum mode, GLint first, GLsizei count)
 void glFinish(void)
 {
     REAL(glFinish)();
+    fake_clock_sleep(FINISH_NS);
     fake_finish();
 }
 

@@ -6,6 +6,12 @@
 #include "util/util.h"
 
 #define UPTIME_NS (100 * GF_NS_PER_S)
+/* A 32-bit kernel has a call for each size of time_t. */
+#ifdef SYS_clock_gettime64
+#define REAL_CLOCK_CALL (sizeof(time_t) == 8 ? SYS_clock_gettime64 : SYS_clock_gettime)
+#else
+#define REAL_CLOCK_CALL SYS_clock_gettime
+#endif
 
 static _Atomic int64_t now_ns = UPTIME_NS;
 static _Thread_local int64_t thread_cpu_ns;
@@ -30,7 +36,7 @@ void fake_clock_sleep(int64_t duration_ns)
 FAKE_EXPORT int clock_gettime(clockid_t clock, struct timespec *time)
 {
     if (clock != CLOCK_BOOTTIME && clock != CLOCK_THREAD_CPUTIME_ID)
-        return (int)syscall(SYS_clock_gettime, clock, time);
+        return (int)syscall(REAL_CLOCK_CALL, clock, time);
     int64_t ns = clock == CLOCK_BOOTTIME ? now_ns : thread_cpu_ns;
 
     *time = (struct timespec){.tv_sec = ns / GF_NS_PER_S, .tv_nsec = ns % GF_NS_PER_S};
