@@ -102,3 +102,14 @@ def test_a_frame_of_clears_is_put_down_to_them(record, gpuframe, gpu):
     rows = report(gpuframe, run)["rows"]
     assert column(rows, "call") == ["glClear", "glDrawArrays"]
     assert rows[0]["share"] == pytest.approx(1, abs=0.005)
+
+
+@pytest.mark.parametrize("detail", ["auto", "all"])
+def test_the_price_of_isolation_does_not_swell_a_crowd_of_tiny_draws(record, gpuframe, detail):
+    # Isolated, the crowd takes twice as long as the heavy draw. In truth it has a tenth.
+    heavy_ns, crowd_ns = draw_ns(pixels=300 * 300), 100 * draw_ns(pixels=1)
+    run = record(PLAYER, 60, "viewport=300,300", *labelled("heavy"), "viewport=1,1",
+                 *labelled("crowd", "draw=4,100"), "swap", GPUFRAME_DETAIL=detail, **GPUS["tiler"])
+    rows = report(gpuframe, run, "--by", "label")["rows"]
+    assert column(rows, "label")[:2] == ["heavy", "crowd"]
+    assert rows[0]["share"] == pytest.approx(heavy_ns / (heavy_ns + crowd_ns), abs=0.02)
