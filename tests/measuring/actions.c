@@ -115,18 +115,11 @@ static void print(struct step *step)
 }
 
 const struct action frame_actions[] = {
-    {"call", call_by_name},
-    {"control", control},
-    {"draw", draw},
-    {"draw_elsewhere", draw_elsewhere},
-    {"fence", fence},
-    {"print", print},
-    {"push", push},
-    {"scissor", scissor},
-    {"sleep", sleep_ms},
-    {"spin", spin_ms},
-    {"surface", surface},
-    {"swap", swap},
-    {"viewport", viewport},
-    {NULL},
+    {"call", call_by_name}, {"control", control},
+    {"draw", draw},         {"draw_elsewhere", draw_elsewhere},
+    {"fence", fence},       {"print", print},
+    {"push", push},         {"scissor", scissor},
+    {"sleep", sleep_ms},    {"spin", spin_ms},
+    {"surface", surface},   {"swap", swap},
+    {"viewport", viewport}, {NULL},
 };

@@ -16,7 +16,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define FAKE_EXPORT __attribute__((visibility("default")))
+#include "tests/measuring/fake_gpu/clock.h"
+
 #define FAKE_MAX_FIELDS 10
 #define FAKE_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 

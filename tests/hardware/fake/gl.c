@@ -8,7 +8,6 @@
 #include <string.h>
 
 #include "tests/hardware/fake/fake.h"
-#include "tests/measuring/fake_gpu/clock.h"
 
 #undef eglGetProcAddress
 #undef eglMakeCurrent
