@@ -151,13 +151,17 @@ static void {self.name}_repeat(const void *data)
     {"" if self.is_void else "return result;"}"""
 
     def entry_point(self, route: str) -> str:
-        """An unmeasured draw needs no more than this; the rest go on to the body."""
+        """An unmeasured draw or an unwanted call needs only this; the rest go on to the body."""
         fast_path = ""
         if self.rule.one("work") in DRAW_KINDS:
             fast_path = f"GF_SKIP_DRAW({self.name}_type, {self.index}, {route}, {self.arguments});"
         elif self.name in ("glBegin", "glEnd"):
             macro = f"GF_SKIP_{self.name[2:].upper()}"
             fast_path = f"{macro}({self.name}_type, {self.index}, {route}, {self.arguments});"
+        elif self.rule.one("only"):
+            condition, call = self.expand(self.rule.one("only")), f"real({self.arguments})"
+            fast_path = f"""{self.name}_type *real = GF_KNOWN_REAL({self.index}, {route});
+    if (real && !({condition})) {self.returning(call)}"""
         body = f"{self.name}_body({', '.join([*self.function.names, route])})"
         return f"({self.parameters})\n{{\n    {fast_path}\n    {self.returning(body)}\n}}"
 

@@ -4,6 +4,8 @@
 #include "counters/gl/queries.h"
 #include "preload/message.h"
 
+atomic_bool gf_has_shared_deletions;
+
 void gf_state_claim_queries(struct gf_context *context, GLsizei count, const GLuint *names)
 {
     for (GLsizei i = 0; names && i < count; i++) {
@@ -50,6 +52,7 @@ void gf_state_delete(struct gf_context *context, GLenum kind, GLsizei count, con
 {
     const struct gf_objects *objects = context->host.objects;
     for (GLsizei i = 0; names && i < count && gf_objects_are_shared(objects); i++) {
+        gf_has_shared_deletions = true;
         if (names[i])
             gf_bindings_note_deletion(gf_objects_bindings(objects), &context->gl, kind, names[i]);
     }

@@ -1,6 +1,8 @@
 /* Follows the host's queries, transform feedback and display lists, and gives way to them. */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "hooks/context.h"
 
 /* The host is about to use these query names, which it may have picked without asking GL. */
@@ -17,12 +19,15 @@ void gf_state_note_multiview(struct gf_context *context);
 
 void gf_state_set_transform_feedback(struct gf_context *context, bool active);
 
-/* False, and so the bind passes straight through, unless another context has deleted that name. */
+/* Whether any context has deleted an object while it had a partner. In most programs none does. */
+extern atomic_bool gf_has_shared_deletions;
+
 static inline bool gf_state_must_see_bind(GLenum kind, GLuint name)
 {
     const struct gf_context *context = gf_thread.context;
-    return context && gf_bindings_are_in_doubt(gf_objects_bindings(context->host.objects),
-                                               &context->gl, kind, name);
+    return gf_has_shared_deletions && context &&
+           gf_bindings_want_bind(gf_objects_bindings(context->host.objects), &context->gl, kind,
+                                 name, gf_thread.draws_to_skip == 0);
 }
 
 void gf_state_before_bind(struct gf_context *context);

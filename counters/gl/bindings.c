@@ -10,6 +10,8 @@
 /* Names this far apart share a record, and a deletion of one counts for all. */
 #define NAME_SLOTS 2048
 #define MAX_BINDS 6000
+/* Enough to fill a new object and put it in its place, where it may then stay for good. */
+#define FIRST_BINDS 16
 
 static const GLenum kinds[] = {GL_TEXTURE, GL_SAMPLER, GL_BUFFER, GL_RENDERBUFFER};
 
@@ -17,6 +19,7 @@ static const GLenum kinds[] = {GL_TEXTURE, GL_SAMPLER, GL_BUFFER, GL_RENDERBUFFE
 struct deletions {
     const struct gf_gl *_Atomic last_deleter;
     atomic_bool has_other_deleters;
+    atomic_int first_binds_left;
     uint64_t last_at;
     uint64_t last_by_another_at;
 };
@@ -63,6 +66,7 @@ void gf_bindings_note_deletion(struct gf_bindings *bindings, const struct gf_gl 
         deletions->last_by_another_at = deletions->last_at;
     }
     deletions->last_deleter = gl;
+    deletions->first_binds_left = FIRST_BINDS;
     deletions->last_at = ++bindings->now;
     pthread_mutex_unlock(&bindings->lock);
 }
@@ -75,12 +79,13 @@ uint64_t gf_bindings_now(struct gf_bindings *bindings)
     return now;
 }
 
-bool gf_bindings_are_in_doubt(const struct gf_bindings *bindings, const struct gf_gl *gl,
-                              GLenum kind, GLuint name)
+bool gf_bindings_want_bind(const struct gf_bindings *bindings, const struct gf_gl *gl, GLenum kind,
+                           GLuint name, bool is_measuring)
 {
     const struct deletions *deletions = &bindings->deletions[slot_of(kind, name)];
     const struct gf_gl *deleter = deletions->last_deleter;
-    return deleter && name && (deleter != gl || deletions->has_other_deleters);
+    return deleter && name && (deleter != gl || deletions->has_other_deleters) &&
+           (is_measuring || deletions->first_binds_left > 0);
 }
 
 static uint64_t key_of(const struct gf_gl *gl, struct gf_binding binding)
@@ -144,6 +149,9 @@ static GLenum target_taken(struct gf_gl *gl, struct gf_binding binding)
 void gf_bindings_note_bind(struct gf_bindings *bindings, struct gf_gl *gl,
                            struct gf_binding binding, uint64_t began)
 {
+    struct deletions *deletions = &bindings->deletions[slot_of(binding.kind, binding.name)];
+    if (deletions->first_binds_left > 0)
+        deletions->first_binds_left--;
     if (!is_stale(bindings, gl, binding) || !exists(gl, binding))
         return;
     struct gf_binding taken = binding;

@@ -29,9 +29,12 @@ void gf_bindings_note_deletion(struct gf_bindings *bindings, const struct gf_gl 
 /* The group's clock, which counts deletions. */
 uint64_t gf_bindings_now(struct gf_bindings *bindings);
 
-/* Whether a bind of this name has to be noted. It takes no lock and asks the driver nothing. */
-bool gf_bindings_are_in_doubt(const struct gf_bindings *bindings, const struct gf_gl *gl,
-                              GLenum kind, GLuint name);
+/*
+ * Whether to note a bind of this name: the first few after another context has deleted it, and then
+ * only while draws are being measured. It takes no lock and asks the driver nothing.
+ */
+bool gf_bindings_want_bind(const struct gf_bindings *bindings, const struct gf_gl *gl, GLenum kind,
+                           GLuint name, bool is_measuring);
 
 /*
  * After a bind of the host's, which may have failed, and which began when the clock read `began`.
