@@ -30,7 +30,8 @@ struct gf_context {
 
     /* By name, modulo the size. A collision only leaves a program's first draw untimed. */
     bool has_drawn_with[GF_PROGRAM_SLOTS];
-    GLuint fresh_program; /* the one in use, until it has drawn; else 0 */
+    uint64_t use_began_at; /* by gf_relinks, for the glUseProgram in hand */
+    GLuint fresh_program;  /* the one in use, until it has drawn; else 0 */
 
     uint64_t bind_began; /* by the clock of bindings.h */
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 DRAW_KINDS = ("DRAW", "FIXED", "LIST", "DISPATCH")
+REPEATED_KINDS = ("DRAW", "DISPATCH")
 
 
 @dataclass
@@ -118,11 +119,13 @@ static void {self.name}_repeat(const void *data)
     def describe_call(self) -> str:
         kind = self.rule.one("work")
         repeat = f", {self.name}_repeat, &(struct {self.name}_arguments){{real, {self.arguments}}}"
+        if arguments := self.expand(self.rule.one("arguments")):
+            repeat += f", &(struct gf_call_arguments){{{arguments}}}"
         defaults = {"shape": "0", "vertices": "GF_ABSENT", "instances": "GF_ABSENT"}
         shape, vertices, instances = (self.expand(self.rule.one(*d)) for d in defaults.items())
         return (
             f'const struct gf_call call = {{"{self.name}", GF_CALL_{kind}, {shape}, {vertices}, '
-            f"{instances}{repeat if kind == 'DRAW' else ''}}};"
+            f"{instances}{repeat if kind in REPEATED_KINDS else ''}}};"
         )
 
     def statements(self) -> str:
@@ -170,7 +173,7 @@ static void {self.name}_repeat(const void *data)
         body_parameters = ", ".join([*self.function.parameters, "enum gf_route route"])
         return f"""
 typedef {result} {name}_type({self.parameters});
-{self.repeat() if self.rule.one("work") == "DRAW" else ""}
+{self.repeat() if self.rule.one("work") in REPEATED_KINDS else ""}
 __attribute__((noinline)) static {result} {name}_body({body_parameters})
 {{
     {name}_type *real = gf_lookup_real({self.index}, route);

@@ -25,8 +25,20 @@ static bool is_linked(const struct gf_context *context, GLuint name)
     return is_program(context, name) && gf_program_integer(&context->gl, name, GL_LINK_STATUS);
 }
 
-void gf_programs_before_link(struct gf_context *context)
+static void mark_relink(const struct gf_context *context, struct gf_program *program)
 {
+    program->relinked_at = ++gf_relinks;
+    program->relinker = &context->gl;
+}
+
+void gf_programs_before_link(struct gf_context *context, GLuint name)
+{
+    /* Already now, as another thread's draw may ask GL about the program at any moment. */
+    if (name && gf_objects_are_shared(context->host.objects) && is_linked(context, name)) {
+        struct gf_program program = gf_objects_program(context->host.objects, name);
+        mark_relink(context, &program);
+        gf_objects_put_program(context->host.objects, &context->gl, name, &program);
+    }
     struct gf_collector *collector = context->host.collector;
     if (collector) {
         /* A driver holds back what follows glBegin, and might compile for that during the link. */
@@ -61,6 +73,7 @@ static struct gf_program describe(const struct source *sources, size_t count)
         program.hash += gf_hash_text(gf_hash_number(GF_HASH_SEED, stage), sources[i].text);
         program.absent_stages &= ~(1U << gf_stage_of_type(stage));
         gf_shader_scan(sources[i].text, stage == GL_FRAGMENT_SHADER, &program.traits);
+        gf_shader_memory_scan(sources[i].text, stage == GL_FRAGMENT_SHADER, &program.memory);
     }
     /* All such programs would have one name. */
     if (program.traits.unknown)
@@ -87,9 +100,11 @@ static int64_t claim_compile_ns(struct gf_context *context, GLuint shader)
     return compile_ns;
 }
 
-static void announce(struct gf_context *context, GLuint name, const struct gf_program *program,
+static void announce(struct gf_context *context, GLuint name, struct gf_program *program,
                      int64_t link_ns)
 {
+    if (gf_objects_program(context->host.objects, name).relinked_at)
+        mark_relink(context, program);
     context->has_drawn_with[name % GF_PROGRAM_SLOTS] = false;
     gf_objects_put_program(context->host.objects, &context->gl, name, program);
     if (!program->hash)
@@ -185,7 +200,11 @@ void gf_programs_after_binary(struct gf_context *context, GLuint name, const voi
 
 void gf_programs_after_use(struct gf_context *context, GLuint name)
 {
+    struct gf_host *host = &context->host;
     context->fresh_program = gf_programs_is_fresh(context, name) ? name : 0;
+    if (host->program_bound_at != context->use_began_at && !host->gl_forbidden &&
+        !host->transform_feedback && (!name || is_linked(context, name)))
+        host->program_bound_at = context->use_began_at;
 }
 
 static bool take_first_draw(struct gf_context *context, const struct gf_call *call)

@@ -3,8 +3,8 @@
 
 #include "hooks/context.h"
 
-/* Before any call that links. */
-void gf_programs_before_link(struct gf_context *context);
+/* Before any call that links. `name` is 0 if the call makes the program too. */
+void gf_programs_before_link(struct gf_context *context, GLuint name);
 
 /* Each of these ends the call's activity, and names the program. */
 void gf_programs_after_compile(struct gf_context *context, GLuint shader);
@@ -23,7 +23,8 @@ static inline bool gf_programs_is_fresh(const struct gf_context *context, GLuint
 static inline bool gf_programs_must_see_use(GLuint name)
 {
     const struct gf_context *context = gf_thread.context;
-    return context && (context->fresh_program || gf_programs_is_fresh(context, name));
+    return context && (context->fresh_program || gf_programs_is_fresh(context, name) ||
+                       context->host.program_bound_at != gf_relinks);
 }
 
 /* Many drivers finish compiling in a program's first draw, so that one is made to be timed. */

@@ -102,7 +102,8 @@ LAYOUT(site, FIELD(site, SERIAL, GF_VITAL), ITEMS(stack, LIST, depth, stack_entr
 #define RECORD struct gf_stall
 LAYOUT(measured_stall,
     FIELD(ratio, RATIO, GF_ALWAYS, .schema = "'maximum': 1"), FIELD(ns, NUMBER),
-    FIELD(error, RATIO), FIELD(kind, STALL_KIND, GF_ALWAYS), FIELD(source, LASTING, GF_ALWAYS));
+    FIELD(error, RATIO), FIELD(kind, STALL_KIND, GF_ALWAYS), FIELD(source, LASTING, GF_ALWAYS),
+    NAMED(parts, part_count, LASTING, RATIO), VALUES(untested, untested_count, STALL_KIND));
 LAYOUT(skipped_stall, FIELD(skipped, LASTING, GF_ALWAYS));
 #undef RECORD
 
@@ -135,6 +136,12 @@ LAYOUT(texture,
     FIELD(mag_filter, LASTING), FIELD(bytes, NUMBER));
 #undef RECORD
 
+#define RECORD struct gf_buffer_info
+LAYOUT(buffer,
+    FIELD(use, LASTING, GF_ALWAYS, ONE_OF("vertex", "index", "uniform", "storage", "image")),
+    FIELD(bytes, NUMBER), FIELD(stride, SIZE));
+#undef RECORD
+
 #define RECORD struct gf_work_record
 LAYOUT(work,
     FIELD(context, SERIAL, GF_VITAL), FIELD(frame, NUMBER, GF_VITAL),
@@ -145,7 +152,7 @@ LAYOUT(work,
     FIELD(first_use, FLAG), NESTED(measures, INLINE, measures),
     NAMED(experiment, experiment_count, LASTING, NUMBER,
           .schema = "'propertyNames': {'pattern': '_ns$'}"),
-    ITEMS(textures, LIST, texture_count, texture));
+    ITEMS(textures, LIST, texture_count, texture), ITEMS(buffers, LIST, buffer_count, buffer));
 #undef RECORD
 
 #define RECORD struct gf_target_info

@@ -22,6 +22,11 @@ enum gf_detail {
     GF_DETAIL_DRAW,
 };
 
+struct gf_stall_part {
+    const char *name; /* lasting */
+    double value;
+};
+
 /* Either `skipped` is set, or `kind` and the rest are, or there is no stall to write. */
 struct gf_stall {
     const char *kind;    /* lasting */
@@ -30,6 +35,10 @@ struct gf_stall {
     double ratio;
     double error; /* negative when unknown */
     int64_t ns;
+    const struct gf_stall_part *parts;
+    size_t part_count;
+    const char *const *untested; /* lasting */
+    size_t untested_count;
 };
 
 struct gf_count {
@@ -143,6 +152,12 @@ struct gf_texture_info {
     int64_t bytes;
 };
 
+struct gf_buffer_info {
+    const char *use; /* lasting */
+    int64_t bytes;
+    int stride;
+};
+
 /* A `draw` or `op` line. */
 struct gf_work_record {
     bool is_op;
@@ -167,6 +182,8 @@ struct gf_work_record {
     size_t experiment_count;
     const struct gf_texture_info *textures;
     size_t texture_count;
+    const struct gf_buffer_info *buffers;
+    size_t buffer_count;
 };
 
 struct gf_target_info {

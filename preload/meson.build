@@ -5,6 +5,7 @@ preload = declare_dependency(
       'backend_list.c',
       'control.c',
       'descriptor.c',
+      'exit_gate.c',
       'kernel_text.c',
       'message.c',
       'module.c',

@@ -121,18 +121,40 @@ static void describe(const struct gf_detail_frame *frame, const struct subject *
     };
 }
 
-static struct gf_trial *run_trial(struct gf_detail_frame *frame, const struct subject *subject)
+static void pay_for_trial(struct gf_detail_frame *frame, int64_t start_ns)
 {
+    frame->trial_ns += gf_now_ns() - start_ns;
+    frame->spans->gpu_is_idle = false;
+}
+
+static struct gf_trial *begin_trial(struct gf_detail_frame *frame, const struct subject *subject)
+{
+    struct gf_trial_request request = {
+        .call = subject->call,
+        .programs = &subject->programs,
+        .key = subject->key,
+        .real_ns = subject->decision.usual_ns,
+        .allowance_ns = subject->decision.trial_ns,
+    };
     gf_spans_close(frame->spans);
     gf_spans_wait_for_gpu(frame->spans);
     int64_t start_ns = gf_now_ns();
-    struct gf_trial *trial = gf_trial_run(frame->experiment, subject->call, &subject->programs,
-                                          subject->key, subject->decision.earlier_trials);
-    int64_t cost_ns = gf_now_ns() - start_ns;
-    frame->trial_ns += cost_ns;
-    frame->spans->gpu_is_idle = false;
-    gf_sampler_add_trial(frame->sampler, subject->key, cost_ns, trial && gf_trial_has_ratio(trial));
+    frame->trial_began_at_ns = frame->trial_ns;
+    struct gf_trial *trial = gf_trial_begin(frame->experiment, request);
+    pay_for_trial(frame, start_ns);
     return trial;
+}
+
+/* The span is not logged before the trial has had its say. */
+static void end_trial(struct gf_detail_frame *frame, struct gf_logged_span *span)
+{
+    gf_spans_stop(frame->spans);
+    gf_spans_wait_for_gpu(frame->spans);
+    int64_t start_ns = gf_now_ns();
+    bool is_promising = gf_trial_end(span->trial, &span->work.record);
+    pay_for_trial(frame, start_ns);
+    gf_sampler_add_trial(frame->sampler, span->ticket.key,
+                         frame->trial_ns - frame->trial_began_at_ns, is_promising);
 }
 
 /*
@@ -160,7 +182,7 @@ static uint32_t site_of(struct gf_detail_frame *frame, const struct subject *sub
 
 static void measure_alone(struct gf_detail_frame *frame, const struct subject *subject)
 {
-    struct gf_trial *trial = subject->decision.is_tried ? run_trial(frame, subject) : NULL;
+    struct gf_trial *trial = subject->decision.trial_ns ? begin_trial(frame, subject) : NULL;
     uint32_t site = site_of(frame, subject);
     bool time_only = subject->decision.is_tiny || is_unsafe_to_count(frame->spans->device, subject);
     /* If glBegin fails, the host may never call glEnd, so nothing of ours may depend on that. */
@@ -170,9 +192,9 @@ static void measure_alone(struct gf_detail_frame *frame, const struct subject *s
     span->trial = trial;
     describe(frame, subject, &span->work);
     span->work.record.site = site;
-    if (frame->experiment)
-        span->work.record.measures.memory_stall =
-            gf_experiment_untried_stall(frame->experiment, subject->call, &subject->programs);
+    if (trial && kind == GF_SPAN_GROUP)
+        gf_sampler_add_trial(frame->sampler, subject->key, 0,
+                             gf_trial_end(trial, &span->work.record));
 }
 
 static void begin_run(struct gf_detail_frame *frame, const struct subject *subject)
@@ -252,6 +274,8 @@ void gf_detail_after_call(struct gf_detail_frame *frame, const struct gf_call *c
     /* On a real GPU a draw call only records commands, but an op may wait for them. */
     if (frame->spans->device->quirks.software || gf_call_is_op(call))
         span->span.cpu_clock_ns += call_ns;
-    if (span->has_line && !span->ticket.run)
+    if (span->trial && span->span.kind == GF_SPAN_CALL)
+        end_trial(frame, span);
+    else if (span->has_line && !span->ticket.run)
         gf_spans_close(frame->spans);
 }

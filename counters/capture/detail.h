@@ -18,8 +18,9 @@ struct gf_detail_frame {
     struct gf_pass_record pass;
     int64_t pass_count;
     uint32_t attachment_changes;
-    uint32_t run_id;  /* what the open run is called once it has two calls */
-    int64_t trial_ns; /* a running total */
+    uint32_t run_id;           /* what the open run is called once it has two calls */
+    int64_t trial_began_at_ns; /* by the next */
+    int64_t trial_ns;          /* a running total */
 };
 
 /* Call these two once the first four members are set, and when the context has gone. */

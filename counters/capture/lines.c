@@ -92,13 +92,6 @@ static void log_members(struct gf_logged_span *span)
     }
 }
 
-/* One slow draw may hold a compile, and the usual time may be of another view. */
-static int64_t real_draw_ns(const struct gf_sampler *sampler, const struct gf_logged_span *span)
-{
-    int64_t usual_ns = gf_sampler_usual_ns(sampler, span->ticket.key);
-    return GF_CLAMP(span->span.sample.gpu_ns, 0, usual_ns);
-}
-
 void gf_lines_log_span(struct gf_lines *lines, struct gf_logged_span *span)
 {
     const struct gf_sample *sample = &span->span.sample;
@@ -108,8 +101,6 @@ void gf_lines_log_span(struct gf_lines *lines, struct gf_logged_span *span)
     add_to_total(lines->sources, &lines->frame, sample);
     gf_sampler_add_time(lines->sampler, span->ticket, sample->gpu_ns);
 
-    if (span->trial)
-        gf_trial_conclude(span->trial, real_draw_ns(lines->sampler, span), record);
     if (span->members) {
         log_members(span);
     } else if (span->has_line) {

@@ -57,10 +57,8 @@ struct gf_logged_span *gf_spans_open(struct gf_spans *spans, enum gf_span_kind k
     return spans->open;
 }
 
-void gf_spans_close(struct gf_spans *spans)
+void gf_spans_stop(struct gf_spans *spans)
 {
-    if (!spans->open)
-        return;
     struct gf_span *span = &spans->open->span;
     spans->open = NULL;
     gf_sources_end(spans->sources, span);
@@ -69,6 +67,14 @@ void gf_spans_close(struct gf_spans *spans)
         gf_sources_settle(spans->sources, span);
     }
     gf_pending_close_span(spans->pending);
-    if (span->isolated)
+}
+
+void gf_spans_close(struct gf_spans *spans)
+{
+    if (!spans->open)
+        return;
+    bool is_isolated = spans->open->span.isolated;
+    gf_spans_stop(spans);
+    if (is_isolated)
         gf_pending_drain(spans->pending, GF_TAKE_WHAT_IS_READY);
 }

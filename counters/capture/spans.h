@@ -26,6 +26,9 @@ struct gf_logged_span *gf_spans_open(struct gf_spans *spans, enum gf_span_kind k
 /* Does nothing if none is open. */
 void gf_spans_close(struct gf_spans *spans);
 
+/* Closes the open span, but leaves it to the next one to log it. */
+void gf_spans_stop(struct gf_spans *spans);
+
 void gf_spans_wait_for_gpu(struct gf_spans *spans);
 
 /*

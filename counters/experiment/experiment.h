@@ -1,31 +1,31 @@
 /*
- * The `experiment` backend: finds a draw's memory stalls by repeating it with no visible effect.
- * docs/internals/method.md explains the three variants and the traps that they avoid.
+ * The `experiment` backend: finds a draw's memory stalls by repeating parts of it with no visible
+ * effect. docs/internals/method.md explains the variants and the traps that they avoid.
  */
 #pragma once
 
 #include "counters/gl/programs.h"
 
-/* One context's trials so far. */
-struct gf_experiment;
-struct gf_trial;
-
-/* With `geometry_only`, hardware counters give the stalls. NULL when out of memory. */
+/* One context's trials so far. With `geometry_only`, hardware counters give the stalls. */
 struct gf_experiment *gf_experiment_create(const struct gf_device *device, bool geometry_only);
 void gf_experiment_destroy(struct gf_experiment *experiment);
 
-/* The stall of a draw that is known, without a trial, to have none. Otherwise all zero. */
-struct gf_stall gf_experiment_untried_stall(const struct gf_experiment *experiment,
-                                            const struct gf_call *call,
-                                            const struct gf_programs *programs);
+struct gf_trial_request {
+    const struct gf_call *call;
+    const struct gf_programs *programs;
+    uint64_t key;         /* names the draw from frame to frame */
+    int64_t real_ns;      /* what it usually takes, or 0 if that is not known */
+    int64_t allowance_ns; /* what the trial may take, apart from compiles */
+};
 
-/* Runs just before the real call, outside any span. The caller frees the result, which may be NULL.
+/*
+ * Just before the real call, outside any span. Returns NULL if there can be no trial now; otherwise
+ * gf_trial_end() must follow the call.
  */
-struct gf_trial *gf_trial_run(struct gf_experiment *experiment, const struct gf_call *call,
-                              const struct gf_programs *programs, uint64_t key,
-                              unsigned earlier_trials);
+struct gf_trial *gf_trial_begin(struct gf_experiment *experiment, struct gf_trial_request request);
 
-bool gf_trial_has_ratio(const struct gf_trial *trial);
-
-/* Puts the trial in the draw's line. `real_ns` is what the real draw takes, or 0 if unknown. */
-void gf_trial_conclude(struct gf_trial *trial, int64_t real_ns, struct gf_work_record *record);
+/*
+ * Puts the results in the draw's line, which then points into the trial until the caller frees it.
+ * Returns whether another trial would add to them.
+ */
+bool gf_trial_end(struct gf_trial *trial, struct gf_work_record *line);

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "counters/gl/target.h"
+
 /* Layer numbers clamp, so an array needs only a few layers to do the same work. */
 #define MAX_LAYERS 2
 
@@ -241,12 +243,7 @@ static bool fill_levels(const struct gf_gl *gl, const struct gf_texture *origina
 static bool fill_through_framebuffer(const struct gf_gl *gl, const struct gf_texture *original,
                                      const struct gf_miniature *miniature, int tiles)
 {
-    bool has_two_bindings = !gl->is_es || gl->has[GF_GL_VERSION_3];
-    GLuint draw = gf_gl_integer(gl, GL_DRAW_FRAMEBUFFER_BINDING);
-    GLuint read = gf_gl_integer(gl, GL_READ_FRAMEBUFFER_BINDING);
-    /* GLES 2 knows the second binding only through one of several extensions. */
-    has_two_bindings |= !gf_gl_failed(gl);
-
+    struct gf_framebuffers bound = gf_framebuffers_bound(gl);
     GLuint framebuffer;
     gl->GenFramebuffers(1, &framebuffer);
     gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
@@ -255,9 +252,7 @@ static bool fill_through_framebuffer(const struct gf_gl *gl, const struct gf_tex
     bool filled = gl->CheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE &&
                   fill_levels(gl, original, miniature, tiles, copy_through_framebuffer);
 
-    gl->BindFramebuffer(GL_FRAMEBUFFER, draw);
-    if (has_two_bindings)
-        gl->BindFramebuffer(GL_READ_FRAMEBUFFER, read);
+    gf_framebuffers_bind(gl, bound);
     gl->DeleteFramebuffers(1, &framebuffer);
     return !gf_gl_failed(gl) && filled;
 }

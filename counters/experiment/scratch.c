@@ -2,133 +2,263 @@
 
 #include "counters/gl/objects.h"
 
-#define NO_SCRATCH "its target cannot be blended exactly, or be copied"
+#define DEPTH GF_MAX_DRAW_BUFFERS
+/* A band is whole tiles high. */
+#define ROWS_STEP 64
+#define NO_SCRATCH "no scratch target can be made like its target"
 
-static const GLenum borrowed_points[] = {GL_DEPTH_ATTACHMENT, GL_STENCIL_ATTACHMENT};
-
-struct image {
-    GLenum type;
-    GLuint name;
-    GLint level;
-    GLint layer;
-    GLenum face;
-};
-
-static struct image attached_image(const struct gf_gl *gl, GLenum point)
+static struct gf_box overlap(struct gf_box a, struct gf_box b)
 {
-#define ASK(name) gf_target_attachment_integer(gl, point, GL_FRAMEBUFFER_ATTACHMENT_##name)
-    struct image image = {.type = ASK(OBJECT_TYPE)};
-    if (image.type != GL_NONE)
-        image.name = ASK(OBJECT_NAME);
-    if (image.type == GL_TEXTURE) {
-        image.level = ASK(TEXTURE_LEVEL);
-        image.layer = ASK(TEXTURE_LAYER);
-        image.face = ASK(TEXTURE_CUBE_MAP_FACE);
-    }
-    return image;
-#undef ASK
+    struct gf_box both = {GF_MAX(a.x, b.x), GF_MAX(a.y, b.y)};
+    int64_t width = GF_MIN((int64_t)a.x + a.width, (int64_t)b.x + b.width) - both.x;
+    int64_t height = GF_MIN((int64_t)a.y + a.height, (int64_t)b.y + b.height) - both.y;
+    both.width = (GLint)GF_MAX(width, 0);
+    both.height = (GLint)GF_MAX(height, 0);
+    return both;
 }
 
-static bool is_complete(const struct gf_gl *gl)
+/* GL does not say how large a window is. */
+static void find_area(struct gf_scratch *scratch, const struct gf_target_info *target)
 {
-    return gl->CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    const struct gf_gl *gl = scratch->gl;
+    const GLfloat *view = scratch->viewport;
+    const GLint *cut = scratch->scissor;
+    gl->GetFloatv(GL_VIEWPORT, scratch->viewport);
+    gl->GetIntegerv(GL_SCISSOR_BOX, scratch->scissor);
+    scratch->has_scissor = gl->IsEnabled(GL_SCISSOR_TEST);
+
+    GLint largest = gf_gl_integer(gl, GL_MAX_RENDERBUFFER_SIZE);
+    struct gf_box whole = {0, 0, largest, largest};
+    if (target->framebuffer && target->width != GF_ABSENT)
+        whole = (struct gf_box){0, 0, (GLint)target->width, (GLint)target->height};
+    scratch->area = overlap(whole, (struct gf_box){view[0], view[1], view[2], view[3]});
+    if (scratch->has_scissor)
+        scratch->area = overlap(scratch->area, (struct gf_box){cut[0], cut[1], cut[2], cut[3]});
 }
 
-/* GL does not say which target an attached texture has. False if that leaves no safe call. */
-static bool attach_texture(const struct gf_device *device, GLenum point, const struct image *image)
+/* Some formats can be drawn to only with alpha, which the host's had as padding. */
+static const struct gf_format *colour_format(struct gf_colour_buffer buffer)
+{
+    if (!buffer.bits[3] && (buffer.srgb || buffer.bits[2] == 10) &&
+        buffer.component_type != GL_FLOAT)
+        buffer.bits[3] = 32 - 3 * buffer.bits[0];
+    return gf_format_match(buffer.component_type, buffer.bits, buffer.srgb);
+}
+
+static GLenum depth_format(struct gf_depth_buffer buffer)
+{
+    if (buffer.stencil_bits)
+        return buffer.is_float ? GL_DEPTH32F_STENCIL8 : GL_DEPTH24_STENCIL8;
+    if (buffer.is_float)
+        return GL_DEPTH_COMPONENT32F;
+    return buffer.depth_bits <= 16   ? GL_DEPTH_COMPONENT16
+           : buffer.depth_bits <= 24 ? GL_DEPTH_COMPONENT24
+                                     : GL_DEPTH_COMPONENT32;
+}
+
+static void survey_depth(struct gf_scratch *scratch)
+{
+    const struct gf_gl *gl = scratch->gl;
+    struct gf_depth_buffer buffer = gf_target_depth_buffer(gl);
+    bool tests_depth = buffer.depth_bits && gl->IsEnabled(GL_DEPTH_TEST);
+    bool tests_stencil = buffer.stencil_bits && gl->IsEnabled(GL_STENCIL_TEST);
+    scratch->tested_buffers =
+        (tests_depth ? GL_DEPTH_BUFFER_BIT : 0) | (tests_stencil ? GL_STENCIL_BUFFER_BIT : 0);
+    scratch->changes_tests =
+        tests_stencil || (tests_depth && gf_gl_integer(gl, GL_DEPTH_WRITEMASK));
+    if (scratch->tested_buffers)
+        scratch->formats[DEPTH] = gf_format_find(depth_format(buffer));
+}
+
+const char *gf_scratch_survey(struct gf_scratch *scratch, const struct gf_device *device)
 {
     const struct gf_gl *gl = device->gl;
-    GLenum target = gf_objects_texture(device->host->objects, image->name).target;
-    if (image->face || target == GL_TEXTURE_2D)
-        gl->FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, point, image->face ? image->face : target,
-                                 image->name, image->level);
-    else if (image->layer > 0 || target == GL_TEXTURE_2D_ARRAY)
-        gl->FramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, point, image->name, image->level,
-                                    image->layer);
-    else if (gl->has[GF_GL_LAYERED_FRAMEBUFFERS])
-        gl->FramebufferTexture(GL_DRAW_FRAMEBUFFER, point, image->name, image->level);
-    else
+    *scratch = (struct gf_scratch){.gl = gl};
+    if (!gl->has[GF_GL_FRAMEBUFFERS] || device->host->multiview)
+        return NO_SCRATCH;
+    if (gl->CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
+        return "its target is incomplete";
+    struct gf_binding bound = {GL_RENDERBUFFER, gf_gl_integer(gl, GL_RENDERBUFFER_BINDING)};
+    if (!gf_objects_can_rebind(device->host->objects, gl, bound))
+        return GF_DELETED_ELSEWHERE;
+
+    struct gf_target_info target;
+    gf_target_describe(device, &target);
+    scratch->framebuffers = gf_framebuffers_bound(gl);
+    scratch->samples = gl->has[GF_GL_BLIT] ? (GLint)target.samples : 0;
+    find_area(scratch, &target);
+    survey_depth(scratch);
+    for (int i = gf_target_draw_buffer_count(gl); i-- > 0;) {
+        struct gf_colour_buffer buffer = gf_target_colour_buffer(gl, i);
+        if (buffer.attachment && !(scratch->formats[i] = colour_format(buffer)))
+            return NO_SCRATCH;
+    }
+    for (size_t i = 0; i < GF_COUNT(scratch->formats); i++) {
+        int bytes = scratch->formats[i] ? scratch->formats[i]->block_bytes : 0;
+        scratch->pixel_bytes += (bytes % 3 ? bytes : bytes / 3 * 4) * GF_MAX(scratch->samples, 1);
+    }
+    /* The failures so far are questions that the context did not know. */
+    gf_gl_failed(gl);
+    if (!scratch->area.width || !scratch->area.height)
+        return "its viewport and scissor leave no pixel";
+    return scratch->pixel_bytes ? NULL : NO_SCRATCH;
+}
+
+static bool choose_band(struct gf_scratch *scratch, int64_t most_bytes, double place,
+                        bool keeps_origin)
+{
+    struct gf_box area = scratch->area;
+    GLint margin_x = keeps_origin ? area.x : 0, margin_y = keeps_origin ? area.y : 0;
+    int64_t row_bytes = (int64_t)(margin_x + area.width) * scratch->pixel_bytes;
+    int64_t rows = most_bytes / row_bytes - margin_y;
+    rows = rows >= area.height ? area.height : rows / ROWS_STEP * ROWS_STEP;
+    if (rows <= 0)
         return false;
+    GLint below = (GLint)(place * (double)(area.height - rows));
+    scratch->band = (struct gf_box){area.x, area.y + below, area.width, (GLint)rows};
+    scratch->shift_x = scratch->band.x - margin_x;
+    scratch->shift_y = scratch->band.y - margin_y;
+    scratch->bytes = row_bytes * (margin_y + rows);
     return true;
 }
 
-/* An image that the host deleted while it was attached no longer has a name to borrow it by. */
-static bool borrow(const struct gf_device *device, GLenum point, const struct image *image)
+static void add_renderbuffer(struct gf_scratch *scratch, int slot)
 {
-    const struct gf_gl *gl = device->gl;
-    if (image->type == GL_TEXTURE)
-        return gl->IsTexture(image->name) && attach_texture(device, point, image);
-    if (image->type == GL_RENDERBUFFER && gl->IsRenderbuffer(image->name)) {
-        gl->FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, point, GL_RENDERBUFFER, image->name);
-        return true;
-    }
-    return image->type == GL_NONE;
+    const struct gf_gl *gl = scratch->gl;
+    GLenum format = scratch->formats[slot]->internal_format;
+    GLsizei width = scratch->band.x + scratch->band.width - scratch->shift_x;
+    GLsizei height = scratch->band.y + scratch->band.height - scratch->shift_y;
+    GLuint *name = &scratch->renderbuffers[slot];
+    gl->GenRenderbuffers(1, name);
+    gl->BindRenderbuffer(GL_RENDERBUFFER, *name);
+    if (scratch->samples)
+        gl->RenderbufferStorageMultisample(GL_RENDERBUFFER, scratch->samples, format, width,
+                                           height);
+    else
+        gl->RenderbufferStorage(GL_RENDERBUFFER, format, width, height);
+
+    GLenum point = slot == DEPTH ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0 + slot;
+    gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, point, GL_RENDERBUFFER, *name);
+    if (format == GL_DEPTH24_STENCIL8 || format == GL_DEPTH32F_STENCIL8)
+        gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, GL_RENDERBUFFER, *name);
 }
 
-static bool add_colour_buffers(struct gf_scratch *scratch, const struct gf_colour_buffer *buffers,
-                               int count, const struct gf_target_info *like)
+static void add_renderbuffers(struct gf_scratch *scratch)
 {
     const struct gf_gl *gl = scratch->gl;
     GLuint bound = gf_gl_integer(gl, GL_RENDERBUFFER_BINDING);
-    GLenum points[GF_MAX_DRAW_BUFFERS] = {GL_NONE};
-    bool all_known = true;
-    for (int i = 0; i < count; i++) {
-        const struct gf_format *format =
-            gf_format_match(buffers[i].component_type, buffers[i].bits, buffers[i].srgb);
-        all_known &= format || buffers[i].attachment == GL_NONE;
-        if (!format)
-            continue;
-        points[i] = GL_COLOR_ATTACHMENT0 + i;
-        gl->GenRenderbuffers(1, &scratch->renderbuffers[i]);
-        gl->BindRenderbuffer(GL_RENDERBUFFER, scratch->renderbuffers[i]);
-        gl->RenderbufferStorageMultisample(GL_RENDERBUFFER, like->samples, format->internal_format,
-                                           like->width, like->height);
-        gl->FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, points[i], GL_RENDERBUFFER,
-                                    scratch->renderbuffers[i]);
+    GLenum points[GF_COUNT(scratch->formats)] = {GL_NONE};
+    for (int slot = 0; slot <= DEPTH; slot++) {
+        if (scratch->formats[slot]) {
+            add_renderbuffer(scratch, slot);
+            points[slot] = GL_COLOR_ATTACHMENT0 + slot;
+        }
     }
     gl->BindRenderbuffer(GL_RENDERBUFFER, bound);
-    gl->DrawBuffers(count, points);
-    return all_known;
+    if (gl->has[GF_GL_BLIT])
+        gl->DrawBuffers(gf_target_draw_buffer_count(gl), points);
 }
 
-const char *gf_scratch_init(struct gf_scratch *scratch, const struct gf_device *device,
-                            const struct gf_colour_buffer *buffers, int count)
+/* The plain calls would set every viewport's scissor, not just the first. */
+static void set_scissor(const struct gf_gl *gl, bool is_on, const GLint box[4])
 {
-    const struct gf_gl *gl = device->gl;
-    struct gf_target_info like;
-    gf_target_describe(device, &like);
-    *scratch = (struct gf_scratch){.gl = gl, .host_framebuffer = like.framebuffer};
-    if (!gl->has[GF_GL_VERSION_3] || !like.framebuffer || like.width == GF_ABSENT ||
-        device->host->multiview ||
-        !gf_objects_can_rebind(
-            device->host->objects, gl,
-            (struct gf_binding){GL_RENDERBUFFER, gf_gl_integer(gl, GL_RENDERBUFFER_BINDING)}))
-        return NO_SCRATCH;
+    if (gl->has[GF_GL_VIEWPORT_ARRAY] && gl->has[GF_GL_INDEXED_ENABLE]) {
+        (is_on ? gl->Enablei : gl->Disablei)(GL_SCISSOR_TEST, 0);
+        gl->ScissorIndexed(0, box[0], box[1], box[2], box[3]);
+    } else {
+        gf_gl_set_enabled(gl, GL_SCISSOR_TEST, is_on);
+        gl->Scissor(box[0], box[1], box[2], box[3]);
+    }
+}
 
-    struct image images[GF_COUNT(borrowed_points)];
-    for (size_t i = 0; i < GF_COUNT(images); i++)
-        images[i] = attached_image(gl, borrowed_points[i]);
+static void shift_viewport(const struct gf_scratch *scratch, GLint by_x, GLint by_y)
+{
+    const struct gf_gl *gl = scratch->gl;
+    const GLfloat *view = scratch->viewport;
+    if (gl->has[GF_GL_VIEWPORT_ARRAY])
+        gl->ViewportIndexedf(0, view[0] - by_x, view[1] - by_y, view[2], view[3]);
+    else
+        gl->Viewport((GLint)view[0] - by_x, (GLint)view[1] - by_y, view[2], view[3]);
+}
 
+const char *gf_scratch_create(struct gf_scratch *scratch, int64_t most_bytes, double place,
+                              bool keeps_origin)
+{
+    const struct gf_gl *gl = scratch->gl;
+    if (!choose_band(scratch, most_bytes, place, keeps_origin))
+        return "a scratch target would take too much time or memory";
     gl->GenFramebuffers(1, &scratch->framebuffer);
-    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, scratch->framebuffer);
-    bool built = add_colour_buffers(scratch, buffers, count, &like);
-    for (size_t i = 0; built && i < GF_COUNT(images); i++)
-        built = borrow(device, borrowed_points[i], &images[i]);
-    if (!built || gf_gl_failed(gl) || !is_complete(gl))
+    gf_scratch_bind(scratch);
+    add_renderbuffers(scratch);
+    if (gf_gl_failed(gl) || gl->CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
         return NO_SCRATCH;
 
     /* New memory is slow at first touch, which must not fall in a timed draw. */
+    set_scissor(gl, false, scratch->scissor);
     gl->Clear(GL_COLOR_BUFFER_BIT);
-    gf_gl_failed(gl);
+    gf_scratch_reset(scratch);
     return NULL;
 }
 
-void gf_scratch_finish(struct gf_scratch *scratch)
+void gf_scratch_bind(const struct gf_scratch *scratch)
 {
-    const struct gf_gl *gl = scratch->gl;
     if (!scratch->framebuffer)
         return;
-    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, scratch->host_framebuffer);
-    gl->DeleteFramebuffers(1, &scratch->framebuffer);
-    gl->DeleteRenderbuffers(GF_COUNT(scratch->renderbuffers), scratch->renderbuffers);
+    scratch->gl->BindFramebuffer(GL_FRAMEBUFFER, scratch->framebuffer);
+    if (scratch->shift_x || scratch->shift_y)
+        shift_viewport(scratch, scratch->shift_x, scratch->shift_y);
+}
+
+void gf_scratch_unbind(const struct gf_scratch *scratch)
+{
+    if (!scratch->framebuffer)
+        return;
+    gf_framebuffers_bind(scratch->gl, scratch->framebuffers);
+    set_scissor(scratch->gl, scratch->has_scissor, scratch->scissor);
+    if (scratch->shift_x || scratch->shift_y)
+        shift_viewport(scratch, 0, 0);
+}
+
+void gf_scratch_scissor(const struct gf_scratch *scratch, struct gf_box box)
+{
+    GLint shifted[] = {box.x - scratch->shift_x, box.y - scratch->shift_y, box.width, box.height};
+    if (scratch->framebuffer)
+        set_scissor(scratch->gl, true, shifted);
+}
+
+static bool copy_tested_buffers(const struct gf_scratch *scratch)
+{
+    const struct gf_gl *gl = scratch->gl;
+    struct gf_box from = scratch->band;
+    GLint x = from.x - scratch->shift_x, y = from.y - scratch->shift_y;
+    if (!gl->has[GF_GL_BLIT] || (gl->is_es && scratch->samples))
+        return false;
+    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, scratch->framebuffers.draw);
+    gl->BlitFramebuffer(from.x, from.y, from.x + from.width, from.y + from.height, x, y,
+                        x + from.width, y + from.height, scratch->tested_buffers, GL_NEAREST);
+    return !gf_gl_failed(gl);
+}
+
+/* Cleared buffers hide less. If that matters, the trial is too unlike the real draw to be used. */
+void gf_scratch_reset(const struct gf_scratch *scratch)
+{
+    const struct gf_gl *gl = scratch->gl;
+    if (!scratch->tested_buffers)
+        return;
+    set_scissor(gl, false, scratch->scissor);
+    if (copy_tested_buffers(scratch))
+        return;
+    GLboolean writes_depth = gf_gl_integer(gl, GL_DEPTH_WRITEMASK);
+    gl->DepthMask(GL_TRUE);
+    gl->Clear(scratch->tested_buffers);
+    gl->DepthMask(writes_depth);
+}
+
+void gf_scratch_destroy(struct gf_scratch *scratch)
+{
+    if (!scratch->framebuffer)
+        return;
+    scratch->gl->DeleteFramebuffers(1, &scratch->framebuffer);
+    scratch->gl->DeleteRenderbuffers(GF_COUNT(scratch->renderbuffers), scratch->renderbuffers);
+    scratch->framebuffer = 0;
 }

@@ -1,21 +1,53 @@
 /*
- * A render target like the host's, for draws that cannot be hidden by blending. It borrows the
- * host's depth and stencil buffers, so that the same fragments are rejected. Needs a guard.
+ * A render target like the host's, in which a draw runs with all of the host's state and changes
+ * nothing. It has a copy of the host's depth and stencil, so the same fragments are rejected. Where
+ * the whole target would cost too much, it stands for a band of rows. Needs a guard.
  */
 #pragma once
 
 #include "counters/gl/target.h"
 
-struct gf_scratch {
-    const struct gf_gl *gl;
-    GLuint host_framebuffer;
-    GLuint framebuffer;
-    GLuint renderbuffers[GF_MAX_DRAW_BUFFERS];
+/* In the pixels of the host's target. */
+struct gf_box {
+    GLint x, y, width, height;
 };
 
-/* Binds it for drawing. Returns why it cannot, or NULL. Call gf_scratch_finish() either way. */
-const char *gf_scratch_init(struct gf_scratch *scratch, const struct gf_device *device,
-                            const struct gf_colour_buffer *buffers, int count);
+struct gf_scratch {
+    const struct gf_gl *gl;
 
-/* Accepts a zeroed scratch. */
-void gf_scratch_finish(struct gf_scratch *scratch);
+    /* The host's. */
+    struct gf_framebuffers framebuffers;
+    GLfloat viewport[4];
+    GLint scissor[4];
+    bool has_scissor;
+    struct gf_box area; /* all that the draw can reach */
+    int pixel_bytes;
+    bool changes_tests; /* the draw writes the depth or stencil that it tests */
+
+    struct gf_box band;
+    GLint shift_x, shift_y; /* from the scratch's pixels to the host's */
+    int64_t bytes;
+    const struct gf_format *formats[GF_MAX_DRAW_BUFFERS + 1]; /* the last is for depth */
+    GLuint renderbuffers[GF_MAX_DRAW_BUFFERS + 1];
+    GLbitfield tested_buffers;
+    GLint samples;
+    GLuint framebuffer;
+};
+
+/* Looks at the host's target. Like the next, it returns why there can be no scratch, or NULL. */
+const char *gf_scratch_survey(struct gf_scratch *scratch, const struct gf_device *device);
+
+/*
+ * Makes it, in at most `most_bytes`, and binds it. A band is `place` of the way up the area.
+ * `keeps_origin` is for a shader that knows where its fragments are.
+ */
+const char *gf_scratch_create(struct gf_scratch *scratch, int64_t most_bytes, double place,
+                              bool keeps_origin);
+
+/* All of these accept a zeroed scratch, as a dispatch has, and then do nothing. */
+void gf_scratch_bind(const struct gf_scratch *scratch);
+void gf_scratch_unbind(const struct gf_scratch *scratch);
+void gf_scratch_scissor(const struct gf_scratch *scratch, struct gf_box box);
+/* Takes depth and stencil from the host's target again. */
+void gf_scratch_reset(const struct gf_scratch *scratch);
+void gf_scratch_destroy(struct gf_scratch *scratch);

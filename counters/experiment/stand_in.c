@@ -30,7 +30,6 @@ static const struct parameter sampling_parameters[] = {
     {GL_TEXTURE_COMPARE_MODE, NOT_GLES_2},
     {GL_TEXTURE_COMPARE_FUNC, NOT_GLES_2},
     {GL_TEXTURE_LOD_BIAS, DESKTOP},
-    {GL_TEXTURE_MAX_ANISOTROPY, WITH_FEATURE, GF_GL_ANISOTROPY},
     {GL_TEXTURE_SRGB_DECODE_EXT, WITH_FEATURE, GF_GL_SRGB_DECODE},
 };
 
@@ -102,13 +101,11 @@ static void use_one_level(struct gf_sampling *sampling, GLenum min_filter)
             is_linear ? GL_LINEAR_MIPMAP_NEAREST : GL_NEAREST_MIPMAP_NEAREST;
 }
 
-/* Takes out, for both variants, whatever would make a smaller texture cheaper to filter. */
+/* Takes out, for the original and its miniature, whatever would make a smaller texture cheaper to
+ * filter. */
 static struct gf_sampling level(struct gf_sampling sampling, const struct gf_texture *texture)
 {
-    GLfloat *anisotropy = value_of(&sampling, GL_TEXTURE_MAX_ANISOTROPY);
     GLfloat *min_lod = value_of(&sampling, GL_TEXTURE_MIN_LOD);
-    if (anisotropy)
-        *anisotropy = 1;
     if (!lod_matters(texture) || value_of(&sampling, GL_TEXTURE_LOD_BIAS))
         return sampling;
     if (min_lod)
@@ -192,12 +189,14 @@ static bool can_restore_bindings(const struct gf_device *device, const struct gf
            gf_objects_can_rebind(objects, gl, buffer);
 }
 
-const char *gf_stand_in_init(struct gf_stand_in *stand_in, const struct gf_device *device,
-                             const struct gf_texture *original, bool texels_matter)
+/* False if there can be none. It has to be finished either way. */
+static bool init(struct gf_stand_in *stand_in, const struct gf_device *device,
+                 const struct gf_texture *original, bool texels_matter)
 {
     *stand_in = (struct gf_stand_in){0};
-    if (!can_restore_bindings(device, original))
-        return "another context has deleted an object that it has bound";
+    if (!original->kind->dimensions || original->is_of_unknown_size || original->fetched ||
+        original->is_anisotropic || !can_restore_bindings(device, original))
+        return false;
 
     const struct gf_gl *gl = device->gl;
     struct gf_texture without_sampler = *original;
@@ -212,20 +211,18 @@ const char *gf_stand_in_init(struct gf_stand_in *stand_in, const struct gf_devic
     struct gf_sampling view =
         read_parameters(gl, &without_sampler, view_parameters, GF_COUNT(view_parameters));
 
-    const GLfloat *anisotropy = value_of(&stand_in->host_sampling, GL_TEXTURE_MAX_ANISOTROPY);
-    stand_in->drops_anisotropy = anisotropy && *anisotropy > 1;
     struct gf_sampling levelled = level(stand_in->host_sampling, original);
     if (!level_original(stand_in, device, &levelled))
-        return "its texture's filters would mislead, and other contexts share it";
+        return false;
     gf_gl_failed(gl);
 
     if (!gf_miniature_allocate(gl, original, &stand_in->miniature))
-        return "no stand-in can be made in its texture's format";
+        return false;
     set_up_miniature(stand_in, &levelled, &view);
     bool filled = gf_miniature_fill(gl, original, &stand_in->miniature,
                                     texels_matter ? TILES_IF_TEXELS_MATTER : TILES_OTHERWISE);
     gl->BindTexture(original->kind->target, original->name);
-    return !filled && texels_matter ? "its shader branches on texels that cannot be copied" : NULL;
+    return filled || !texels_matter;
 }
 
 static void bind(const struct gf_stand_in *stand_in, GLuint texture, GLuint sampler)
@@ -238,17 +235,20 @@ static void bind(const struct gf_stand_in *stand_in, GLuint texture, GLuint samp
         gl->BindSampler(stand_in->original->unit, sampler);
 }
 
-void gf_stand_in_select(const struct gf_stand_in *stand_in, enum gf_variant variant)
+void gf_stand_ins_select(const struct gf_stand_ins *stand_ins, enum gf_texels texels)
 {
-    const struct gf_texture *original = stand_in->original;
-    if (variant == GF_VARIANT_CACHED)
-        bind(stand_in, stand_in->miniature.name, 0);
-    else
-        bind(stand_in, original->name,
-             stand_in->levelled_sampler ? stand_in->levelled_sampler : original->sampler);
+    for (size_t i = 0; i < stand_ins->count; i++) {
+        const struct gf_stand_in *stand_in = &stand_ins->items[i];
+        const struct gf_texture *original = stand_in->original;
+        if (texels == GF_CACHED_TEXELS)
+            bind(stand_in, stand_in->miniature.name, 0);
+        else
+            bind(stand_in, original->name,
+                 stand_in->levelled_sampler ? stand_in->levelled_sampler : original->sampler);
+    }
 }
 
-void gf_stand_in_finish(struct gf_stand_in *stand_in)
+static void finish(struct gf_stand_in *stand_in)
 {
     const struct gf_gl *gl = stand_in->gl;
     const struct gf_texture *original = stand_in->original;
@@ -260,4 +260,28 @@ void gf_stand_in_finish(struct gf_stand_in *stand_in)
     if (stand_in->levelled_sampler)
         gl->DeleteSamplers(1, &stand_in->levelled_sampler);
     gl->DeleteTextures(1, &stand_in->miniature.name);
+}
+
+void gf_stand_ins_finish(struct gf_stand_ins *stand_ins)
+{
+    for (; stand_ins->count > 0; stand_ins->count--)
+        finish(&stand_ins->items[stand_ins->count - 1]);
+}
+
+void gf_stand_ins_init(struct gf_stand_ins *stand_ins, const struct gf_device *device,
+                       const struct gf_textures *textures, const struct gf_program *program)
+{
+    const struct gf_shader_traits *traits = &program->traits;
+    bool is_faithful = !traits->unknown && !traits->loops_on_texels &&
+                       !(program->memory.uses[0] & GF_USES_TEXTURES);
+    for (size_t i = 0; is_faithful && i < textures->count; i++) {
+        const struct gf_texture *texture = &textures->items[i];
+        if (gf_texture_may_be_large(texture) && texture->kind->target != GL_TEXTURE_BUFFER)
+            is_faithful = init(&stand_ins->items[stand_ins->count++], device, texture,
+                               traits->branches_on_texels);
+    }
+    if (!is_faithful)
+        gf_stand_ins_finish(stand_ins);
+    gf_stand_ins_select(stand_ins, GF_CACHED_TEXELS);
+    gf_gl_failed(device->gl);
 }

@@ -8,9 +8,9 @@
 
 #define GF_MAX_SAMPLING_PARAMETERS 16
 
-enum gf_variant {
-    GF_VARIANT_AS_IS,
-    GF_VARIANT_CACHED,
+enum gf_texels {
+    GF_OWN_TEXELS,
+    GF_CACHED_TEXELS,
 };
 
 struct gf_sampling {
@@ -23,18 +23,22 @@ struct gf_stand_in {
     const struct gf_gl *gl;
     const struct gf_texture *original;
     struct gf_miniature miniature;
-    /* Where both variants must sample differently from the host, one of these carries that. */
+    /* Where both must sample differently from the host, one of these carries that. */
     GLuint levelled_sampler;
     bool original_is_levelled;
     struct gf_sampling host_sampling;
-    bool drops_anisotropy;
 };
 
-/* Returns why there can be none, or NULL. Call gf_stand_in_finish() either way. */
-const char *gf_stand_in_init(struct gf_stand_in *stand_in, const struct gf_device *device,
-                             const struct gf_texture *original, bool texels_matter);
+struct gf_stand_ins {
+    struct gf_stand_in items[GF_MAX_TRIAL_TEXTURES];
+    size_t count;
+};
 
-void gf_stand_in_select(const struct gf_stand_in *stand_in, enum gf_variant variant);
+/* Selects one for each large texture. Makes none if any of them would change the shader's work. */
+void gf_stand_ins_init(struct gf_stand_ins *stand_ins, const struct gf_device *device,
+                       const struct gf_textures *textures, const struct gf_program *program);
 
-/* Gives the unit back to the host's texture and sampler. */
-void gf_stand_in_finish(struct gf_stand_in *stand_in);
+void gf_stand_ins_select(const struct gf_stand_ins *stand_ins, enum gf_texels texels);
+
+/* Gives each unit back to the host's texture and sampler. */
+void gf_stand_ins_finish(struct gf_stand_ins *stand_ins);

@@ -1,7 +1,5 @@
 #include "counters/experiment/textures.h"
 
-#include <stdio.h>
-
 /* The first four are those of fixed function, which samples the first that a unit has enabled. */
 #define FIXED_FUNCTION_KINDS 4
 
@@ -132,13 +130,13 @@ static void read_shape(const struct gf_device *device, struct gf_texture *textur
     texture->format = gf_format_find(shape->internal_format);
 }
 
-static void read_texture(const struct gf_device *device, struct gf_texture *texture,
-                         struct gf_textures *textures)
+static void read_texture(const struct gf_device *device, struct gf_texture *texture)
 {
     const struct gf_gl *gl = device->gl;
+    if (texture->kind->target == GL_TEXTURE_BUFFER && gl->version >= (gl->is_es ? 32 : 43))
+        texture->buffer_bytes = level_integer(gl, texture, 0, GL_TEXTURE_BUFFER_SIZE);
     if (!texture->kind->dimensions) {
-        if (texture->kind->target != GL_TEXTURE_1D)
-            textures->unknown_size = "it samples a buffer, multisample or external texture";
+        texture->is_of_unknown_size = texture->kind->target != GL_TEXTURE_1D;
         return;
     }
     if (gl->has[GF_GL_SAMPLERS])
@@ -146,8 +144,10 @@ static void read_texture(const struct gf_device *device, struct gf_texture *text
     texture->min_filter = (GLenum)gf_texture_sampling(gl, texture, GL_TEXTURE_MIN_FILTER);
     texture->mag_filter = (GLenum)gf_texture_sampling(gl, texture, GL_TEXTURE_MAG_FILTER);
     read_shape(device, texture);
-    if (!texture->shape.width && texture->name && !gl->has[GF_GL_TEXTURE_QUERIES])
-        textures->unknown_size = "the size of a texture is unknown";
+    texture->is_of_unknown_size =
+        !texture->shape.width && texture->name && !gl->has[GF_GL_TEXTURE_QUERIES];
+    texture->is_anisotropic = gl->has[GF_GL_ANISOTROPY] &&
+                              gf_texture_sampling(gl, texture, GL_TEXTURE_MAX_ANISOTROPY) > 1;
 }
 
 static void add(const struct gf_device *device, struct gf_textures *textures,
@@ -171,7 +171,7 @@ static void add(const struct gf_device *device, struct gf_textures *textures,
         .name = gf_gl_integer(device->gl, kind->binding),
         .fetched = fetched,
     };
-    read_texture(device, texture, textures);
+    read_texture(device, texture);
 }
 
 static const struct gf_texture_kind *kind_of(GLenum target)
@@ -183,24 +183,6 @@ static const struct gf_texture_kind *kind_of(GLenum target)
     return NULL;
 }
 
-/* The unit of one element of a sampler uniform, or -1 if the element is not in use. */
-static GLint unit_of(const struct gf_gl *gl, GLuint program, const struct gf_uniform *uniform,
-                     int element)
-{
-    char name[sizeof(uniform->name) + 16];
-    const char *subscript = strrchr(uniform->name, '[');
-    if (element > 0 && subscript)
-        snprintf(name, sizeof(name), "%.*s[%d]", (int)(subscript - uniform->name), uniform->name,
-                 element);
-    GLint location =
-        gl->GetUniformLocation(program, element > 0 && subscript ? name : uniform->name);
-    /* A bindless handle is two words. */
-    GLint unit[2] = {-1};
-    if (location >= 0)
-        gl->GetUniformiv(program, location, unit);
-    return unit[0] < gf_gl_integer(gl, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS) ? unit[0] : -1;
-}
-
 static void survey_program(const struct gf_device *device, GLuint program,
                            const struct gf_shader_traits *traits, struct gf_textures *textures)
 {
@@ -208,7 +190,7 @@ static void survey_program(const struct gf_device *device, GLuint program,
     for (GLint i = 0; gf_program_uniform(device->gl, program, i, &uniform); i++) {
         const struct gf_texture_kind *kind = kind_of(gf_sampler_target(uniform.type));
         for (int element = 0; kind && element < uniform.size; element++) {
-            GLint unit = unit_of(device->gl, program, &uniform, element);
+            GLint unit = gf_uniform_unit(device->gl, program, &uniform, element);
             if (unit >= 0)
                 add(device, textures, kind, unit, gf_shader_may_fetch(traits, uniform.name));
             else if (element == 0)
@@ -241,11 +223,13 @@ void gf_textures_survey(const struct gf_device *device, const struct gf_programs
     gf_gl_failed(device->gl);
 }
 
-bool gf_texture_needs_stand_in(const struct gf_texture *texture)
+bool gf_texture_may_be_large(const struct gf_texture *texture)
 {
     const struct gf_texture_shadow *shape = &texture->shape;
     int64_t texels = (int64_t)shape->width * shape->height * GF_MAX(shape->depth, 1);
-    return texture->kind->dimensions && texels > GF_STAND_IN_TEXELS;
+    if (texture->buffer_bytes)
+        return texture->buffer_bytes > GF_CACHED_BYTES;
+    return texture->is_of_unknown_size || texels > GF_STAND_IN_TEXELS;
 }
 
 static int64_t bytes_of(const struct gf_texture *texture)
@@ -275,7 +259,7 @@ struct gf_texture_info gf_texture_describe(const struct gf_texture *texture)
 {
     const struct gf_texture_shadow *shape = &texture->shape;
     bool known = shape->width > 0;
-    int64_t bytes = known ? bytes_of(texture) : 0;
+    int64_t bytes = known ? bytes_of(texture) : texture->buffer_bytes;
     return (struct gf_texture_info){
         .target = texture->kind->name,
         .format = known && texture->format ? texture->format->name : NULL,

@@ -5,8 +5,10 @@
 #include "counters/gl/programs.h"
 
 #define GF_MAX_TRIAL_TEXTURES 16
-/* A stand-in has at most this many texels in a layer: 16 KiB of RGBA8. */
-#define GF_STAND_IN_TEXELS 4096
+/* This much stays in the cache of any GPU. A stand-in has as many texels as that holds of RGBA8. */
+#define GF_CACHED_BYTES 16384
+#define GF_CACHE_LINE_BYTES 64
+#define GF_STAND_IN_TEXELS (GF_CACHED_BYTES / 4)
 
 struct gf_texture_kind {
     GLenum target;
@@ -23,6 +25,9 @@ struct gf_texture {
     GLuint name;
     GLuint sampler;
     bool fetched;
+    bool is_anisotropic;
+    bool is_of_unknown_size;
+    int64_t buffer_bytes; /* of a buffer texture */
     /* Its base level. `levels` counts those from there on that the filter can reach. */
     struct gf_texture_shadow shape;
     int base_level;
@@ -34,14 +39,13 @@ struct gf_texture {
 struct gf_textures {
     struct gf_texture items[GF_MAX_TRIAL_TEXTURES];
     size_t count;
-    const char *problem;      /* why the list is not whole */
-    const char *unknown_size; /* why one of them may be large and still have no stand-in */
+    const char *problem; /* why the list is not whole */
 };
 
 void gf_textures_survey(const struct gf_device *device, const struct gf_programs *programs,
                         struct gf_textures *textures);
 
-bool gf_texture_needs_stand_in(const struct gf_texture *texture);
+bool gf_texture_may_be_large(const struct gf_texture *texture);
 struct gf_texture_info gf_texture_describe(const struct gf_texture *texture);
 
 /* A sampling parameter as the draw sees it. The texture's unit must be active. */

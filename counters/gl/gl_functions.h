@@ -9,8 +9,11 @@
     X(CompressedTexImage2D, MULTITEXTURE) \
     X(CopyTexSubImage2D, BASE) \
     X(DeleteTextures, BASE) \
+    X(DepthFunc, BASE) \
     X(DepthMask, BASE) \
     X(Disable, BASE) \
+    X(DrawArrays, BASE) \
+    X(DrawElements, BASE) \
     X(Enable, BASE) \
     X(Finish, BASE) \
     X(Flush, BASE) \
@@ -25,26 +28,35 @@
     X(Scissor, BASE) \
     X(TexImage2D, BASE) \
     X(TexParameterf, BASE) \
+    X(Viewport, BASE) \
     X(BindBuffer, SHADERS) \
-    X(BlendColor, SHADERS) \
-    X(BlendEquationSeparate, SHADERS) \
-    X(BlendFuncSeparate, SHADERS) \
+    X(BufferData, SHADERS) \
+    X(DeleteBuffers, SHADERS) \
+    X(GenBuffers, SHADERS) \
     X(GetActiveUniform, SHADERS) \
     X(GetAttachedShaders, SHADERS) \
+    X(GetBufferParameteriv, SHADERS) \
     X(GetProgramiv, SHADERS) \
     X(GetShaderSource, SHADERS) \
     X(GetShaderiv, SHADERS) \
     X(GetUniformLocation, SHADERS) \
     X(GetUniformiv, SHADERS) \
+    X(GetVertexAttribiv, SHADERS) \
     X(IsBuffer, SHADERS) \
     X(IsProgram, SHADERS) \
     X(IsShader, SHADERS) \
-    X(StencilOpSeparate, SHADERS) \
     X(GetIntegeri_v, VERSION_3) \
     X(GetStringi, VERSION_3) \
-    X(DrawBuffers, VERSION_3) \
-    X(FramebufferTextureLayer, VERSION_3) \
-    X(RenderbufferStorageMultisample, VERSION_3) \
+    X(BindBufferBase, VERSION_3_1) \
+    X(BindBufferRange, VERSION_3_1) \
+    X(CopyBufferSubData, VERSION_3_1) \
+    X(DrawArraysInstanced, VERSION_3_1) \
+    X(DrawElementsInstanced, VERSION_3_1) \
+    X(GetActiveUniformBlockiv, VERSION_3_1) \
+    X(MapBufferRange, VERSION_3_1) \
+    X(DrawElementsInstancedBaseVertex, BASE_VERTEX) \
+    X(DrawArraysInstancedBaseInstance, BASE_INSTANCE) \
+    X(DrawElementsInstancedBaseVertexBaseInstance, BASE_INSTANCE) \
     X(BindFramebuffer, FRAMEBUFFERS) \
     X(BindRenderbuffer, FRAMEBUFFERS) \
     X(CheckFramebufferStatus, FRAMEBUFFERS) \
@@ -57,8 +69,10 @@
     X(GetFramebufferAttachmentParameteriv, FRAMEBUFFERS) \
     X(GetRenderbufferParameteriv, FRAMEBUFFERS) \
     X(IsRenderbuffer, FRAMEBUFFERS) \
-    X(FramebufferTexture, LAYERED_FRAMEBUFFERS) \
-    X(ClampColor, CLAMP_CONTROL) \
+    X(RenderbufferStorage, FRAMEBUFFERS) \
+    X(BlitFramebuffer, BLIT) \
+    X(DrawBuffers, BLIT) \
+    X(RenderbufferStorageMultisample, BLIT) \
     X(CompressedTexImage3D, TEXTURE_3D) \
     X(TexImage3D, TEXTURE_3D) \
     X(TexStorage2D, TEXTURE_STORAGE) \
@@ -75,11 +89,14 @@
     X(SamplerParameterf, SAMPLERS) \
     X(Disablei, INDEXED_ENABLE) \
     X(Enablei, INDEXED_ENABLE) \
-    X(IsEnabledi, INDEXED_ENABLE) \
-    X(BlendEquationSeparatei, INDEXED_BLEND) \
-    X(BlendFuncSeparatei, INDEXED_BLEND) \
     X(ScissorIndexed, VIEWPORT_ARRAY) \
+    X(ViewportIndexedf, VIEWPORT_ARRAY) \
     X(GetProgramInterfaceiv, STORAGE_BUFFERS) \
+    X(GetInteger64i_v, STORAGE_BUFFERS) \
+    X(GetProgramResourceName, STORAGE_BUFFERS) \
+    X(GetProgramResourceiv, STORAGE_BUFFERS) \
+    X(BindImageTexture, COMPUTE) \
+    X(DispatchCompute, COMPUTE) \
     X(GetProgramPipelineiv, PROGRAM_PIPELINES) \
     X(DebugMessageCallback, DEBUG) \
     X(DebugMessageControl, DEBUG) \

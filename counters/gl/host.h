@@ -14,11 +14,11 @@ struct gf_host {
     size_t query_target_count;
     /* The host has queries that cannot be followed, such as those in display lists. */
     bool hidden_queries;
-    /* It blends each draw buffer in its own way, in a GL too old to be asked about that. */
-    bool hidden_blending;
     bool performance_counters;
     bool transform_feedback;
     bool multiview;
+    bool resident_memory;      /* its shaders may reach memory through handles or pointers */
+    uint64_t program_bound_at; /* by gf_relinks */
     /* Ending a pass early would lose samples or pixel-local data that live only in the tiles. */
     bool fragile_passes;
     /* Any GL call could land in a display list or between glBegin and glEnd. */
@@ -43,15 +43,30 @@ enum gf_call_kind {
     GF_CALL_READBACK,
 };
 
+/* A draw's or dispatch's arguments, by GL's names. The arrays are a multi-draw's. */
+struct gf_call_arguments {
+    GLenum mode, type;
+    GLint first, basevertex;
+    GLsizei count, instancecount, drawcount, stride;
+    GLuint baseinstance;
+    const void *indices;
+    const GLint *firsts, *basevertices;
+    const GLsizei *counts;
+    const void *const *index_lists;
+    bool is_indirect;
+    GLintptr indirect;
+};
+
 struct gf_call {
     const char *name; /* lasting */
     enum gf_call_kind kind;
     uint64_t shape; /* an argument that tells like calls apart: the mode, list or mask */
     int64_t vertices;
     int64_t instances;
-    /* Makes the call again. Set for GF_CALL_DRAW only. */
-    void (*repeat)(const void *arguments);
-    const void *arguments;
+    /* Makes the call again. Set for GF_CALL_DRAW and GF_CALL_DISPATCH only. */
+    void (*repeat)(const void *saved);
+    const void *saved;
+    const struct gf_call_arguments *arguments; /* NULL if the call cannot be taken apart */
 };
 
 static inline bool gf_call_is_op(const struct gf_call *call)

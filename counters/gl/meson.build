@@ -6,6 +6,7 @@ counters_sources += files(
   'programs.c',
   'queries.c',
   'quirks.c',
+  'shader_memory.c',
   'shader_scan.c',
   'stages.c',
   'target.c',

@@ -20,6 +20,8 @@ struct gf_objects {
     struct gf_bindings *bindings;
 };
 
+_Atomic uint64_t gf_relinks;
+
 struct gf_objects *gf_objects_create(void)
 {
     struct gf_bindings *bindings = gf_bindings_create();
@@ -129,6 +131,16 @@ void gf_objects_put_program(struct gf_objects *objects, const struct gf_gl *gl, 
         objects->sweep_at = GF_MAX(FIRST_SWEEP_AT, objects->programs.count * 2);
     }
     copy_in(&objects->programs, name, program);
+    pthread_mutex_unlock(&objects->lock);
+}
+
+void gf_objects_put_inspected(struct gf_objects *objects, GLuint name,
+                              const struct gf_program *program)
+{
+    pthread_mutex_lock(&objects->lock);
+    const struct gf_program *stored = gf_map_find(&objects->programs, name);
+    if (!stored || stored->relinked_at == program->relinked_at)
+        copy_in(&objects->programs, name, program);
     pthread_mutex_unlock(&objects->lock);
 }
 

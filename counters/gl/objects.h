@@ -3,6 +3,7 @@
 
 #include "counters/gl/bindings.h"
 #include "counters/gl/gl.h"
+#include "counters/gl/shader_memory.h"
 #include "counters/gl/shader_scan.h"
 #include "counters/gl/stages.h"
 
@@ -11,13 +12,21 @@ struct gf_program {
     uint64_t hash;      /* 0 for a shader */
     int64_t compile_ns; /* of a shader, until a link claims it */
     struct gf_shader_traits traits;
+    struct gf_shader_memory memory;
     unsigned absent_stages; /* a bit for each enum gf_stage that it is known to lack */
+    /* When it was last linked anew, by gf_relinks, and in which context. Others keep the old code.
+     */
+    uint64_t relinked_at;
+    const struct gf_gl *relinker;
     /* The rest is filled in when the program is first measured. */
     bool inspected;
     bool linked;
     bool has_samplers;
     bool writes_memory;
 };
+
+/* A clock that ticks before and after each link of a program that had code already. */
+extern _Atomic uint64_t gf_relinks;
 
 static inline bool gf_program_lacks(const struct gf_program *program, enum gf_stage stage)
 {
@@ -69,11 +78,16 @@ struct gf_texture_shadow gf_objects_texture(struct gf_objects *objects, GLuint n
 
 void gf_objects_put_program(struct gf_objects *objects, const struct gf_gl *gl, GLuint name,
                             const struct gf_program *program);
+/* Does nothing if the program has been linked anew since this copy was taken. */
+void gf_objects_put_inspected(struct gf_objects *objects, GLuint name,
+                              const struct gf_program *program);
 void gf_objects_put_texture(struct gf_objects *objects, GLuint name,
                             const struct gf_texture_shadow *texture);
 void gf_objects_forget_texture(struct gf_objects *objects, GLuint name);
 
 struct gf_bindings *gf_objects_bindings(const struct gf_objects *objects);
+
+#define GF_DELETED_ELSEWHERE "another context has deleted an object that it has bound"
 
 /* Whether what is bound, which may be nothing, can be unbound and then bound again by its name. */
 bool gf_objects_can_rebind(const struct gf_objects *objects, const struct gf_gl *gl,

@@ -1,5 +1,7 @@
 #include "counters/gl/programs.h"
 
+#include <stdio.h>
+
 #include "output/log.h"
 
 static const struct {
@@ -33,11 +35,10 @@ GLenum gf_sampler_target(GLenum uniform_type)
     return 0;
 }
 
-static bool is_writable(GLenum uniform_type)
+bool gf_is_image_type(GLenum uniform_type)
 {
-    return uniform_type == GL_UNSIGNED_INT_ATOMIC_COUNTER ||
-           (uniform_type >= GL_IMAGE_1D &&
-            uniform_type <= GL_UNSIGNED_INT_IMAGE_2D_MULTISAMPLE_ARRAY);
+    return uniform_type >= GL_IMAGE_1D &&
+           uniform_type <= GL_UNSIGNED_INT_IMAGE_2D_MULTISAMPLE_ARRAY;
 }
 
 GLint gf_program_integer(const struct gf_gl *gl, GLuint program, GLenum name)
@@ -56,6 +57,23 @@ bool gf_program_uniform(const struct gf_gl *gl, GLuint program, GLint index,
     gl->GetActiveUniform(program, index, sizeof(uniform->name), NULL, &uniform->size,
                          &uniform->type, uniform->name);
     return true;
+}
+
+GLint gf_uniform_unit(const struct gf_gl *gl, GLuint program, const struct gf_uniform *uniform,
+                      int element)
+{
+    char name[sizeof(uniform->name) + 16];
+    const char *subscript = strrchr(uniform->name, '[');
+    if (element > 0 && subscript)
+        snprintf(name, sizeof(name), "%.*s[%d]", (int)(subscript - uniform->name), uniform->name,
+                 element);
+    GLint location =
+        gl->GetUniformLocation(program, element > 0 && subscript ? name : uniform->name);
+    /* A bindless handle is two words. */
+    GLint unit[2] = {-1};
+    if (location >= 0)
+        gl->GetUniformiv(program, location, unit);
+    return unit[0] < gf_gl_integer(gl, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS) ? unit[0] : -1;
 }
 
 static void log_label(const struct gf_gl *gl, GLuint name, uint64_t hash)
@@ -81,7 +99,8 @@ static void inspect(struct gf_gl *gl, GLuint name, struct gf_program *program)
     struct gf_uniform uniform;
     for (GLint i = 0; gf_program_uniform(gl, name, i, &uniform); i++) {
         program->has_samplers |= gf_sampler_target(uniform.type) != 0;
-        program->writes_memory |= is_writable(uniform.type);
+        program->writes_memory |=
+            gf_is_image_type(uniform.type) || uniform.type == GL_UNSIGNED_INT_ATOMIC_COUNTER;
     }
     GLint storage_blocks = 0;
     if (gl->has[GF_GL_STORAGE_BUFFERS])
@@ -102,6 +121,7 @@ static void merge(struct gf_program *whole, const struct gf_program *part)
     whole->traits.hidden_memory |= part->traits.hidden_memory;
     whole->traits.unknown |= part->traits.unknown;
     whole->traits.fetched_samplers |= part->traits.fetched_samplers;
+    gf_shader_memory_merge(&whole->memory, &part->memory);
     whole->absent_stages &= part->absent_stages;
     whole->linked &= part->linked;
     whole->has_samplers |= part->has_samplers;
@@ -117,7 +137,7 @@ static void add(const struct gf_device *device, struct gf_programs *programs, GL
     struct gf_program program = gf_objects_program(device->host->objects, name);
     if (!program.inspected) {
         inspect(device->gl, name, &program);
-        gf_objects_put_program(device->host->objects, device->gl, name, &program);
+        gf_objects_put_inspected(device->host->objects, name, &program);
         programs->first_use = true;
     }
     if (programs->count == 0)
@@ -164,10 +184,23 @@ void gf_programs_in_use(const struct gf_device *device, bool for_dispatch,
     *programs = (struct gf_programs){.whole = {.linked = true, .absent_stages = ~0U}};
     GLuint program = current_program(device->gl);
     GLuint pipeline = program ? 0 : current_pipeline(device->gl);
+    programs->is_pipeline = pipeline != 0;
     if (program)
         add(device, programs, program);
     else if (pipeline)
         add_pipeline(device, programs, pipeline, for_dispatch);
+}
+
+/* A pipeline takes its parts' code at a call that is not followed, so any such link counts. */
+bool gf_programs_may_be_stale(const struct gf_device *device, const struct gf_programs *programs)
+{
+    uint64_t bound_at = programs->is_pipeline ? 0 : device->host->program_bound_at;
+    for (size_t i = 0; i < programs->count; i++) {
+        struct gf_program program = gf_objects_program(device->host->objects, programs->names[i]);
+        if (program.relinked_at > bound_at && program.relinker != device->gl)
+            return true;
+    }
+    return false;
 }
 
 GLuint gf_program_for_stage(struct gf_gl *gl, enum gf_stage stage)

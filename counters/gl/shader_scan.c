@@ -1,15 +1,10 @@
 #include "counters/gl/shader_scan.h"
 
+#include "counters/gl/glsl_tokens.h"
 #include "util/map.h"
-#include "util/util.h"
 
 /* Each round follows values back through one more function or loop. */
 #define MAX_ROUNDS 6
-
-struct token {
-    const char *text;
-    size_t length; /* 0 at the end of the source */
-};
 
 struct name_facts {
     bool from_texels;
@@ -35,53 +30,6 @@ struct scan {
     int depth;
     const char *region_ends[REGION_COUNT]; /* of the outermost of each kind; NULL before any */
 };
-
-static const char *skip_blanks(const char *text)
-{
-    for (;;) {
-        text += strspn(text, " \t\r\n\\");
-        if (text[0] != '/' || (text[1] != '/' && text[1] != '*'))
-            return text;
-        const char *closer = text[1] == '/' ? "\n" : "*/";
-        const char *end = strstr(text + 2, closer);
-        text = end ? end + strlen(closer) : text + strlen(text);
-    }
-}
-
-static bool is_name_character(char c)
-{
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
-}
-
-static struct token after(struct token token)
-{
-    struct token next = {skip_blanks(token.text + token.length), 0};
-    while (is_name_character(next.text[next.length]))
-        next.length++;
-    if (!next.length && *next.text)
-        next.length = strchr("=!<>", next.text[0]) && next.text[1] == '=' ? 2 : 1;
-    return next;
-}
-
-static bool starts_with(struct token token, const char *prefix)
-{
-    return *token.text == *prefix && strncmp(token.text, prefix, strlen(prefix)) == 0;
-}
-
-static bool is(struct token token, const char *word)
-{
-    return starts_with(token, word) && token.length == strlen(word);
-}
-
-static uint64_t hash_of(struct token token)
-{
-    return gf_hash_bytes(GF_HASH_SEED, token.text, token.length);
-}
-
-static uint64_t filter_bit(struct token name)
-{
-    return UINT64_C(1) << (hash_of(name) % 64);
-}
 
 static struct name_facts facts_of(const struct scan *scan, struct token name)
 {

@@ -7,7 +7,7 @@ GLuint gf_target_framebuffer(const struct gf_gl *gl)
     return gl->has[GF_GL_FRAMEBUFFERS] ? gf_gl_integer(gl, GL_DRAW_FRAMEBUFFER_BINDING) : 0;
 }
 
-GLint gf_target_attachment_integer(const struct gf_gl *gl, GLenum attachment, GLenum name)
+static GLint attachment_integer(const struct gf_gl *gl, GLenum attachment, GLenum name)
 {
     GLint value = 0;
     if (gl->has[GF_GL_FRAMEBUFFERS])
@@ -40,21 +40,21 @@ struct gf_colour_buffer gf_target_colour_buffer(const struct gf_gl *gl, int draw
     GLenum attachment = attachment_of(gl, draw_buffer);
     if (attachment == GL_NONE ||
         (attachment >= GL_COLOR_ATTACHMENT0 &&
-         !gf_target_attachment_integer(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE)))
+         !attachment_integer(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE)))
         return (struct gf_colour_buffer){.attachment = GL_NONE};
 
     struct gf_colour_buffer buffer = {
         .attachment = attachment,
         .component_type =
-            gf_target_attachment_integer(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE),
-        .srgb = gf_target_attachment_integer(gl, attachment,
-                                             GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB,
+            attachment_integer(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE),
+        .srgb =
+            attachment_integer(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB,
     };
     for (int i = 0; i < 4; i++) {
-        buffer.bits[i] = gl->has[GF_GL_VERSION_3]
-                             ? gf_target_attachment_integer(gl, attachment,
-                                                            GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE + i)
-                             : gf_gl_integer(gl, GL_RED_BITS + i);
+        buffer.bits[i] =
+            gl->has[GF_GL_VERSION_3]
+                ? attachment_integer(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE + i)
+                : gf_gl_integer(gl, GL_RED_BITS + i);
     }
     /* A context that cannot name the type has no integer targets, and floats are wide. */
     if (!buffer.component_type)
@@ -75,7 +75,7 @@ static void read_renderbuffer_size(const struct gf_device *device, GLuint name, 
     gl->BindRenderbuffer(GL_RENDERBUFFER, bound);
 }
 
-static void read_texture_size(const struct gf_device *device, GLuint name, int level, GLint size[2])
+void gf_texture_level_size(const struct gf_device *device, GLuint name, int level, GLint size[2])
 {
     const struct gf_gl *gl = device->gl;
     if (gl->has[GF_GL_DIRECT_STATE]) {
@@ -94,20 +94,54 @@ static void read_texture_size(const struct gf_device *device, GLuint name, int l
 static void read_attachment_size(const struct gf_device *device, GLenum attachment, GLint size[2])
 {
     const struct gf_gl *gl = device->gl;
-    GLenum type =
-        gf_target_attachment_integer(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
+    GLenum type = attachment_integer(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
     if (type == GL_NONE)
         return;
-    GLuint name =
-        gf_target_attachment_integer(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME);
+    GLuint name = attachment_integer(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME);
     if (type == GL_TEXTURE) {
-        int level =
-            gf_target_attachment_integer(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
-        read_texture_size(device, name, level, size);
+        int level = attachment_integer(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
+        gf_texture_level_size(device, name, level, size);
     } else if (gl->IsRenderbuffer(name)) {
         /* Binding the name of one that was deleted while attached would create another. */
         read_renderbuffer_size(device, name, size);
     }
+}
+
+struct gf_depth_buffer gf_target_depth_buffer(const struct gf_gl *gl)
+{
+    if (!gl->has[GF_GL_VERSION_3])
+        return (struct gf_depth_buffer){gf_gl_integer(gl, GL_DEPTH_BITS),
+                                        gf_gl_integer(gl, GL_STENCIL_BITS)};
+    bool is_window = !gf_target_framebuffer(gl);
+    GLenum depth = is_window ? GL_DEPTH : GL_DEPTH_ATTACHMENT;
+    GLenum stencil = is_window ? GL_STENCIL : GL_STENCIL_ATTACHMENT;
+    struct gf_depth_buffer buffer = {0};
+#define ASK(point, name) attachment_integer(gl, point, GL_FRAMEBUFFER_ATTACHMENT_##name)
+    if (ASK(depth, OBJECT_TYPE)) {
+        buffer.depth_bits = ASK(depth, DEPTH_SIZE);
+        buffer.is_float = ASK(depth, COMPONENT_TYPE) == GL_FLOAT;
+    }
+    if (ASK(stencil, OBJECT_TYPE))
+        buffer.stencil_bits = ASK(stencil, STENCIL_SIZE);
+#undef ASK
+    return buffer;
+}
+
+struct gf_framebuffers gf_framebuffers_bound(const struct gf_gl *gl)
+{
+    struct gf_framebuffers bound = {.draw = gf_target_framebuffer(gl)};
+    bound.read = gf_gl_integer(gl, GL_READ_FRAMEBUFFER_BINDING);
+    /* GLES 2 knows the second binding only through one of several extensions. */
+    if (gf_gl_failed(gl))
+        bound.read = bound.draw;
+    return bound;
+}
+
+void gf_framebuffers_bind(const struct gf_gl *gl, struct gf_framebuffers framebuffers)
+{
+    gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffers.draw);
+    if (framebuffers.read != framebuffers.draw)
+        gl->BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffers.read);
 }
 
 void gf_target_describe(const struct gf_device *device, struct gf_target_info *info)

@@ -17,7 +17,21 @@ GLuint gf_target_framebuffer(const struct gf_gl *gl);
 
 void gf_target_describe(const struct gf_device *device, struct gf_target_info *info);
 
-/* The next three ask things that a context may not know, so they need a guard. */
+struct gf_depth_buffer {
+    GLint depth_bits, stencil_bits;
+    bool is_float;
+};
+
+struct gf_framebuffers {
+    GLuint draw, read;
+};
+
+/* The rest ask things that a context may not know, so they need a guard. */
 int gf_target_draw_buffer_count(const struct gf_gl *gl);
 struct gf_colour_buffer gf_target_colour_buffer(const struct gf_gl *gl, int draw_buffer);
-GLint gf_target_attachment_integer(const struct gf_gl *gl, GLenum attachment, GLenum name);
+struct gf_depth_buffer gf_target_depth_buffer(const struct gf_gl *gl);
+struct gf_framebuffers gf_framebuffers_bound(const struct gf_gl *gl);
+void gf_framebuffers_bind(const struct gf_gl *gl, struct gf_framebuffers framebuffers);
+
+/* Leaves `size` alone if it is unknown. */
+void gf_texture_level_size(const struct gf_device *device, GLuint name, int level, GLint size[2]);

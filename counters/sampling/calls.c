@@ -5,12 +5,14 @@
  * does a window that moves through the frame; the rest are measured in runs. A run's time corrects
  * the guesses for its members, so a heavy call in a crowd is cornered within a few frames.
  */
+#include <math.h>
 #include <stdlib.h>
 
 #include "counters/sampling/state.h"
 #include "util/median.h"
 
 #define MAX_ENTRIES 12000
+#define POWERS 32
 /* Guesses are scaled, so none may be zero. */
 #define LEAST_GUESS_NS 100.0F
 
@@ -73,17 +75,33 @@ static bool is_tiny(const struct gf_calls *calls, const struct entry *entry)
     return entry->samples && entry->alone_ns < GF_TINY_FLOORS * calls->floor_ns;
 }
 
+/* A trial is cut to the draw's time, and one sample of that may hold a compile. */
 static bool deserves_trials(const struct gf_calls *calls, const struct entry *entry)
 {
-    return !entry->is_op && entry->samples && !is_tiny(calls, entry) &&
-           entry->alone_ns >= HEAVY_SHARE * calls->guess_ns;
+    return !entry->is_op && entry->samples > 1 && !is_tiny(calls, entry) &&
+           entry->alone_ns >= calls->tried_ns;
 }
 
-static enum gf_need need_for_trials(const struct entry *entry)
+/* A draw that is not heavy gets one trial, and no sooner than heavy ones get their second. */
+static enum gf_need need_for_trials(const struct gf_calls *calls, const struct entry *entry)
 {
+    if (entry->alone_ns < HEAVY_SHARE * calls->guess_ns)
+        return entry->trials ? GF_NEED_ROUTINE : GF_NEED_MORE;
     if (!entry->trials)
         return GF_NEED_FIRST;
     return entry->trials < ENOUGH / 2 ? GF_NEED_MORE : GF_NEED_ROUTINE;
+}
+
+/* `by_size` adds up the guesses that have each power of two as their highest. */
+static double least_tried_ns(const struct gf_calls *calls, const double by_size[POWERS])
+{
+    int power = 0;
+    for (double left_out_ns = 0; power < POWERS - 1; power++) {
+        left_out_ns += by_size[power];
+        if (left_out_ns > UNTRIED_SHARE * calls->guess_ns)
+            break;
+    }
+    return GF_MIN(ldexp(1, power), HEAVY_SHARE * calls->guess_ns);
 }
 
 void gf_calls_review(struct gf_calls *calls)
@@ -95,19 +113,22 @@ void gf_calls_review(struct gf_calls *calls)
     calls->count = calls->index;
     calls->floor_ns = measure_floor(calls);
     calls->guess_ns = 0;
+    double by_size[POWERS] = {0};
     for (size_t cursor = 0; (entry = next_current(calls, &cursor));) {
         correct_guess(calls, entry);
         entry->run = 0;
         entry->trial_due = false;
         calls->guess_ns += entry->guess_ns;
+        by_size[GF_MIN(ilogbf(entry->guess_ns), POWERS - 1)] += entry->guess_ns;
     }
+    calls->tried_ns = least_tried_ns(calls, by_size);
 
     double unmeasured_ns = 0;
     calls->need = GF_NEED_ROUTINE;
     for (size_t cursor = 0; (entry = next_current(calls, &cursor));) {
         unmeasured_ns += entry->samples ? 0 : entry->guess_ns;
         if (deserves_trials(calls, entry))
-            calls->need = GF_MAX(calls->need, need_for_trials(entry));
+            calls->need = GF_MAX(calls->need, need_for_trials(calls, entry));
     }
     calls->is_searching = unmeasured_ns > calls->guess_ns / FEW;
 }
@@ -120,11 +141,15 @@ static int by_urgency(const void *left, const void *right)
     return (a->alone_ns < b->alone_ns) - (a->alone_ns > b->alone_ns);
 }
 
-/* A trial takes about twice its draw, and the first compiles. A full bucket can always buy one. */
-static int64_t trial_price_ns(const struct entry *entry)
+static int64_t trial_allowance_ns(const struct gf_calls *calls, const struct entry *entry)
 {
-    int64_t price_ns = 2 * (int64_t)entry->alone_ns + (entry->trials ? 0 : VARIANT_COMPILE_NS);
-    return GF_MIN(price_ns, BUCKET_NS / 2);
+    double wanted_ns = GF_MIN(FEW * entry->alone_ns + LEAST_TRIAL_NS, LONGEST_TRIAL_NS);
+    return (int64_t)GF_MIN(wanted_ns, calls->trials_ns);
+}
+
+static int64_t trial_price_ns(const struct gf_calls *calls, const struct entry *entry)
+{
+    return trial_allowance_ns(calls, entry) + (entry->trials ? 0 : VARIANT_COMPILE_NS);
 }
 
 bool gf_calls_plan_trials(struct gf_calls *calls, enum gf_need at_least, int64_t allowance_ns,
@@ -133,20 +158,22 @@ bool gf_calls_plan_trials(struct gf_calls *calls, enum gf_need at_least, int64_t
     struct entry *candidates[2 * CROWD_CALLS], *entry;
     size_t count = 0, cursor = 0;
     while (count < GF_COUNT(candidates) && (entry = next_current(calls, &cursor))) {
-        if (deserves_trials(calls, entry) && need_for_trials(entry) >= at_least)
+        if (deserves_trials(calls, entry) && need_for_trials(calls, entry) >= at_least)
             candidates[count++] = entry;
     }
     qsort(candidates, count, sizeof(struct entry *), by_urgency);
 
     /* It stops at the first that is too dear, so that lighter draws cannot starve a heavy one. */
     size_t planned = 0;
-    for (; planned < GF_MIN(count, (size_t)most); planned++) {
-        if (allowance_ns < trial_price_ns(candidates[planned]))
+    for (double frame_ns = 0; planned < GF_MIN(count, (size_t)most); planned++) {
+        entry = candidates[planned];
+        frame_ns += (double)trial_allowance_ns(calls, entry);
+        if (allowance_ns < trial_price_ns(calls, entry) || frame_ns > calls->trials_ns)
             break;
-        allowance_ns -= trial_price_ns(candidates[planned]);
-        candidates[planned]->trial_due = true;
+        allowance_ns -= trial_price_ns(calls, entry);
+        entry->trial_due = true;
     }
-    calls->trial_slack_ns = allowance_ns;
+    calls->trial_slack_ns = (int64_t)GF_MIN((double)allowance_ns, calls->trials_ns / FEW);
     return planned > 0;
 }
 
@@ -289,10 +316,12 @@ struct gf_decision gf_sampler_decide(struct gf_sampler *sampler, uint64_t key, b
         .ticket = {.key = key, .frame = calls->frame},
         .stands_for = ++entry->unlogged,
         .is_tiny = is_tiny(calls, entry) && entry->samples > 1,
-        .earlier_trials = entry->trials,
+        .usual_ns = entry->samples > 1 ? (int64_t)entry->alone_ns : 0,
     };
     if (wants_alone(calls, entry)) {
-        decision.ticket.is_warmed = decision.is_tried = wants_trial(sampler, entry);
+        decision.ticket.is_warmed = wants_trial(sampler, entry);
+        if (decision.ticket.is_warmed)
+            decision.trial_ns = decision.usual_ns ? trial_allowance_ns(calls, entry) : BUCKET_NS;
         entry->unlogged = 0;
     } else {
         put_in_run(calls, entry, can_join, &decision);
@@ -302,13 +331,14 @@ struct gf_decision gf_sampler_decide(struct gf_sampler *sampler, uint64_t key, b
 
 /* A draw that was skipped, or has no stall to find, is not worth as many trials. */
 void gf_sampler_add_trial(struct gf_sampler *sampler, uint64_t key, int64_t cost_ns,
-                          bool gave_ratio)
+                          bool is_promising)
 {
     struct entry *entry = gf_map_find(&sampler->calls.ledger, key);
     if (!entry)
         return;
-    sampler->calls.trial_slack_ns -= GF_MAX(cost_ns - trial_price_ns(entry), 0);
-    entry->trials = GF_MIN(entry->trials + (gave_ratio ? 1 : FEW), UINT16_MAX);
+    sampler->calls.trial_slack_ns -=
+        GF_MAX(cost_ns - trial_allowance_ns(&sampler->calls, entry), 0);
+    entry->trials = GF_MIN(entry->trials + (is_promising ? 1 : FEW), UINT16_MAX);
 }
 
 void gf_sampler_add_time(struct gf_sampler *sampler, struct gf_ticket ticket, int64_t gpu_ns)
@@ -325,10 +355,4 @@ void gf_sampler_add_time(struct gf_sampler *sampler, struct gf_ticket ticket, in
     float sample_ns = (float)GF_MAX(gpu_ns, 1);
     entry->alone_ns = entry->samples ? GF_MIN(sample_ns, 2 * entry->alone_ns) : sample_ns;
     entry->samples += entry->samples < UINT16_MAX;
-}
-
-int64_t gf_sampler_usual_ns(const struct gf_sampler *sampler, uint64_t key)
-{
-    const struct entry *entry = gf_map_find(&sampler->calls.ledger, key);
-    return entry && entry->samples > 1 ? (int64_t)entry->alone_ns : 0;
 }

@@ -6,6 +6,7 @@
  * - Detail frames come in rounds of three, one of them a pass frame, and never follow each other.
  */
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "counters/sampling/state.h"
@@ -69,8 +70,16 @@ static enum gf_detail begin_draw_frame(struct gf_sampler *sampler, enum gf_cover
     return GF_DETAIL_DRAW;
 }
 
+/* What a frame with trials may grow by, less what its spans take, and with a margin for error. */
+static double trials_ns(const struct gf_sampler *sampler)
+{
+    double room_ns = usual_ns(sampler->baselines) + TRIAL_GROWTH_NS - usual_ns(sampler->growths);
+    return GF_MAX(room_ns * TRIAL_MARGIN, LEAST_TRIAL_NS);
+}
+
 static bool plan_trials(struct gf_sampler *sampler, enum gf_need need, int64_t funds_ns, int most)
 {
+    sampler->calls.trials_ns = funds_ns == INT64_MAX ? INFINITY : trials_ns(sampler);
     return sampler->options.with_trials &&
            gf_calls_plan_trials(&sampler->calls, need, (int64_t)((double)funds_ns / COST_MARGIN),
                                 most);
@@ -217,8 +226,10 @@ int64_t gf_sampler_end_frame(struct gf_sampler *sampler, struct gf_frame_costs c
 
     remember(&sampler->waits, (double)costs.waited_ns);
     if (sampler->detail == GF_DETAIL_DRAW && costs.spans > 0 && costs.trial_ns == 0 &&
-        sampler->baselines.count > 1)
+        sampler->baselines.count > 1) {
         remember(&sampler->span_costs, (double)spans_ns / costs.spans);
+        remember(&sampler->growths, (double)spans_ns);
+    }
     if (sampler->options.detail == GF_DETAIL_SETTING_AUTO) {
         double payback_ns = gf_budget_spend(budget, GF_MAX(overhead_ns, costs.spans * LINE_NS));
         sampler->routine_at_ns = (double)costs.now_ns + payback_ns / ROUTINE_SHARE;

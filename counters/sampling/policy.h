@@ -20,8 +20,17 @@
 #define GROWTH 0.25
 #define LEAST_GROWTH_NS (2.0 * GF_NS_PER_MS)
 
-/* A draw with this part of the frame is measured alone in every draw frame, and is tried. */
+/* One with trials may double, and grow by this much more. It is planned to use a part of that. */
+#define TRIAL_GROWTH_NS (8.0 * GF_NS_PER_MS)
+#define TRIAL_MARGIN 0.6
+/* One trial takes between these, by its draw's time. */
+#define LEAST_TRIAL_NS (4.0 * GF_NS_PER_MS)
+#define LONGEST_TRIAL_NS (40.0 * GF_NS_PER_MS)
+
+/* A draw with this part of the frame is measured alone in every draw frame, and is tried often. */
 #define HEAVY_SHARE 0.015
+/* The lightest draws, up to this part of the frame together, are never tried. */
+#define UNTRIED_SHARE 0.03
 
 /* This many of anything give a first figure, and this many a settled one. */
 #define FEW 4

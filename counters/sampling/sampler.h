@@ -66,19 +66,17 @@ struct gf_decision {
     uint32_t stands_for;     /* occurrences of the call since its last line, with this one */
     bool is_pooled;          /* it gets a line of its own, with an equal part of its run's time */
     bool is_tiny;            /* nothing but its time is worth having */
-    bool is_tried;
-    unsigned earlier_trials;
+    int64_t usual_ns;        /* what it takes alone, or 0 until it has been measured twice */
+    int64_t trial_ns;        /* how long a trial of it may take, or 0 for none */
 };
 
 /* `key` names the call from frame to frame. `can_join` is whether the last run is still open. */
 struct gf_decision gf_sampler_decide(struct gf_sampler *sampler, uint64_t key, bool is_op,
                                      bool can_join);
 
+/* `is_promising` is whether another trial would add to it. */
 void gf_sampler_add_trial(struct gf_sampler *sampler, uint64_t key, int64_t cost_ns,
-                          bool gave_ratio);
+                          bool is_promising);
 
 /* `gpu_ns` may be GF_ABSENT. */
 void gf_sampler_add_time(struct gf_sampler *sampler, struct gf_ticket ticket, int64_t gpu_ns);
-
-/* What the call usually takes alone, or 0 until it has been measured twice. */
-int64_t gf_sampler_usual_ns(const struct gf_sampler *sampler, uint64_t key);

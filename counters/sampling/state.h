@@ -33,6 +33,7 @@ struct gf_calls {
     double guess_ns;
     double floor_ns;   /* the usual time of a call alone, if most are tiny; else 0 */
     bool is_searching; /* much of the time is in calls that have never been measured alone */
+    double tried_ns;   /* the least time of a draw that is worth a trial */
     enum gf_need need; /* the greatest */
     int spans_outside_window;
     struct gf_run_tally runs[GF_MAX_PLANNED_SPANS + 1];
@@ -45,6 +46,7 @@ struct gf_calls {
     double heavy_ns, unknown_guess_ns;
     int planned_runs, full_runs;
     int awaited_runs;       /* those whose times have not come yet */
+    double trials_ns;       /* how long its trials may take together */
     int64_t trial_slack_ns; /* how far its trials may overrun before the rest are put off */
     int blind_trials;       /* for calls that have had none, heavy or not */
 
@@ -73,7 +75,8 @@ struct gf_sampler {
     uint64_t dice;
 
     struct gf_recent_times baselines;  /* how long such frames were active */
-    struct gf_recent_times span_costs; /* what a draw frame cost, for each span */
+    struct gf_recent_times growths;    /* what a draw frame without trials cost */
+    struct gf_recent_times span_costs; /* and that for each span */
     struct gf_recent_times waits;      /* how long detail frames waited for the GPU */
 };
 

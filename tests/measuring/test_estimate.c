@@ -3,12 +3,14 @@
 
 #include "tests/output/seeded.h"
 
+static struct gf_stall_figures figures;
+
 static struct gf_stall add(struct gf_stall_estimate *estimate, int64_t as_is_ns, int64_t cached_ns)
 {
     const struct gf_count times[] = {{"as_is_ns", as_is_ns}, {"cached_ns", cached_ns}};
     gf_stall_estimate_add(estimate,
                           &(struct gf_work_record){.experiment = times, .experiment_count = 2});
-    return gf_stall_estimate_read(estimate);
+    return gf_stall_estimate_read(estimate, &figures);
 }
 
 static void a_disturbed_trial_does_not_count(void **state)

@@ -92,8 +92,8 @@ static void play_draw(struct simulation *simulation, int draw)
         close_span(simulation);
         simulation->open_ns = 0;
     }
-    if (decision.is_tried) {
-        int64_t cost_ns = 2 * work_ns;
+    if (decision.trial_ns) {
+        int64_t cost_ns = decision.trial_ns;
         simulation->trials[draw]++;
         simulation->costs.trial_ns += cost_ns;
         gf_sampler_add_trial(simulation->sampler, key, cost_ns, true);

@@ -35,9 +35,10 @@ void fake_clock_sleep(int64_t duration_ns)
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
 FAKE_EXPORT int clock_gettime(clockid_t clock, struct timespec *time)
 {
-    if (clock != CLOCK_BOOTTIME && clock != CLOCK_THREAD_CPUTIME_ID)
+    if (clock != CLOCK_BOOTTIME && clock != CLOCK_THREAD_CPUTIME_ID &&
+        clock != CLOCK_PROCESS_CPUTIME_ID)
         return (int)syscall(REAL_CLOCK_CALL, clock, time);
-    int64_t ns = clock == CLOCK_BOOTTIME ? now_ns : thread_cpu_ns;
+    int64_t ns = clock == CLOCK_THREAD_CPUTIME_ID ? thread_cpu_ns : now_ns;
 
     *time = (struct timespec){.tv_sec = ns / GF_NS_PER_S, .tv_nsec = ns % GF_NS_PER_S};
     return 0;

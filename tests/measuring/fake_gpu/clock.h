@@ -1,6 +1,7 @@
 /*
  * A virtual clock. Preloaded, it stands in for CLOCK_BOOTTIME and each thread's CPU time, which
- * then move only by usleep() and by the calls below. CLOCK_MONOTONIC stays real, as timed waits
+ * then move only by usleep() and by the calls below. The process is taken
+ * to be busy throughout. CLOCK_MONOTONIC stays real, as timed waits
  * in the kernel go by it.
  */
 #pragma once

@@ -25,7 +25,7 @@ static const struct metric_row {
     struct gf_formula formula;
 } rows[] = {METRICS_ROWS};
 
-_Static_assert(GF_COUNT(rows) + GF_MAX_STALL_KINDS <= GF_MAX_METRICS, "raise GF_MAX_METRICS");
+_Static_assert(GF_COUNT(rows) + GF_STALL_KIND_COUNT <= GF_MAX_METRICS, "raise GF_MAX_METRICS");
 
 struct derivation {
     const struct gf_counted *counted;

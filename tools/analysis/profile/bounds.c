@@ -10,12 +10,12 @@
 
 static void pool_trials(struct gf_stall_mean *stall, const struct gf_trials *trials)
 {
-    if (!trials->stall.kept.count)
+    if (!trials->stall.trials)
         return;
-    struct gf_stall pooled = gf_stall_estimate_read(&trials->stall);
+    struct gf_stall pooled = gf_stall_estimate_read(&trials->stall, &(struct gf_stall_figures){0});
     stall->ratio = pooled.ratio;
     stall->error = pooled.error < 0 ? NAN : pooled.error;
-    stall->samples = trials->stall.kept.count;
+    stall->samples = trials->stall.trials;
 }
 
 static double geometry_ratio(const struct gf_row *row)

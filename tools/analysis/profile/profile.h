@@ -18,7 +18,7 @@
 #include "tools/log/reader.h"
 #include "util/series.h"
 
-#define GF_MAX_STALLS GF_MAX_STALL_KINDS
+#define GF_MAX_STALLS GF_STALL_KIND_COUNT
 #define GF_SLOWEST_FRAMES 5
 /* Other scenes skew a section's figures if they have this part of its measured frames. */
 #define GF_SKEWING_SHARE 0.2

@@ -97,8 +97,9 @@ static void add_trial(struct gf_row *row, const struct gf_work_record *work, str
         return;
 
     /* A line's own memory_stall may be hardware's, and the trials then need an entry of theirs. */
-    if (row->trials->stall.kept.count == 1) {
-        struct gf_stall stall = gf_stall_estimate_read(&row->trials->stall);
+    if (row->trials->stall.trials == 1) {
+        struct gf_stall stall =
+            gf_stall_estimate_read(&row->trials->stall, &(struct gf_stall_figures){0});
         struct gf_measures pooled_later = {
             .gpu_ns = GF_ABSENT,
             .memory_stall = {gf_store_word(store, stall.kind), gf_store_word(store, stall.source)},

@@ -1,0 +1,68 @@
+/* What a trial has to work with, and what it has found so far. Needs a guard. */
+#pragma once
+
+#include "counters/experiment/buffers.h"
+#include "counters/experiment/commands.h"
+#include "counters/experiment/scratch.h"
+#include "counters/experiment/stand_in.h"
+#include "output/stall.h"
+
+/* A stage with less than this part of the draw's time cannot hide a stall that matters. */
+#define GF_NEGLIGIBLE_SHARE 0.03
+
+#define GF_NOT_TIMED_YET "it has not been timed yet"
+
+/* A dispatch has only the first. */
+enum gf_draw_stage {
+    GF_GEOMETRY,
+    GF_FRAGMENTS,
+};
+
+struct gf_bench {
+    const struct gf_device *device;
+    const struct gf_call *call;
+    const struct gf_programs *programs;
+    struct gf_textures textures;
+    struct gf_buffers buffers;
+    struct gf_commands commands;
+    struct gf_scratch scratch;
+    struct gf_stand_ins stand_ins;
+
+    unsigned turn;   /* how many trials the draw has had */
+    size_t next_cut; /* so that no two variants try the same pieces */
+    double real_ns;  /* what the real draw takes; 0 if that is not known yet */
+    double floor_ns; /* what any timing takes */
+    double call_ns;  /* and what each call in it adds */
+
+    double allowance_ns; /* for the variant in hand */
+    double spent_ns;
+    int busy_timings; /* those in which the GPU clearly had work */
+
+    /* Times of the whole draw, without the floor. Geometry starts as the last trial's. */
+    double stage_ns[2];
+    bool has_stage[2];
+    double saved_ns[2][GF_STALL_KIND_COUNT];
+};
+
+/* On a software driver, `cpu_ns` is the same time by a clock that other programs do not move. */
+struct gf_time {
+    double wall_ns, cpu_ns;
+};
+
+static inline struct gf_time gf_time_less(struct gf_time a, struct gf_time b)
+{
+    return (struct gf_time){a.wall_ns - b.wall_ns, a.cpu_ns - b.cpu_ns};
+}
+
+/* From an idle GPU to an idle GPU. */
+struct gf_time gf_bench_time(struct gf_bench *bench, void (*work)(const void *), const void *data);
+
+/* The kind of memory that a stage reads most of, if that is more than any cache holds. */
+enum gf_stall_id gf_bench_suspect(const struct gf_bench *bench, enum gf_draw_stage stage);
+
+/*
+ * Books that `saved` out of `taken` was a stall, in `share` of the stage's work. Returns why the
+ * times cannot be believed, or NULL.
+ */
+const char *gf_bench_credit(struct gf_bench *bench, enum gf_draw_stage stage, enum gf_stall_id kind,
+                            struct gf_time saved, struct gf_time taken, double share);

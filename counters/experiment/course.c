@@ -1,0 +1,237 @@
+#include "counters/experiment/course.h"
+
+#include <math.h>
+
+#include "counters/experiment/copies.h"
+#include "counters/experiment/hazards.h"
+#include "counters/experiment/part.h"
+#include "counters/experiment/variants/variant.h"
+#include "counters/gl/queries.h"
+
+/* Of 64 MiB, the rest is for stand-ins and for what a driver adds. */
+#define MOST_BYTES (48 << 20)
+/* The part of its allowance that a trial may spend on making scratch memory. */
+#define SCRATCH_SHARE 0.4
+#define PROBE_CALLS 8
+
+#define ADDRESS(name) &gf_##name##_variant,
+static const struct gf_variant *const variants[] = {GF_VARIANTS(ADDRESS)};
+
+static bool applies(const struct gf_course *course, const struct gf_variant *variant,
+                    enum gf_stall_id *kind)
+{
+    return variant->applies(&course->bench, kind) &&
+           (*kind == GF_STALL_NONE || !course->geometry_only);
+}
+
+static void count_variants(struct gf_course *course)
+{
+    enum gf_stall_id kind;
+    for (size_t i = 0; i < GF_COUNT(variants); i++) {
+        if (applies(course, variants[i], &kind)) {
+            course->variants_left++;
+            course->has_second_half |= variants[i]->is_after_real_draw;
+        }
+    }
+}
+
+static void run_variant(struct gf_course *course, const struct gf_variant *variant,
+                        enum gf_stall_id kind)
+{
+    struct gf_bench *bench = &course->bench;
+    int sharers = GF_MAX(course->variants_left, 1);
+    course->variants_left--;
+    bench->allowance_ns = (course->allowance_ns - bench->spent_ns) / sharers;
+    const char *setback =
+        bench->allowance_ns > 0 ? variant->run(bench, kind) : "its trial ran out of time";
+    if (kind != GF_STALL_NONE) {
+        course->wanted |= 1U << kind;
+        course->failed |= setback ? 1U << kind : 0;
+    }
+    if (!course->setback)
+        course->setback = setback;
+}
+
+static void run_variants(struct gf_course *course, bool is_after_real_draw)
+{
+    enum gf_stall_id kind;
+    for (size_t i = 0; i < GF_COUNT(variants); i++) {
+        if (variants[i]->is_after_real_draw != is_after_real_draw)
+            continue;
+        /* One that was counted may since have had its figure found by another. */
+        if (applies(course, variants[i], &kind))
+            run_variant(course, variants[i], kind);
+    }
+}
+
+static void probe_overheads(struct gf_bench *bench)
+{
+    struct gf_part part;
+    gf_part_whole(&part, bench, GF_GEOMETRY);
+    gf_part_prepare(&part);
+    if (!bench->commands.count)
+        return;
+    double many_ns = gf_part_time_empty(&part, 1 + PROBE_CALLS).wall_ns;
+    bench->floor_ns =
+        fmin(gf_part_time_empty(&part, 1).wall_ns, gf_part_time_empty(&part, 1).wall_ns);
+    many_ns = fmin(many_ns, gf_part_time_empty(&part, 1 + PROBE_CALLS).wall_ns);
+    bench->call_ns = fmax(many_ns - bench->floor_ns, 0) / PROBE_CALLS;
+    bench->busy_timings = 0;
+}
+
+static bool passes_a_sample(struct gf_bench *bench)
+{
+    const struct gf_gl *gl = bench->device->gl;
+    GLenum target = gl->is_es ? GL_ANY_SAMPLES_PASSED : GL_SAMPLES_PASSED;
+    struct gf_part part;
+    GLuint query;
+    uint64_t samples = 0;
+    if (!gl->has[GF_GL_QUERIES] || bench->call->kind != GF_CALL_DRAW)
+        return false;
+    gf_part_whole(&part, bench, GF_FRAGMENTS);
+    gf_scratch_reset(&bench->scratch);
+    gl->GenQueries(1, &query);
+    gl->BeginQuery(target, query);
+    gf_part_time(&part, 1);
+    gl->EndQuery(target);
+    gf_query_read(bench->device, query, true, &samples);
+    gl->DeleteQueries(1, &query);
+    return !gf_gl_failed(gl) && samples > 0;
+}
+
+/* On a driver that executes nothing, every time is that of the call, and would pass for geometry.
+ */
+static bool is_executed(struct gf_course *course)
+{
+    struct gf_bench *bench = &course->bench;
+    bool is_slow = bench->busy_timings > 1 && bench->real_ns > GF_TINY_FLOORS * bench->floor_ns;
+    course->habits->executes = course->habits->executes || is_slow || passes_a_sample(bench);
+    return course->habits->executes;
+}
+
+static int64_t affordable_bytes(const struct gf_course *course)
+{
+    double bytes = SCRATCH_SHARE * course->allowance_ns / course->habits->ns_per_byte;
+    return (int64_t)fmin(bytes, MOST_BYTES);
+}
+
+/* A first time may hold a compile, so the price falls at once but rises by steps. */
+static void pay_for_memory(struct gf_course *course, int64_t start_ns, int64_t bytes)
+{
+    double *price_ns = &course->habits->ns_per_byte;
+    course->bench.device->gl->Finish();
+    double taken_ns = fmin((double)(gf_now_ns() - start_ns), 1.5 * *price_ns * (double)bytes);
+    course->bench.spent_ns += taken_ns;
+    if (bytes > MOST_BYTES / 64 && taken_ns > 0)
+        *price_ns = taken_ns / (double)bytes;
+}
+
+static const char *create_scratch(struct gf_course *course, int64_t most_bytes)
+{
+    struct gf_bench *bench = &course->bench;
+    const struct gf_program *program = &bench->programs->whole;
+    if (bench->call->kind != GF_CALL_DRAW)
+        return NULL;
+    return gf_scratch_create(
+        &bench->scratch, most_bytes, fmod(0.5 + GF_GOLDEN_SECTION * bench->turn, 1),
+        program->traits.unknown || gf_shader_uses(&program->memory, GF_USES_POSITION));
+}
+
+/* A copy is in cache, so what is read from it looks cheaper than it is. */
+static void note_copies(struct gf_course *course, const struct gf_copies *copies)
+{
+    const struct gf_buffers *buffers = &course->bench.buffers;
+    int64_t own_bytes = 0;
+    for (size_t i = 0; i < buffers->count; i++) {
+        if (buffers->items[i].use > GF_BUFFER_INDEX && !buffers->items[i].is_written)
+            own_bytes += buffers->items[i].bytes;
+    }
+    if (copies->bytes > GF_MAX(own_bytes, GF_CACHED_BYTES))
+        course->only_partly |= 1U << GF_STALL_BUFFER;
+}
+
+static const char *set_up_memory(struct gf_course *course, struct gf_copies *copies, bool is_first)
+{
+    struct gf_bench *bench = &course->bench;
+    int64_t start_ns = gf_now_ns(), most_bytes = is_first ? affordable_bytes(course) : MOST_BYTES;
+    const char *problem = gf_copies_init(copies, bench->device, &bench->buffers, most_bytes);
+    if (problem)
+        return problem;
+    note_copies(course, copies);
+    if (is_first)
+        problem = create_scratch(course, most_bytes - copies->bytes);
+    else
+        gf_scratch_bind(&bench->scratch);
+    if (!problem)
+        pay_for_memory(course, start_ns, copies->bytes + (is_first ? bench->scratch.bytes : 0));
+    return problem;
+}
+
+static const char *run_half(struct gf_course *course, bool is_first)
+{
+    struct gf_bench *bench = &course->bench;
+    struct gf_copies copies;
+    const char *problem = set_up_memory(course, &copies, is_first);
+    if (!problem) {
+        if (!course->geometry_only && bench->call->kind == GF_CALL_DRAW)
+            gf_stand_ins_init(&bench->stand_ins, bench->device, &bench->textures,
+                              &bench->programs->whole);
+        if (is_first) {
+            count_variants(course);
+            probe_overheads(bench);
+        }
+        run_variants(course, !is_first);
+        if (gf_gl_failed(bench->device->gl))
+            problem = "the driver rejected the repeated draw";
+        else if ((!is_first || !course->has_second_half) && !is_executed(course))
+            problem = "it does no work that can be measured";
+        gf_stand_ins_finish(&bench->stand_ins);
+    }
+    gf_scratch_unbind(&bench->scratch);
+    gf_copies_finish(&copies);
+    course->has_second_half &= is_first && !problem;
+    if (!course->has_second_half)
+        gf_scratch_destroy(&bench->scratch);
+    bench->device->gl->Finish();
+    return problem;
+}
+
+/* What the draw uses is asked of GL before the hazards, which could change while it is asked. */
+static const char *survey(struct gf_bench *bench)
+{
+    gf_textures_survey(bench->device, bench->programs, &bench->textures);
+    const char *problem =
+        gf_buffers_survey(bench->device, bench->call, bench->programs, &bench->buffers);
+    const char *hazard = gf_hazard_of_state(bench->device, bench->programs);
+    if (hazard || problem || bench->textures.problem)
+        return hazard ? hazard : problem ? problem : bench->textures.problem;
+    gf_commands_init(&bench->commands, bench->device, bench->call, bench->programs);
+    if (bench->call->kind == GF_CALL_DRAW)
+        return gf_scratch_survey(&bench->scratch, bench->device);
+    bench->stage_ns[GF_GEOMETRY] = bench->real_ns;
+    return bench->commands.count ? NULL : "its work groups cannot be run apart";
+}
+
+static const char *guarded(struct gf_course *course, bool is_first)
+{
+    struct gf_gl *gl = course->bench.device->gl;
+    struct gf_gl_guard guard = gf_gl_guard_begin(gl);
+    GLenum active_unit = gf_gl_integer(gl, GL_ACTIVE_TEXTURE);
+    const char *problem = is_first ? survey(&course->bench) : NULL;
+    if (!problem)
+        problem = run_half(course, is_first);
+    gl->ActiveTexture(active_unit);
+    gf_gl_guard_end(gl, guard);
+    return problem;
+}
+
+const char *gf_course_begin(struct gf_course *course)
+{
+    const char *hazard = gf_hazard_of_call(course->bench.call);
+    return hazard ? hazard : guarded(course, true);
+}
+
+const char *gf_course_end(struct gf_course *course)
+{
+    return course->has_second_half ? guarded(course, false) : NULL;
+}

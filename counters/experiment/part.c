@@ -1,0 +1,182 @@
+#include "counters/experiment/part.h"
+
+#include <math.h>
+
+/* Drivers shade blocks of this many pixels a side, wherever the scissor falls. */
+#define BLOCK_PIXELS 4
+/* Cells repeat the geometry, so they are for geometry that takes no more than this many calls. */
+#define CHEAP_GEOMETRY_CALLS 16
+
+static double pixels_of(struct gf_box box)
+{
+    return (double)box.width * box.height;
+}
+
+static double band_share(const struct gf_part *part)
+{
+    const struct gf_scratch *scratch = &part->bench->scratch;
+    return part->stage == GF_FRAGMENTS ? pixels_of(scratch->band) / pixels_of(scratch->area) : 1;
+}
+
+void gf_part_whole(struct gf_part *part, struct gf_bench *bench, enum gf_draw_stage stage)
+{
+    part->bench = bench;
+    part->stage = stage;
+    part->share = band_share(part);
+    part->is_only_start = false;
+    part->count = 1;
+    part->pieces[0] = (struct gf_piece){.box = bench->scratch.band};
+}
+
+static bool uses_cells(const struct gf_bench *bench, enum gf_draw_stage stage)
+{
+    const struct gf_commands *commands = &bench->commands;
+    double cheap_ns = CHEAP_GEOMETRY_CALLS * bench->call_ns + bench->floor_ns;
+    /* Instances cannot be cut apart, and a few primitives hardly. */
+    bool has_little_to_cut = commands->count <= 1 && commands->items[0].count < GF_MAX_PIECES;
+    return stage == GF_FRAGMENTS && (has_little_to_cut || bench->stage_ns[GF_GEOMETRY] <= cheap_ns);
+}
+
+double gf_part_overhead_ns(const struct gf_bench *bench, enum gf_draw_stage stage)
+{
+    return bench->call_ns + (uses_cells(bench, stage) ? bench->stage_ns[GF_GEOMETRY] : 0);
+}
+
+static bool are_coprime(size_t a, size_t b)
+{
+    while (b) {
+        size_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a == 1;
+}
+
+/* Any stretch of these is spread evenly over 0 to `total`, and none comes twice. */
+static size_t next_place(struct gf_bench *bench, size_t total)
+{
+    size_t stride = (size_t)((double)total * GF_GOLDEN_SECTION);
+    while (!are_coprime(total, stride))
+        stride++;
+    return (uint64_t)(bench->next_cut++ % total) * stride % total;
+}
+
+static void cut_cells(struct gf_part *part, double pixels, size_t most)
+{
+    struct gf_box band = part->bench->scratch.band;
+    GLint width = BLOCK_PIXELS;
+    while (width < band.width && (double)width * width < 2 * pixels)
+        width *= 2;
+    GLint height = (GLint)GF_CLAMP(round(pixels / width / BLOCK_PIXELS) * BLOCK_PIXELS,
+                                   BLOCK_PIXELS, band.height + BLOCK_PIXELS);
+    size_t columns = (band.width + width - 1) / width, rows = (band.height + height - 1) / height;
+    for (; part->count < GF_MIN(most, columns * rows); part->count++) {
+        size_t place = next_place(part->bench, columns * rows);
+        GLint x = (GLint)(place % columns) * width, y = (GLint)(place / columns) * height;
+        struct gf_box cell = {band.x + x, band.y + y, GF_MIN(width, band.width - x),
+                              GF_MIN(height, band.height - y)};
+        part->pieces[part->count] = (struct gf_piece){.box = cell};
+        part->share += pixels_of(cell) / pixels_of(part->bench->scratch.area);
+    }
+}
+
+static bool has_piece(const struct gf_part *part, const struct gf_command *command)
+{
+    for (size_t i = 0; i < part->count; i++) {
+        if (memcmp(&part->pieces[i].command, command, sizeof(*command)) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void cut_commands(struct gf_part *part, double size, size_t most)
+{
+    const struct gf_commands *commands = &part->bench->commands;
+    size = GF_MAX(size, commands->step);
+    size_t total =
+        (size_t)GF_CLAMP(ceil(commands->listed / size), (double)commands->count, INT32_MAX);
+    size_t tries = GF_MIN(most, total);
+    for (size_t i = 0; i < tries; i++) {
+        double place = ((double)next_place(part->bench, total) + 0.5) / (double)total;
+        struct gf_command command = gf_commands_cut(commands, place * commands->listed, size);
+        if (has_piece(part, &command))
+            continue;
+        part->pieces[part->count++] = (struct gf_piece){command, part->bench->scratch.band};
+        part->share +=
+            (double)command.count * (double)command.instances / commands->whole * band_share(part);
+    }
+    part->is_only_start = 2 * part->count < tries;
+}
+
+bool gf_part_cut(struct gf_part *part, struct gf_bench *bench, enum gf_draw_stage stage,
+                 double piece_ns, double most)
+{
+    gf_part_whole(part, bench, stage);
+    part->count = 0;
+    part->share = 0;
+    double geometry_ns = bench->stage_ns[GF_GEOMETRY];
+    double whole_ns = stage == GF_GEOMETRY && geometry_ns > 0 ? geometry_ns : bench->real_ns;
+    size_t count = (size_t)GF_CLAMP(most, 0, GF_MAX_PIECES);
+    if (uses_cells(bench, stage))
+        cut_cells(part, piece_ns / whole_ns * pixels_of(bench->scratch.area), count);
+    else if (bench->commands.count)
+        cut_commands(part, piece_ns / whole_ns * bench->commands.whole, count);
+    return part->count > 0;
+}
+
+enum effort {
+    ONE_PRIMITIVE,
+    NO_FRAGMENTS, /* one pixel: with none, a driver could drop the geometry too */
+    EVERYTHING,
+};
+
+struct batch {
+    const struct gf_part *part;
+    enum effort effort;
+    int times;
+    size_t count;
+};
+
+static void issue_piece(const struct gf_bench *bench, struct gf_piece piece, enum effort effort,
+                        int times)
+{
+    struct gf_box box = piece.box;
+    if (effort != EVERYTHING)
+        box = (struct gf_box){box.x + box.width / 2, box.y + box.height / 2, 1, 1};
+    if (effort == ONE_PRIMITIVE && bench->commands.count)
+        piece.command = gf_commands_least(
+            &bench->commands, piece.command.count ? piece.command : bench->commands.items[0]);
+
+    gf_scratch_scissor(&bench->scratch, box);
+    for (int i = 0; i < times; i++) {
+        if (piece.command.count)
+            gf_commands_issue(&bench->commands, piece.command);
+        else
+            bench->call->repeat(bench->call->saved);
+    }
+}
+
+static void issue(const void *data)
+{
+    const struct batch *batch = data;
+    for (size_t i = 0; i < batch->count; i++)
+        issue_piece(batch->part->bench, batch->part->pieces[i], batch->effort, batch->times);
+}
+
+struct gf_time gf_part_time(const struct gf_part *part, int times)
+{
+    enum effort effort = part->stage == GF_FRAGMENTS ? EVERYTHING : NO_FRAGMENTS;
+    return gf_bench_time(part->bench, issue, &(struct batch){part, effort, times, part->count});
+}
+
+struct gf_time gf_part_time_empty(const struct gf_part *part, int times)
+{
+    enum effort effort = part->stage == GF_FRAGMENTS ? NO_FRAGMENTS : ONE_PRIMITIVE;
+    return gf_bench_time(part->bench, issue, &(struct batch){part, effort, times, part->count});
+}
+
+void gf_part_prepare(const struct gf_part *part)
+{
+    if (part->bench->commands.count || part->bench->turn == 0)
+        issue(&(struct batch){part, ONE_PRIMITIVE, 1, 1});
+}

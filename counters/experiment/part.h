@@ -1,0 +1,44 @@
+/*
+ * A part of a draw: pieces from all over it, which together take a chosen time. A piece is a cell
+ * of the screen where the geometry is cheap to repeat, and otherwise a run of primitives.
+ */
+#pragma once
+
+#include "counters/experiment/bench.h"
+
+#define GF_MAX_PIECES 192
+/* Steps of this part of a range keep clear of each other for longest. */
+#define GF_GOLDEN_SECTION 0.618
+
+struct gf_piece {
+    struct gf_command command; /* all zero for the host's whole call */
+    struct gf_box box;
+};
+
+struct gf_part {
+    struct gf_bench *bench;
+    enum gf_draw_stage stage;
+    double share;       /* of the stage's work */
+    bool is_only_start; /* it is the first instances or work groups, and may be unlike the rest */
+    size_t count;
+    struct gf_piece pieces[GF_MAX_PIECES];
+};
+
+/* The whole call, as far as the scratch target goes. */
+void gf_part_whole(struct gf_part *part, struct gf_bench *bench, enum gf_draw_stage stage);
+
+/* What one more piece costs before it does any of the stage's work. */
+double gf_part_overhead_ns(const struct gf_bench *bench, enum gf_draw_stage stage);
+
+/* Up to `most` pieces of about `piece_ns` each. False if the draw cannot be cut so. */
+bool gf_part_cut(struct gf_part *part, struct gf_bench *bench, enum gf_draw_stage stage,
+                 double piece_ns, double most);
+
+/* Times the stage's work, with each piece drawn `times` in a row. */
+struct gf_time gf_part_time(const struct gf_part *part, int times);
+
+/* The same calls without that work. */
+struct gf_time gf_part_time_empty(const struct gf_part *part, int times);
+
+/* Has the driver compile what the present state needs, and leaves the data cold. */
+void gf_part_prepare(const struct gf_part *part);

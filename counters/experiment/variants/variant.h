@@ -1,0 +1,22 @@
+/*
+ * A variant is one way to repeat a draw, and finds one figure. It runs with the scratch target, the
+ * copies and any stand-ins in place, and leaves them and the host's state as it found them.
+ */
+#pragma once
+
+#include "counters/experiment/bench.h"
+
+struct gf_variant {
+    /* Whether the draw has something for it to find. If that is a stall, it sets `kind`. */
+    bool (*applies)(const struct gf_bench *bench, enum gf_stall_id *kind);
+    /* Takes about `allowance_ns`. Returns why it found nothing, or NULL. */
+    const char *(*run)(struct gf_bench *bench, enum gf_stall_id kind);
+    bool is_after_real_draw;
+};
+
+/* In the order in which they run. NAME is defined as gf_NAME_variant, in NAME.c. */
+#define GF_VARIANTS(X) X(vertices) X(geometry) X(reads) X(textures) X(framebuffer)
+
+#define GF_DECLARE_VARIANT(name) extern const struct gf_variant gf_##name##_variant;
+GF_VARIANTS(GF_DECLARE_VARIANT)
+#undef GF_DECLARE_VARIANT

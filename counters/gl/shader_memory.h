@@ -1,0 +1,32 @@
+/* Finds, in GLSL text, which memory a shader reads and may write. It errs towards too much. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum gf_shader_use {
+    GF_USES_TEXTURES = 1 << 0,
+    GF_USES_BUFFERS = 1 << 1,    /* uniform, storage or texture buffers, or images */
+    GF_USES_POSITION = 1 << 2,   /* where the fragment is in its target */
+    GF_USES_CALL_SHAPE = 1 << 3, /* how many work groups there are, or which draw of many it is */
+    GF_USES_ATOMICS = 1 << 4,    /* or anything else by which one invocation can wait for another */
+};
+
+struct gf_shader_memory {
+    unsigned uses[2]; /* of enum gf_shader_use: in the other stages, and in the fragment stage */
+    uint64_t written; /* a Bloom filter of the blocks and images that are not `readonly` */
+};
+
+/* Adds what `source` does to `memory`. */
+void gf_shader_memory_scan(const char *source, bool is_fragment_stage,
+                           struct gf_shader_memory *memory);
+
+void gf_shader_memory_merge(struct gf_shader_memory *whole, const struct gf_shader_memory *part);
+
+static inline bool gf_shader_uses(const struct gf_shader_memory *memory, enum gf_shader_use use)
+{
+    return (memory->uses[0] | memory->uses[1]) & use;
+}
+
+/* `name` is that of a storage block or an image uniform. */
+bool gf_shader_may_write(const struct gf_shader_memory *memory, const char *name);
