@@ -7,6 +7,7 @@ struct packer {
     unsigned char *block;
     size_t size;
     const struct gf_text_keeper *keeper;
+    enum gf_field_kind first_kind; /* Earlier ones need nothing in this pass. */
 };
 
 static void *append(struct packer *packer, const void *bytes, size_t size)
@@ -31,7 +32,10 @@ static void *pack_items(struct packer *packer, const struct gf_layout *layout,
     if (!items)
         return NULL;
     unsigned char *copy = append(packer, items, count * layout->size);
-    for (size_t at = 0; at < count * layout->size; at += layout->size)
+    bool is_flat = true;
+    for (size_t i = 0; is_flat && i < layout->field_count; i++)
+        is_flat = layout->fields[i].kind < packer->first_kind;
+    for (size_t at = 0; !is_flat && at < count * layout->size; at += layout->size)
         pack_members(packer, layout, items + at, advance(copy, at));
     return copy;
 }
@@ -42,7 +46,7 @@ static void pack_members(struct packer *packer, const struct gf_layout *layout, 
 {
     for (size_t i = 0; i < layout->field_count; i++) {
         const struct gf_field *field = &layout->fields[i];
-        if (field->kind < (packer->keeper ? GF_FIELD_LASTING : GF_FIELD_TEXT))
+        if (field->kind < packer->first_kind)
             continue;
         if (field->kind == GF_FIELD_OBJECT || field->kind == GF_FIELD_INLINE) {
             pack_members(packer, field->layout, gf_field_in(field, record),
@@ -54,10 +58,10 @@ static void pack_members(struct packer *packer, const struct gf_layout *layout, 
         memcpy(&target, gf_field_in(field, record), sizeof(target));
         if (field->layout)
             target = pack_items(packer, field->layout, target, gf_field_item_count(field, record));
-        else if (target && !packer->keeper)
-            target = append(packer, target, strlen(target) + 1);
-        else if (target && copy)
+        else if (target && packer->keeper)
             target = packer->keeper->keep(packer->keeper->data, target, field->kind);
+        else if (target)
+            target = append(packer, target, strlen(target) + 1);
         if (copy)
             memcpy(copy + field->offset, &target, sizeof(target));
     }
@@ -67,7 +71,9 @@ static void pack_members(struct packer *packer, const struct gf_layout *layout, 
 static size_t pack(struct gf_entry *entry, enum gf_line_type type, const void *record,
                    const struct gf_text_keeper *keeper)
 {
-    struct packer packer = {(unsigned char *)entry, sizeof(*entry), keeper};
+    struct packer packer = {(unsigned char *)entry, sizeof(*entry), keeper, GF_FIELD_TEXT};
+    if (keeper)
+        packer.first_kind = entry ? GF_FIELD_LASTING : GF_FIELD_OBJECT;
     pack_items(&packer, gf_line_layouts[type].layout, record, 1);
     return packer.size;
 }

@@ -99,8 +99,8 @@ static bool is_sound(struct json_object *value, enum gf_field_kind kind)
 }
 
 /* Returns `value`, or NULL if it is bad. */
-static struct json_object *checked(struct decoder *decoder, struct json_object *value,
-                                   const struct gf_field *field, const char *key)
+static inline struct json_object *checked(struct decoder *decoder, struct json_object *value,
+                                          const struct gf_field *field, const char *key)
 {
     bool is_good = value && is_sound(value, field->kind);
     bool is_strict = decoder->is_strict || field->kind == GF_FIELD_HASH;

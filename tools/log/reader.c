@@ -2,11 +2,11 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdlib.h>
 
 #include "tools/log/input.h"
 #include "tools/util/cli.h"
+#include "tools/util/text.h"
 
 #define MAX_DEPTH 32
 /* json-c spends up to 800 bytes on a value, so a line's size alone does not bound memory. */
@@ -33,26 +33,27 @@ struct reader {
     struct gf_line line;
 };
 
-static void GF_PRINTF(2) say(struct reader *reader, const char *format, ...)
+static void say(struct reader *reader, struct gf_phrase problem)
 {
-    char text[256];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof(text), format, arguments);
-    va_end(arguments);
     gf_input_hide_progress(reader->input);
-    gf_warn("%s: %s", reader->name, text);
+    gf_warn("%s: %s", reader->name, problem.text);
+}
+
+static void refuse(struct reader *reader, struct gf_phrase problem)
+{
+    say(reader, problem);
+    reader->is_refused = true;
 }
 
 static void refuse_excess(struct reader *reader, int limit, const char *unit)
 {
-    say(reader, "line %" PRId64 " is past the limit of %d %s", reader->line.number, limit, unit);
-    reader->is_refused = true;
+    refuse(reader, gf_phrase("line %" PRId64 " is past the limit of %d %s", reader->line.number,
+                             limit, unit));
 }
 
 static void name_damage(struct reader *reader, int64_t number, const char *problem)
 {
-    say(reader, "skipped line %" PRId64 ": %s", number, problem);
+    say(reader, gf_phrase("skipped line %" PRId64 ": %s", number, problem));
 }
 
 static void count_damage(struct reader *reader)
@@ -86,9 +87,9 @@ static void deliver(struct reader *reader)
 {
     struct gf_line *line = &reader->line;
     if (line->type == GF_LINE_RUN && line->run.format > GF_LOG_FORMAT) {
-        say(reader, "it is in format %" PRId64 ", and this gpuframe reads format %d: upgrade it",
-            line->run.format, GF_LOG_FORMAT);
-        reader->is_refused = true;
+        refuse(reader, gf_phrase("it is in format %" PRId64
+                                 ", and this gpuframe reads format %d: upgrade it",
+                                 line->run.format, GF_LOG_FORMAT));
         return;
     }
     if (!reader->is_log && reader->damage.lines)
@@ -176,9 +177,8 @@ static void read_lines(struct reader *reader)
         if (status == GF_INPUT_TOO_LONG) {
             refuse_excess(reader, GF_INPUT_MAX_LINE_MIB, "MiB");
         } else if (status == GF_INPUT_ERROR) {
-            say(reader, "cannot read line %" PRId64 ": %s", reader->line.number,
-                gf_input_error(reader->input));
-            reader->is_refused = true;
+            refuse(reader, gf_phrase("cannot read line %" PRId64 ": %s", reader->line.number,
+                                     gf_input_error(reader->input)));
         } else {
             read_line(reader, text, size, status == GF_INPUT_LINE);
         }
@@ -191,11 +191,12 @@ static void conclude(struct reader *reader)
         return;
     reader->is_refused = !reader->is_log;
     if (!reader->foreign_lines)
-        say(reader, "it is empty");
+        say(reader, gf_phrase("it is empty"));
     else if (!reader->is_log)
-        say(reader, "not a gpuframe log, which is UTF-8 text with one JSON object on each line");
+        say(reader,
+            gf_phrase("not a gpuframe log, which is UTF-8 text with one JSON object on each line"));
     else if (reader->damage.lines > NAMED_DAMAGED_LINES)
-        say(reader, "skipped %" PRId64 " damaged lines in all", reader->damage.lines);
+        say(reader, gf_phrase("skipped %" PRId64 " damaged lines in all", reader->damage.lines));
 }
 
 bool gf_log_read(const char *path, gf_line_handler *handle, void *data,

@@ -27,6 +27,8 @@ static struct gf_phrase limited_passes(const struct gf_inquiry *inquiry)
 /* Isolated draws can both hide and feign a limit. */
 static void find(const struct gf_inquiry *inquiry)
 {
+    if (!(inquiry->options->bandwidth_gib_s > 0))
+        return;
     double share = gf_summary_trusted(inquiry->frame, "bandwidth_share");
     struct gf_finding finding = {0};
     if (share >= LIMITING_SHARE && inquiry->frame->basis != GF_FRAMES_OF_ISOLATED_DRAWS)

@@ -197,40 +197,6 @@ void gf_history_add_frame(struct gf_history *history, struct gf_track **track,
         make_room_for_frames(history);
 }
 
-static int32_t narrow(int64_t value)
-{
-    return (int32_t)GF_MIN(value, INT32_MAX);
-}
-
-static struct gf_bar span_of_work(const struct gf_work_record *work)
-{
-    return (struct gf_bar){
-        .kind = work->is_op ? GF_BAR_OP : GF_BAR_DRAW,
-        .id = work->id,
-        .index = narrow(work->index),
-        .pass = narrow(work->pass),
-        .draws = work->count > 1 ? narrow(work->count) : GF_ABSENT,
-        .is_shared = work->shared > 1,
-        .is_first_use = work->first_use,
-        .has_trial = gf_work_has_trial(work),
-        .name = work->call,
-    };
-}
-
-static struct gf_bar span_of_pass(const struct gf_pass_record *pass)
-{
-    return (struct gf_bar){
-        .kind = GF_BAR_PASS,
-        .index = GF_ABSENT,
-        .pass = narrow(pass->pass),
-        .draws = narrow(pass->draws),
-        .framebuffer = narrow(pass->target.framebuffer),
-        .width = narrow(pass->target.width),
-        .height = narrow(pass->target.height),
-        .name = pass->target.format,
-    };
-}
-
 void gf_history_add_span(struct gf_history *history, struct gf_timeline *open,
                          const struct gf_entry *line)
 {
@@ -239,14 +205,8 @@ void gf_history_add_span(struct gf_history *history, struct gf_timeline *open,
         open->left_out++;
         return;
     }
-    const struct gf_pass_record *pass = (const void *)line->record;
-    const struct gf_work_record *work = (const void *)line->record;
-    bool is_pass = line->type == GF_LINE_PASS;
-    const struct gf_measures *measures = is_pass ? &pass->measures : &work->measures;
     struct gf_bar *span = GF_APPEND(open->spans, open->count);
-    *span = is_pass ? span_of_pass(pass) : span_of_work(work);
-    span->gpu_ns = (float)gf_or_nan(measures->gpu_ns);
-    span->stall = measures->memory_stall.kind ? (float)measures->memory_stall.ratio : NAN;
-    span->stall_kind = measures->memory_stall.kind;
+    span->type = line->type;
+    memcpy(&span->work, line->record, gf_line_layouts[line->type].layout->size);
     history->open_span_count++;
 }

@@ -11,29 +11,13 @@
 
 #define GF_HISTORY_MAX_SECTIONS 256
 
-enum gf_bar_kind {
-    GF_BAR_DRAW,
-    GF_BAR_OP,
-    GF_BAR_PASS,
-};
-
-/* A draw, op or pass line. Its numbers are GF_ABSENT or NAN where the line had none. */
+/* A draw, op or pass line. Its strings last, but not what its lists point to. */
 struct gf_bar {
-    enum gf_bar_kind kind;
-    uint32_t id;
-    int32_t index;
-    int32_t pass;
-    int32_t draws; /* More than one if they were measured as one */
-    int32_t framebuffer;
-    int32_t width;
-    int32_t height;
-    float gpu_ns;
-    float stall;
-    bool is_shared;
-    bool is_first_use;
-    bool has_trial;
-    const char *stall_kind;
-    const char *name; /* The call, or the format of a pass's target */
+    enum gf_line_type type;
+    union {
+        struct gf_work_record work;
+        struct gf_pass_record pass;
+    };
 };
 
 /* The spans of one frame that was measured in detail. */

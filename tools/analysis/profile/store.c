@@ -19,6 +19,11 @@ struct gf_block {
     alignas(max_align_t) char bytes[];
 };
 
+struct gf_name {
+    struct gf_name *follower;
+    char text[];
+};
+
 void gf_store_finish(struct gf_store *store)
 {
     while (store->blocks) {
@@ -87,22 +92,37 @@ const void *gf_store_record(struct gf_store *store, const struct gf_line *line)
     return entry->record;
 }
 
-static const char *intern(struct gf_store *store, struct gf_names *names, const char *text)
+/* NULL if it is new and there is no room. */
+static struct gf_name *name_for(struct gf_store *store, struct gf_names *names, const char *text)
 {
-    if (!text)
-        return NULL;
-    names->by_hash.value_size = sizeof(char *);
+    names->by_hash.value_size = sizeof(struct gf_name *);
     uint64_t hash = gf_hash_text(GF_HASH_SEED, text);
-    char **known = gf_map_find(&names->by_hash, hash);
+    struct gf_name **known = gf_map_find(&names->by_hash, hash);
     if (known)
         return *known;
 
     size_t size = strlen(text) + 1;
     if (names->bytes + size > MAX_NAME_BYTES)
-        return "(too many names)";
+        return NULL;
     names->bytes += size + 2 * BLOCK_OVERHEAD_BYTES;
     known = gf_store_insert(store, &names->by_hash, hash);
-    return *known = memcpy(gf_store_new(store, size), text, size);
+    *known = gf_store_new(store, sizeof(**known) + size);
+    memcpy((*known)->text, text, size);
+    return *known;
+}
+
+/* Lines name their counters in one order, so what followed the latest name last time is tried. */
+static const char *intern(struct gf_store *store, struct gf_names *names, const char *text)
+{
+    if (!text)
+        return NULL;
+    struct gf_name *name = names->latest ? names->latest->follower : NULL;
+    if (!name || strcmp(name->text, text) != 0)
+        name = name_for(store, names, text);
+    if (names->latest)
+        names->latest->follower = name;
+    names->latest = name;
+    return name ? name->text : "(too many names)";
 }
 
 const char *gf_store_word(struct gf_store *store, const char *text)

@@ -8,6 +8,7 @@
 /* Texts stored once each. */
 struct gf_names {
     struct gf_map by_hash;
+    struct gf_name *latest;
     size_t bytes;
 };
 

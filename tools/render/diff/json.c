@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "tools/render/diff/words.h"
+#include "tools/render/report/words.h"
 #include "tools/util/cli.h"
 
 static const char *const side_keys[GF_SIDES] = {"before", "after"};
@@ -91,7 +92,8 @@ static struct json_object *draw_json(const struct gf_diff *diff, const struct gf
     const struct gf_row *row = draw->rows[gf_draw_change_side(draw)];
     add_place(object, gf_context_change_section(draw->context));
     gf_json_add_text(object, "kind", row->kind == GF_ROW_OP ? "op" : "draw");
-    gf_json_add_text(object, "name", gf_diff_draw_name(diff, draw).text);
+    gf_json_add_text(object, "name",
+                     gf_words_draw(diff->sides[gf_draw_change_side(draw)].profile, row).text);
     gf_json_add_text(object, "call", row->call);
     gf_json_add_text(object, "label", row->label);
     add_draw_side(object, draw, gf_draw_change_side(draw));

@@ -77,12 +77,9 @@ static struct cells cells_of(const struct gf_figure_change *figure, const char *
     return cells;
 }
 
-static void add_draw_name(struct gf_phrase *phrase, const char *lead,
-                          const struct gf_draw_change *draw)
+static struct gf_phrase draw_name(const char *lead, const struct gf_draw_change *draw)
 {
-    struct gf_phrase name = {0};
-    gf_words_add_call(&name, draw->rows[gf_draw_change_side(draw)]);
-    gf_phrase_add(phrase, "", "%s%s", lead, name.text);
+    return gf_phrase("%s%s", lead, gf_words_call(draw->rows[gf_draw_change_side(draw)]).text);
 }
 
 static void print_side(FILE *out, const char *lead, const struct gf_side *side)
@@ -129,7 +126,7 @@ static void print_summary(FILE *out, const struct gf_diff *diff)
         cells.name = gf_diff_context_name(context);
         gf_phrase_add(&cells.name, "", "%s", context->is_noisy ? "*" : "");
         if (context->draw_count)
-            add_draw_name(&cells.tail, " ", context->draws);
+            cells.tail = draw_name(" ", context->draws);
         print_cells(out, CONTEXT_COLUMNS, &cells);
     }
     if (diff->context_count > LISTED_CONTEXTS)
@@ -181,7 +178,7 @@ static void print_draw(FILE *out, const struct gf_draw_change *draw)
         cells.values[when] = gf_text_ns(draw->rows[when] ? draw->change.values[when] : NAN);
     if (draw->rows[GF_BEFORE] && draw->rows[GF_AFTER])
         cells.relative = draw->change.relative;
-    add_draw_name(&cells.name, "  ", draw);
+    cells.name = draw_name("  ", draw);
     gf_phrase_add(&cells.tail, "", " %08" PRIx32, draw->rows[gf_draw_change_side(draw)]->id);
     print_cells(out, NAME_COLUMNS, &cells);
     gf_text_print_wrapped(out, "      ", gf_diff_draw_edits(draw).text);

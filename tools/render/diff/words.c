@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "tools/render/metrics/print.h"
-#include "tools/render/report/words.h"
 
 struct gf_phrase gf_diff_context_name(const struct gf_context_change *context)
 {
@@ -15,14 +14,6 @@ struct gf_phrase gf_diff_context_name(const struct gf_context_change *context)
     const struct gf_repeats *before = &context->sides[GF_BEFORE];
     if (before->count && before->of[0]->context->serial != section->context->serial)
         gf_phrase_add(&name, " ", "(was %" PRIu32 ")", before->of[0]->context->serial);
-    return name;
-}
-
-struct gf_phrase gf_diff_draw_name(const struct gf_diff *diff, const struct gf_draw_change *draw)
-{
-    enum gf_when when = gf_draw_change_side(draw);
-    struct gf_phrase name = {0};
-    gf_words_add_draw(&name, diff->sides[when].profile, draw->rows[when]);
     return name;
 }
 

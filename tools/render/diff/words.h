@@ -5,7 +5,6 @@
 
 /* "3", "3/2" for one of several surfaces, or "3 (was 2)". */
 struct gf_phrase gf_diff_context_name(const struct gf_context_change *context);
-struct gf_phrase gf_diff_draw_name(const struct gf_diff *diff, const struct gf_draw_change *draw);
 /* How a draw's shaders or size changed. Empty if they did not. */
 struct gf_phrase gf_diff_draw_edits(const struct gf_draw_change *draw);
 struct gf_brief gf_diff_value_text(const struct gf_figure_change *figure, enum gf_when when);

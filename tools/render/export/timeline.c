@@ -131,8 +131,7 @@ static void add_draw(const struct item *item)
 static void add_pass(const struct item *item)
 {
     const struct gf_pass_record *pass = &item->line->pass;
-    struct gf_phrase name = {0};
-    gf_words_add_pass(&name, &(struct gf_pass){.number = pass->pass, .target = pass->target});
+    struct gf_phrase name = gf_words_pass(pass->pass, &pass->target);
     add_work(item, QUEUE_PASSES, name.text, pass->measures.gpu_ns);
 }
 

@@ -23,12 +23,6 @@ static const struct {
     [GF_FRAME_DRAWS] = {"draws", 1, 7},
 };
 
-static const char *const span_kinds[] = {
-    [GF_BAR_DRAW] = "draw",
-    [GF_BAR_OP] = "op",
-    [GF_BAR_PASS] = "pass",
-};
-
 /* A column ends at its last measured value, so one that was never measured is empty. */
 static void print_column(FILE *out, const struct gf_track *track, enum gf_frame_value value)
 {
@@ -61,28 +55,42 @@ static void print_frames(FILE *out, const struct gf_track *track)
     fputc('}', out);
 }
 
+static void add_pass(struct json_object *object, const struct gf_pass_record *pass)
+{
+    gf_json_add_integer(object, "pass", pass->pass);
+    gf_json_add_integer(object, "draws", pass->draws);
+    gf_json_add_integer(object, "framebuffer", pass->target.framebuffer);
+    gf_json_add_integer(object, "width", pass->target.width);
+    gf_json_add_integer(object, "height", pass->target.height);
+    gf_json_add_text(object, "format", pass->target.format);
+}
+
+static void add_work(struct json_object *object, const struct gf_work_record *work)
+{
+    gf_json_add_integer(object, "pass", work->pass);
+    gf_json_add_integer(object, "index", work->index);
+    gf_json_add_integer(object, "draws", work->count > 1 ? work->count : GF_ABSENT);
+    gf_json_add_flag(object, "shared", work->shared > 1);
+    gf_json_add_flag(object, "first_use", work->first_use);
+    gf_json_add_flag(object, "trial", gf_work_has_trial(work));
+    gf_json_add_hex(object, "id", work->count > 1 ? 0 : work->id, 8);
+    gf_json_add_text(object, "call", work->call);
+}
+
 static struct json_object *span_json(const struct gf_bar *span)
 {
+    bool is_pass = span->type == GF_LINE_PASS;
+    const struct gf_measures *measures = is_pass ? &span->pass.measures : &span->work.measures;
+    const struct gf_stall *stall = &measures->memory_stall;
     struct json_object *object = gf_json_object();
-    gf_json_add_text(object, "kind", span_kinds[span->kind]);
-    gf_json_add_integer(object, "pass", span->pass);
-    gf_json_add_integer(object, "index", span->index);
-    gf_json_add_integer(object, "draws", span->draws);
-    gf_json_add_ns(object, "gpu_ns", span->gpu_ns);
-    gf_json_add_number(object, "stall", round(span->stall * 1e3) / 1e3);
-    gf_json_add_text(object, "stall_kind", span->stall_kind);
-    gf_json_add_flag(object, "shared", span->is_shared);
-    gf_json_add_flag(object, "first_use", span->is_first_use);
-    gf_json_add_flag(object, "trial", span->has_trial);
-    if (span->kind == GF_BAR_PASS) {
-        gf_json_add_integer(object, "framebuffer", span->framebuffer);
-        gf_json_add_integer(object, "width", span->width);
-        gf_json_add_integer(object, "height", span->height);
-        gf_json_add_text(object, "format", span->name);
-    } else {
-        gf_json_add_hex(object, "id", span->draws > 1 ? 0 : span->id, 8);
-        gf_json_add_text(object, "call", span->name);
-    }
+    gf_json_add_text(object, "kind", gf_line_layouts[span->type].type);
+    if (is_pass)
+        add_pass(object, &span->pass);
+    else
+        add_work(object, &span->work);
+    gf_json_add_integer(object, "gpu_ns", measures->gpu_ns);
+    gf_json_add_number(object, "stall", stall->kind ? round(stall->ratio * 1e3) / 1e3 : NAN);
+    gf_json_add_text(object, "stall_kind", stall->kind);
     return object;
 }
 

@@ -6,24 +6,16 @@
 
 #define BRIEF_NAMELESS_CALLS 3
 
-static const char *file_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* A module is named once for calls that follow each other in it. */
 static struct gf_phrase place_of(const struct json_object *call, const struct json_object *inner)
 {
     const char *file = gf_json_text(call, "file"), *module = gf_json_text(call, "module");
     const char *inner_module = gf_json_text(inner, "file") ? NULL : gf_json_text(inner, "module");
+    if (file && gf_json_integer(call, "line") > 0)
+        return gf_phrase("%s:%" PRId64, basename(file), gf_json_integer(call, "line"));
     struct gf_phrase place = {0};
-    if (file && gf_json_integer(call, "line") > 0) {
-        gf_phrase_add(&place, "", "%s:%" PRId64, file_name(file), gf_json_integer(call, "line"));
-        return place;
-    }
     if (!module || !inner_module || strcmp(module, inner_module) != 0)
-        gf_phrase_add(&place, "", "%s", module ? file_name(module) : "?");
+        gf_phrase_add(&place, "", "%s", module ? basename(module) : "?");
     gf_phrase_add(&place, "", "+0x%" PRIx64, GF_MAX(gf_json_integer(call, "offset"), 0));
     return place;
 }
@@ -67,53 +59,53 @@ static void add_program(struct gf_phrase *phrase, const struct gf_profile *profi
         gf_phrase_add(phrase, ", ", "prog %08" PRIx64, program >> 32);
 }
 
-void gf_words_add_call(struct gf_phrase *phrase, const struct gf_row *row)
+struct gf_phrase gf_words_call(const struct gf_row *row)
 {
+    struct gf_phrase phrase = {0};
     if (row->kind == GF_ROW_DRAW && row->index.value >= 0)
-        gf_phrase_add(phrase, "", "#%" PRId64, row->index.value);
+        gf_phrase_add(&phrase, "", "#%" PRId64, row->index.value);
     if (row->label)
-        gf_phrase_add(phrase, " ", "%s:", row->label);
-    gf_phrase_add(phrase, " ", "%s", row->call ? row->call : "draw");
+        gf_phrase_add(&phrase, " ", "%s:", row->label);
+    gf_phrase_add(&phrase, " ", "%s", row->call ? row->call : "draw");
+    return phrase;
 }
 
-void gf_words_add_draw(struct gf_phrase *phrase, const struct gf_profile *profile,
-                       const struct gf_row *row)
+struct gf_phrase gf_words_draw(const struct gf_profile *profile, const struct gf_row *row)
 {
-    gf_words_add_call(phrase, row);
+    struct gf_phrase phrase = gf_words_call(row);
     if (row->vertices >= 0)
-        gf_phrase_add(phrase, ", ", "%s verts", gf_text_count((double)row->vertices).text);
+        gf_phrase_add(&phrase, ", ", "%s verts", gf_text_count((double)row->vertices).text);
     if (row->instances > 1)
-        gf_phrase_add(phrase, " ", "x %" PRId64, row->instances);
+        gf_phrase_add(&phrase, " ", "x %" PRId64, row->instances);
     if (row->program)
-        add_program(phrase, profile, row->program, true);
+        add_program(&phrase, profile, row->program, true);
     else if (row->kind == GF_ROW_OP && row->pass.value >= 0)
-        gf_phrase_add(phrase, " ", "in pass %" PRId64, row->pass.value);
+        gf_phrase_add(&phrase, " ", "in pass %" PRId64, row->pass.value);
+    return phrase;
 }
 
-void gf_words_add_pass(struct gf_phrase *phrase, const struct gf_pass *pass)
+struct gf_phrase gf_words_pass(int64_t number, const struct gf_target_info *target)
 {
-    const struct gf_target_info *target = &pass->target;
-    gf_phrase_add(phrase, "", "pass %" PRId64, pass->number);
+    struct gf_phrase phrase = gf_phrase("pass %" PRId64, number);
     if (target->framebuffer == 0)
-        gf_phrase_add(phrase, ": ", "window");
+        gf_phrase_add(&phrase, ": ", "window");
     else if (target->framebuffer > 0)
-        gf_phrase_add(phrase, ": ", "framebuffer %" PRId64, target->framebuffer);
+        gf_phrase_add(&phrase, ": ", "framebuffer %" PRId64, target->framebuffer);
     if (target->width > 0 && target->height > 0)
-        gf_phrase_add(phrase, ", ", "%" PRId64 "x%" PRId64, target->width, target->height);
+        gf_phrase_add(&phrase, ", ", "%" PRId64 "x%" PRId64, target->width, target->height);
     if (target->format)
-        gf_phrase_add(phrase, " ", "%s", target->format);
+        gf_phrase_add(&phrase, " ", "%s", target->format);
     if (target->samples > 1)
-        gf_phrase_add(phrase, ", ", "%" PRId64 " samples", target->samples);
+        gf_phrase_add(&phrase, ", ", "%" PRId64 " samples", target->samples);
+    return phrase;
 }
 
 struct gf_phrase gf_words_name(const struct gf_report *report, const struct gf_group *group)
 {
     struct gf_phrase phrase = {0};
     enum gf_grouping by = report->options->by;
-    if (group->pass) {
-        gf_words_add_pass(&phrase, group->pass);
-        return phrase;
-    }
+    if (group->pass)
+        return gf_words_pass(group->pass->number, &group->pass->target);
     const struct gf_row *row = group->rows[0];
     if (row->kind == GF_ROW_UNMEASURED)
         gf_phrase_add(&phrase, "", "draws not yet measured alone");
@@ -122,7 +114,7 @@ struct gf_phrase gf_words_name(const struct gf_report *report, const struct gf_g
     else if (by == GF_BY_PASS && row->pass.value >= 0)
         gf_phrase_add(&phrase, "", "pass %" PRId64, row->pass.value);
     else if (by == GF_BY_DRAW)
-        gf_words_add_draw(&phrase, report->profile, row);
+        phrase = gf_words_draw(report->profile, row);
     else if (by == GF_BY_PROGRAM && row->kind == GF_ROW_OP && row->call)
         gf_phrase_add(&phrase, "", "%s", row->call);
     else if (by == GF_BY_PROGRAM && row->program)
@@ -131,9 +123,7 @@ struct gf_phrase gf_words_name(const struct gf_report *report, const struct gf_g
         gf_phrase_add(&phrase, "", "%s", row->label);
     else if (by == GF_BY_SITE)
         phrase = gf_words_site(report, row->section, row->site, GF_SITE_IN_FULL);
-    if (!phrase.text[0])
-        gf_phrase_add(&phrase, "", "(no %s)", gf_grouping_names[by]);
-    return phrase;
+    return phrase.text[0] ? phrase : gf_phrase("(no %s)", gf_grouping_names[by]);
 }
 
 static const char *without_prefix(const char *name)

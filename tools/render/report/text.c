@@ -81,14 +81,11 @@ static struct gf_brief stall_of(const struct gf_group *group)
 static struct gf_phrase short_name(const struct gf_report *report, const struct gf_group *group)
 {
     const struct gf_row *row = group->row_count ? group->rows[0] : NULL;
-    struct gf_phrase name = {0};
     if (row && row->kind == GF_ROW_UNMEASURED)
-        gf_phrase_add(&name, "", "not measured alone");
-    else if (row && row->kind != GF_ROW_POOLED && report->options->by == GF_BY_DRAW)
-        gf_words_add_call(&name, row);
-    else
-        name = gf_words_name(report, group);
-    return name;
+        return gf_phrase("not measured alone");
+    if (row && row->kind != GF_ROW_POOLED && report->options->by == GF_BY_DRAW)
+        return gf_words_call(row);
+    return gf_words_name(report, group);
 }
 
 static void print_summary_line(FILE *out, const struct gf_report *report, size_t index)

@@ -6,12 +6,11 @@
 /* What a group is: "#8 terrain/far: glDrawArrays, 4 verts, prog b3f0c2d4". */
 struct gf_phrase gf_words_name(const struct gf_report *report, const struct gf_group *group);
 
-/* The same for one draw or pass, outside a report. `phrase` starts empty. */
-void gf_words_add_draw(struct gf_phrase *phrase, const struct gf_profile *profile,
-                       const struct gf_row *row);
-/* Only its place, label and call. */
-void gf_words_add_call(struct gf_phrase *phrase, const struct gf_row *row);
-void gf_words_add_pass(struct gf_phrase *phrase, const struct gf_pass *pass);
+/* The same for one draw or pass, outside a report. */
+struct gf_phrase gf_words_draw(const struct gf_profile *profile, const struct gf_row *row);
+struct gf_phrase gf_words_pass(int64_t number, const struct gf_target_info *target);
+/* Only a draw's place, label and call. */
+struct gf_phrase gf_words_call(const struct gf_row *row);
 
 /* The command line of a run. */
 struct gf_phrase gf_words_command(const struct gf_run *run);
