@@ -3,9 +3,12 @@
 #include <math.h>
 
 /* clang-format off */
-/* A row may end with the field's presence, then with ONE_OF or a `.schema`. */
+/*
+ * A row may end with the field's presence, then with ONE_OF or a `.schema`. After a change, run
+ * build/tests/output/print_schema > docs/log.schema.json
+ */
 #define AT(member) offsetof(RECORD, member)
-#define KEYED(key, member, kind, ...) {key, GF_FIELD_##kind, AT(member), __VA_ARGS__}
+#define KEYED(key, member, kind, ...) {key, AT(member), GF_FIELD_##kind, __VA_ARGS__}
 #define FIELD(member, ...) KEYED(#member, member, __VA_ARGS__)
 #define ONE_OF(...) .words = (const char *const[]){__VA_ARGS__, NULL}
 #define NESTED(member, kind, of) FIELD(member, kind, .layout = &(of))
@@ -16,11 +19,11 @@
 #define ITEM(member) __typeof__(*((RECORD *)0)->member)
 #define VALUES(member, count, kind) \
     ITEMS(member, LIST, count, ((const struct gf_layout){sizeof(ITEM(member)), \
-        &(const struct gf_field){NULL, GF_FIELD_##kind}, 1}))
+        &(const struct gf_field){NULL, 0, GF_FIELD_##kind}, 1}))
 #define NAMED(member, count, name_kind, kind, ...) \
     ITEMS(member, DICTIONARY, count, ((const struct gf_layout){sizeof(ITEM(member)), \
-        (const struct gf_field[]){{"name", GF_FIELD_##name_kind, offsetof(ITEM(member), name)}, \
-                                  {NULL, GF_FIELD_##kind, offsetof(ITEM(member), value)}}, 2}), \
+        (const struct gf_field[]){{"name", offsetof(ITEM(member), name), GF_FIELD_##name_kind}, \
+                                  {NULL, offsetof(ITEM(member), value), GF_FIELD_##kind}}, 2}), \
         __VA_ARGS__)
 
 /* Describes the members of RECORD, which is defined anew for each table. */

@@ -93,8 +93,8 @@ enum gf_presence {
 
 struct gf_field {
     const char *key;
-    enum gf_field_kind kind;
     size_t offset;
+    enum gf_field_kind kind;
     enum gf_presence presence;
     const struct gf_layout *layout; /* of the struct, or of an item */
     size_t count_offset;            /* of the size_t that counts the items */

@@ -56,7 +56,8 @@ def circles(paths: list[str]) -> list[str]:
     graph: TopologicalSorter[Path] = TopologicalSorter()
     for path in paths:
         module = Path(path).with_suffix("")
-        graph.add(module, *{Path(header).with_suffix("") for header in includes_of(path)} - {module})
+        included = {Path(header).with_suffix("") for header in includes_of(path)}
+        graph.add(module, *included - {module})
     try:
         graph.prepare()
     except CycleError as error:

@@ -13,15 +13,11 @@
 RULES(DECLARE)
 static const struct gf_finding_rule *const rules[] = {RULES(ADDRESS)};
 
-/* Past this many, a log's later contexts get none. */
-#define MAX_FINDINGS 4096
-
 void gf_findings_add(const struct gf_inquiry *inquiry, struct gf_finding finding)
 {
     finding.rule = inquiry->rule;
     finding.section = inquiry->section;
-    if (inquiry->findings->count < MAX_FINDINGS)
-        *GF_APPEND(inquiry->findings->of, inquiry->findings->count) = finding;
+    *GF_APPEND(inquiry->findings->of, inquiry->findings->count) = finding;
 }
 
 bool gf_findings_have(const struct gf_findings *findings, const struct gf_section *section,
