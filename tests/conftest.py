@@ -18,7 +18,7 @@ LIBRARY = BUILD / "hooks" / "libgpuframe.so"
 COMMAND = BUILD / "tools" / "gpuframe"
 # The qemu that runs a build made for another architecture.
 EMULATOR = os.environ.get("GPUFRAME_TEST_EMULATOR")
-# What this Mesa was built without. It is told, not detected, so that no test skips unseen.
+# The parts of Mesa that this driver lacks. It is told, not detected, so that no test skips unseen.
 MESA_LACKS = os.environ.get("GPUFRAME_TEST_MESA_LACKS", "").split()
 # What a sanitized build has to preload first, and otherwise empty.
 SANITIZER = os.environ.get("GPUFRAME_TEST_SANITIZER_RUNTIME", "")
@@ -85,11 +85,13 @@ def program_path(program):
 
 def require_of_mesa(part):
     if part in MESA_LACKS:
-        pytest.skip(f"this Mesa has no {part}")
+        pytest.skip(f"this driver has no {part}")
 
 
 def execute(command, env, **options):
     require_of_mesa(env.get("GALLIUM_DRIVER"))
+    if any(name.startswith("MESA_") and name.endswith("_OVERRIDE") for name in env):
+        require_of_mesa("overrides")
     if "gles" in env.get("TEST_CONTEXT", "") or {"glmark2-es2", "--gles"} & set(command):
         require_of_mesa("gles")
     if EMULATOR:

@@ -214,7 +214,8 @@ def test_draws_are_timed_beside_the_hosts_queries(record, scenario):
 
 @pytest.mark.parametrize("in_pipeline", [0, 1])
 def test_geometry_shaders_are_timed_but_not_counted_in_software(unnoticed, in_pipeline):
-    runs = unnoticed("host/shaders", "geometry_without_output", in_pipeline, **CONTEXTS["core"])
+    runs = unnoticed("host/shaders", "geometry_without_output", in_pipeline, **CONTEXTS["core"],
+                     GALLIUM_DRIVER="llvmpipe")
     draws = runs.detailed.of("draw")
     assert runs.bare.returncode == 0 and len(draws) == 3
     assert all(draw["gpu_ns"] > 0 and "counters" not in draw for draw in draws)

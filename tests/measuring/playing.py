@@ -7,6 +7,7 @@ PLAYER = "measuring/player"
 ALL = {"GPUFRAME_DETAIL": "all"}
 # Every draw, with no experiment to warm caches or add time.
 ALL_UNTRIED = {**ALL, "GPUFRAME_BACKENDS": "-experiment"}
+LLVMPIPE = {"GALLIUM_DRIVER": "llvmpipe"}
 SOFTPIPE = {"GALLIUM_DRIVER": "softpipe"}
 GLES2 = {"TEST_CONTEXT": "gles", "MESA_GLES_VERSION_OVERRIDE": "2.0"}
 APIS = {"gl": {}, "core": {"TEST_CONTEXT": "core"}, "gles3": {"TEST_CONTEXT": "gles"},

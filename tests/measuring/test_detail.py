@@ -4,8 +4,8 @@ import os
 
 import pytest
 from faking import GPUS, NATIVE, TILER
-from playing import (ALL, PLAYER, SOFTPIPE, TEXTURED, backend, column, framebuffer, grouped,
-                     in_frame, texture)
+from playing import (ALL, LLVMPIPE, PLAYER, SOFTPIPE, TEXTURED, backend, column, framebuffer,
+                     grouped, in_frame, texture)
 
 TWO_PASSES = [framebuffer(32, 32), "draw=4,2", "framebuffer", "draw", "swap"]
 
@@ -44,7 +44,7 @@ def test_lines_come_before_their_frame(record):
 
 
 def test_llvmpipe_is_isolated_and_has_no_time_for_undetailed_frames(record):
-    run = record(PLAYER, 20, *TWO_PASSES, **NATIVE)
+    run = record(PLAYER, 20, *TWO_PASSES, **LLVMPIPE, **NATIVE)
     assert set(column(run.of("draw"), "method")) == {"finish"}
     assert all(("gpu_ns" in f) == (f["detail"] != "none") for f in run.of("frame"))
 

@@ -2,15 +2,15 @@
 
 import pytest
 from faking import CLEARED_PIXEL_NS, FLOOR_NS, GPUS, MS, NATIVE, WAKE_NS, draw_ns
-from playing import (ALL_UNTRIED, APIS, PLAIN, PLAYER, SOFTPIPE, backend, column, framebuffer,
-                     grouped, in_frame, labelled, report)
+from playing import (ALL_UNTRIED, APIS, LLVMPIPE, PLAIN, PLAYER, SOFTPIPE, backend, column,
+                     framebuffer, grouped, in_frame, labelled, report)
 
 MIXED = [framebuffer(32, 32), "call=glClear", "draw", "call=glMultiDrawArrays", "framebuffer",
          "call=glDrawElementsInstanced", "call=glBlitFramebuffer", "call=glDrawArraysIndirect",
          "swap"]
 DRIVERS = {"llvmpipe": {}, "softpipe": SOFTPIPE}
 # llvmpipe is isolated as a tiler is, and its time inside a draw call counts too.
-POSES = {**GPUS, "llvmpipe": NATIVE}
+POSES = {**GPUS, "llvmpipe": {**NATIVE, **LLVMPIPE}}
 FLOORS_NS = {**FLOOR_NS, "llvmpipe": WAKE_NS}
 LIGHT, LIGHT_NS = "viewport=8,8", draw_ns(pixels=8 * 8)
 HEAVY, HEAVY_NS = "viewport=1000,1000", draw_ns(pixels=1000 * 1000)
@@ -87,7 +87,8 @@ def test_a_first_use_does_not_decide_the_ranking(record, gpuframe):
     # The heavy draw's own first use comes before the recorded frames.
     run = record(PLAYER, 9, "1-8@" + PLAIN, LIGHT, *labelled("compiled", "1-8@draw"),
                  "program=void main() { color = uv.xyxy; }", HEAVY, *labelled("heavy"), "swap",
-                 FAKE_GPU_FIRST_USE_MS="500", GPUFRAME_FRAMES="1-", **ALL_UNTRIED, **NATIVE)
+                 FAKE_GPU_FIRST_USE_MS="500", GPUFRAME_FRAMES="1-", **ALL_UNTRIED,
+                 **POSES["llvmpipe"])
     assert in_frame(run, "draw", 1)[0]["gpu_ns"] == 500 * MS + LIGHT_NS + WAKE_NS
     rows = report(gpuframe, run)["rows"]
     assert column(rows, "label") == ["heavy", "compiled"]
