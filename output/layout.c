@@ -192,7 +192,8 @@ LAYOUT(end, FIELD(frames, NUMBER, GF_VITAL), FIELD(dropped, NUMBER, GF_ALWAYS));
 
 static const struct gf_layout serial = {.size = sizeof(uint32_t)};
 
-const struct gf_layout *const gf_texture_layout = &texture, *const gf_target_layout = &target;
+const struct gf_layout *const gf_texture_layout = &texture, *const gf_buffer_layout = &buffer,
+                              *const gf_target_layout = &target;
 
 const struct gf_line_layout gf_line_layouts[] = {
     [GF_LINE_RUN] = {"run", &run},

@@ -123,7 +123,8 @@ extern const char *const gf_detail_names[];
 extern const struct gf_line_layout gf_line_layouts[];
 
 /* Parts of lines that a report repeats. */
-extern const struct gf_layout *const gf_texture_layout, *const gf_target_layout;
+extern const struct gf_layout *const gf_texture_layout, *const gf_buffer_layout,
+                                                            *const gf_target_layout;
 
 static inline const void *gf_field_in(const struct gf_field *field, const void *record)
 {

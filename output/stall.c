@@ -24,13 +24,18 @@ const struct gf_stall_kind gf_stall_kinds[] = {
 
 _Static_assert(GF_COUNT(gf_stall_kinds) - 1 == GF_STALL_KIND_COUNT, "a kind lacks its row");
 
+enum gf_stall_id gf_stall_id_named(const char *name)
+{
+    enum gf_stall_id kind = name ? 0 : GF_STALL_NONE;
+    while (kind < GF_STALL_NONE && strcmp(gf_stall_kinds[kind].name, name) != 0)
+        kind++;
+    return kind;
+}
+
 const struct gf_stall_kind *gf_stall_kind_named(const char *name)
 {
-    for (const struct gf_stall_kind *kind = gf_stall_kinds; name && kind->name; kind++) {
-        if (strcmp(kind->name, name) == 0)
-            return kind;
-    }
-    return NULL;
+    const struct gf_stall_kind *kind = &gf_stall_kinds[gf_stall_id_named(name)];
+    return kind->name ? kind : NULL;
 }
 
 bool gf_stall_is_cores_time(const char *kind)

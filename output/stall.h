@@ -29,7 +29,8 @@ struct gf_stall_kind {
 /* Indexed by enum gf_stall_id, and ended by a NULL name. */
 extern const struct gf_stall_kind gf_stall_kinds[];
 
-/* NULL for NULL, and for a kind from a later version. */
+/* GF_STALL_NONE and NULL for NULL, and for a kind from a later version. */
+enum gf_stall_id gf_stall_id_named(const char *name);
 const struct gf_stall_kind *gf_stall_kind_named(const char *name);
 
 /* A kind from a later version is taken to be. */

@@ -8,52 +8,74 @@
 /* Trials that explain more than this much of a draw's time contradict each other. */
 #define CREDIBLE_RATIO 1.25
 
+/* A part that has no trial in these frames keeps its running figure. */
 static void pool_trials(struct gf_stall_mean *stall, const struct gf_trials *trials)
 {
-    if (!trials->stall.trials)
-        return;
-    struct gf_stall pooled = gf_stall_estimate_read(&trials->stall, &(struct gf_stall_figures){0});
-    stall->ratio = pooled.ratio;
+    struct gf_stall_figures figures;
+    struct gf_stall pooled = gf_stall_estimate_read(&trials->stall, &figures);
+    gf_stall_mean_take_parts(stall, &pooled);
+    stall->kind = gf_stall_kinds[gf_stall_largest_part(stall, 0)].name;
+    stall->ratio = 0;
+    for (enum gf_stall_id kind = 0; kind < GF_STALL_KIND_COUNT; kind++)
+        stall->ratio = fmin(stall->ratio + stall->parts[kind], 1);
     stall->error = pooled.error < 0 ? NAN : pooled.error;
     stall->samples = trials->stall.trials;
 }
 
-static double geometry_ratio(const struct gf_row *row)
+static double ratio_of(const struct gf_row *row, const struct gf_series *geometry_ns)
 {
-    if (!row->trials || !row->trials->geometry_ns.count || row->in_floor)
+    if (!geometry_ns->count || row->in_floor)
         return NAN;
     const struct gf_series *full =
         row->trials->as_is_ns.count ? &row->trials->as_is_ns : &row->tally.gpu_ns;
     /* A trial is isolated too, and the floor would pass for geometry. */
     double full_ns = gf_series_mean(full) - row->section->floor_ns;
-    double geometry_ns = gf_series_mean(&row->trials->geometry_ns) - row->section->floor_ns;
-    return full_ns > 0 ? GF_CLAMP(geometry_ns / full_ns, 0, 1) : NAN;
+    double part_ns = gf_series_mean(geometry_ns) - row->section->floor_ns;
+    return full_ns > 0 ? GF_CLAMP(part_ns / full_ns, 0, 1) : NAN;
 }
 
-/* Shading is what is left, so it is named only when both of the others were measured. */
-static const char *bound_of(const struct gf_row *row)
+/* The largest part needs two trials that agree. It has no error until there are two. */
+static bool is_clear(const struct gf_row *row, const struct gf_stall_mean *stall)
 {
-    const struct gf_stall_mean *stall = gf_row_memory_stall(row);
-    double memory = stall ? stall->ratio : NAN, geometry = row->geometry_ratio;
-    double shading = 1 - memory - geometry;
-    bool is_clear = stall && !(memory < 2 * stall->error);
+    enum gf_stall_id kind = gf_stall_id_named(stall->kind);
+    bool is_pooled = row->trials && kind != GF_STALL_NONE && row->trials->stall.kept[kind].count;
+    double error = is_pooled ? gf_series_error(&row->trials->stall.kept[kind]) : stall->error;
+    return !(stall->ratio < 2 * stall->error) && (!stall->is_split || error <= GF_FIRM_STALL_ERROR);
+}
+
+/* Shading is what is left, so it is named only when all the rest was measured. */
+static const char *bound_of(const struct gf_row *row, const struct gf_stall_mean *stall,
+                            double geometry)
+{
+    double memory = stall ? stall->ratio : NAN, shading = row->shading_ratio;
     if (stall && memory + geometry > CREDIBLE_RATIO &&
         gf_backend_is(stall->source, GF_BACKEND_REPEATS))
         return NULL;
-    if (is_clear && memory >= BOUNDING_RATIO && !(geometry > memory) && !(shading > memory))
+    if (stall && memory >= BOUNDING_RATIO && !(geometry > memory) && !(shading > memory) &&
+        is_clear(row, stall))
         return "memory";
-    if (geometry >= (isnan(memory) ? 0.5 : fmax(memory, shading)))
+    if (geometry >= (stall ? fmax(memory, shading) : 0.5))
         return "geometry";
-    return shading >= memory ? "shading" : NULL;
+    return stall && shading >= memory && !stall->untested ? "shading" : NULL;
 }
 
 void gf_row_conclude(struct gf_row *row)
 {
     const struct gf_stalls *stalls = &row->tally.stalls;
-    for (size_t i = 0; row->trials && i < stalls->count; i++) {
-        if (gf_backend_is(stalls->of[i].source, GF_BACKEND_REPEATS))
+    for (size_t i = 0; i < stalls->count; i++) {
+        if (!gf_backend_is(stalls->of[i].source, GF_BACKEND_REPEATS))
+            continue;
+        stalls->of[i].is_split = row->section->context->splits_stalls;
+        if (row->trials && row->trials->stall.trials)
             pool_trials(&stalls->of[i], row->trials);
     }
-    row->geometry_ratio = geometry_ratio(row);
-    row->bound = row->in_floor ? NULL : bound_of(row);
+
+    /* What the geometry waits for counts as memory. */
+    const struct gf_stall_mean *stall = gf_row_memory_stall(row);
+    double geometry = row->trials ? ratio_of(row, &row->trials->geometry_cached_ns) : NAN;
+    if (stall && stall->is_split && gf_row_is_dispatch(row))
+        geometry = 0;
+    row->geometry_ratio = row->trials ? ratio_of(row, &row->trials->geometry_ns) : NAN;
+    row->shading_ratio = stall ? 1 - stall->ratio - geometry : NAN;
+    row->bound = row->in_floor ? NULL : bound_of(row, stall, geometry);
 }

@@ -26,6 +26,11 @@ const char *gf_run_setting(const struct gf_run *run, const char *name)
     return gf_variable_value(run->line->settings, run->line->setting_count, name);
 }
 
+bool gf_row_is_dispatch(const struct gf_row *row)
+{
+    return row->call && strstr(row->call, "DispatchCompute");
+}
+
 const struct gf_stall_mean *gf_row_memory_stall(const struct gf_row *row)
 {
     const struct gf_stalls *stalls = &row->tally.stalls;

@@ -19,6 +19,8 @@
 #include "util/series.h"
 
 #define GF_MAX_STALLS GF_STALL_KIND_COUNT
+/* A stall with a larger error than this is rough. */
+#define GF_FIRM_STALL_ERROR 0.15
 #define GF_SLOWEST_FRAMES 5
 /* Other scenes skew a section's figures if they have this part of its measured frames. */
 #define GF_SKEWING_SHARE 0.2
@@ -42,6 +44,7 @@ struct gf_context {
     struct gf_counter_info *counters;
     size_t counter_count;
     size_t section_count;
+    bool splits_stalls; /* Its trials test every kind. In older logs they test only textures. */
 };
 
 struct gf_mean {
@@ -58,14 +61,20 @@ struct gf_counters {
 };
 
 struct gf_stall_mean {
-    const char *kind;
+    const char *kind; /* Of the largest part */
     const char *source;
     double ratio;
     double error;
-    int64_t samples; /* Lines, or trials of the experiment: 0 if there was no texture to try */
+    int64_t samples; /* Lines, or trials of the experiment: 0 if there was nothing to try */
+
+    /* The rest is the experiment's, with a bit for each enum gf_stall_id. */
+    bool is_split; /* As its context's `splits_stalls` */
+    unsigned tested;
+    unsigned untested; /* Any makes `ratio` a lower bound. GF_STALL_NONE is a gap with no name. */
+    double parts[GF_STALL_KIND_COUNT];
 };
 
-/* One entry for each kind and source. The first is the one to show where only one fits. */
+/* The experiment has one entry, and hardware one for each kind. The first is the one to show. */
 struct gf_stalls {
     struct gf_stall_mean *of;
     size_t count;
@@ -89,6 +98,7 @@ struct gf_trials {
     struct gf_series as_is_ns;
     struct gf_stall_estimate stall;
     struct gf_series geometry_ns;
+    struct gf_series geometry_cached_ns;
 };
 
 enum gf_row_kind {
@@ -121,6 +131,8 @@ struct gf_row {
     int64_t instances;
     struct gf_texture_info *textures; /* The latest of the longest lists that it had */
     size_t texture_count;
+    struct gf_buffer_info *buffers; /* Likewise */
+    size_t buffer_count;
 
     enum gf_trust trust;
     struct gf_tally tally; /* Its time has the floor of isolation in it. */
@@ -134,6 +146,7 @@ struct gf_row {
     double share;    /* Of the section's GPU time, 0 to 1 */
     bool in_floor;   /* Too cheap to tell from its like, so its time is an equal part of theirs */
     double geometry_ratio; /* The part of its time that stays with no fragments */
+    double shading_ratio;  /* What is left without its geometry and its stall */
     const char *bound;     /* "memory", "geometry" or "shading"; NULL without evidence */
 };
 
@@ -314,6 +327,16 @@ const struct gf_pass *gf_section_pass(const struct gf_section *section, int64_t 
 
 /* The first of its stalls, unless that is no part of the draw's time. NULL if there is none. */
 const struct gf_stall_mean *gf_row_memory_stall(const struct gf_row *row);
+
+/* Whether it is a compute dispatch. */
+bool gf_row_is_dispatch(const struct gf_row *row);
+
+/* The entry that `kind` from `source` belongs in, or NULL. */
+struct gf_stall_mean *gf_stalls_find(const struct gf_stalls *stalls, const char *kind,
+                                     const char *source);
+
+/* The largest of a stall's parts, but for the kinds in `except`. GF_STALL_NONE if there is none. */
+enum gf_stall_id gf_stall_largest_part(const struct gf_stall_mean *stall, unsigned except);
 
 /* The frames whose counters and stalls are truest: pass frames, else none, else draw frames. */
 const struct gf_tally *gf_section_frame_tally(const struct gf_section *section);

@@ -66,6 +66,17 @@ static void vote(struct gf_vote *vote, int64_t value)
     vote->lead += vote->value == value ? 1 : -1;
 }
 
+/* Returns where a row now keeps the latest of its longest lists. */
+static void *keep_list(void *kept, size_t *kept_count, const void *items, size_t count,
+                       size_t item_size, struct gf_store *store)
+{
+    if (count > *kept_count && !gf_store_is_overrun(store)) {
+        kept = gf_store_new(store, count * item_size);
+        *kept_count = count;
+    }
+    return kept && count == *kept_count ? memcpy(kept, items, count * item_size) : kept;
+}
+
 static void describe(struct gf_row *row, const struct gf_work_record *work, struct gf_store *store)
 {
     vote(&row->index, work->index);
@@ -76,13 +87,13 @@ static void describe(struct gf_row *row, const struct gf_work_record *work, stru
     row->program = work->program;
     row->label = work->label ? work->label : row->label;
     row->site = work->site ? work->site : row->site;
-    size_t size = work->texture_count * sizeof(*work->textures);
-    if (work->texture_count > row->texture_count && !gf_store_is_overrun(store)) {
-        row->textures = gf_store_new(store, size);
-        row->texture_count = work->texture_count;
-    }
-    if (row->textures && work->texture_count == row->texture_count)
-        memcpy(row->textures, work->textures, size);
+    row->textures = keep_list(row->textures, &row->texture_count, work->textures,
+                              work->texture_count, sizeof(*work->textures), store);
+    row->buffers = keep_list(row->buffers, &row->buffer_count, work->buffers, work->buffer_count,
+                             sizeof(*work->buffers), store);
+    const struct gf_stall *stall = &work->measures.memory_stall;
+    row->section->context->splits_stalls |=
+        stall->part_count || stall->untested_count || work->buffer_count;
 }
 
 static void add_trial(struct gf_row *row, const struct gf_work_record *work, struct gf_store *store)
@@ -92,20 +103,26 @@ static void add_trial(struct gf_row *row, const struct gf_work_record *work, str
     if (!row->trials)
         row->trials = gf_store_new(store, sizeof(*row->trials));
     gf_series_add(&row->trials->as_is_ns, (double)gf_trial_ns(work, GF_TRIAL_AS_IS));
-    gf_series_add(&row->trials->geometry_ns, (double)gf_trial_ns(work, GF_TRIAL_GEOMETRY));
-    if (!gf_stall_estimate_add(&row->trials->stall, work))
+    int64_t geometry_ns = gf_trial_ns(work, GF_TRIAL_GEOMETRY);
+    int64_t cached_ns = gf_trial_ns(work, GF_TRIAL_CACHED_GEOMETRY);
+    gf_series_add(&row->trials->geometry_ns, (double)geometry_ns);
+    gf_series_add(&row->trials->geometry_cached_ns,
+                  (double)(cached_ns >= 0 ? cached_ns : geometry_ns));
+
+    struct gf_stall_estimate alone = {0};
+    if (!gf_stall_estimate_add(&alone, work))
         return;
+    gf_stall_estimate_add(&row->trials->stall, work);
 
     /* A line's own memory_stall may be hardware's, and the trials then need an entry of theirs. */
-    if (row->trials->stall.trials == 1) {
-        struct gf_stall stall =
-            gf_stall_estimate_read(&row->trials->stall, &(struct gf_stall_figures){0});
-        struct gf_measures pooled_later = {
-            .gpu_ns = GF_ABSENT,
-            .memory_stall = {gf_store_word(store, stall.kind), gf_store_word(store, stall.source)},
-        };
-        gf_tally_add(&row->tally, &pooled_later, row->section->context, store);
-    }
+    struct gf_stall stall = {gf_stall_kinds[GF_STALL_TEXTURE].name,
+                             gf_backend_names[GF_BACKEND_experiment]};
+    struct gf_stall_mean *known = gf_stalls_find(&row->tally.stalls, stall.kind, stall.source);
+    if (known)
+        known->untested &= ~gf_stall_estimate_kinds(&alone);
+    else
+        gf_tally_add(&row->tally, &(struct gf_measures){.gpu_ns = GF_ABSENT, .memory_stall = stall},
+                     row->section->context, store);
 }
 
 static enum gf_trust trust_in(const struct gf_work_record *work)

@@ -11,6 +11,8 @@ void gf_context_describe(struct gf_context *context, struct gf_store *store,
 /* The strings of `measures` must be the store's. */
 void gf_tally_add(struct gf_tally *tally, const struct gf_measures *measures,
                   struct gf_context *context, struct gf_store *store);
+/* Takes over its parts and its untested kinds, beside any others that `mean` has. */
+void gf_stall_mean_take_parts(struct gf_stall_mean *mean, const struct gf_stall *stall);
 /* Forgets the times and counters. Stalls stay, since they are ratios. */
 void gf_tally_restart(struct gf_tally *tally);
 

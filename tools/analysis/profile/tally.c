@@ -74,15 +74,34 @@ static int rank_of(const char *kind, const char *source)
     return gf_stall_is_cores_time(kind) ? gf_backend_is(source, GF_BACKEND_REPEATS) : 2;
 }
 
+struct gf_stall_mean *gf_stalls_find(const struct gf_stalls *stalls, const char *kind,
+                                     const char *source)
+{
+    for (size_t i = 0; i < stalls->count; i++) {
+        if (strcmp(stalls->of[i].source, source) == 0 &&
+            (strcmp(stalls->of[i].kind, kind) == 0 || gf_backend_is(source, GF_BACKEND_REPEATS)))
+            return &stalls->of[i];
+    }
+    return NULL;
+}
+
+enum gf_stall_id gf_stall_largest_part(const struct gf_stall_mean *stall, unsigned except)
+{
+    enum gf_stall_id largest = GF_STALL_NONE;
+    for (enum gf_stall_id kind = 0; kind < GF_STALL_KIND_COUNT; kind++) {
+        if (stall->tested & ~except & 1U << kind &&
+            (largest == GF_STALL_NONE || stall->parts[kind] > stall->parts[largest]))
+            largest = kind;
+    }
+    return largest;
+}
+
 static struct gf_stall_mean *stall_for(struct gf_stalls *stalls, const struct gf_stall *stall,
                                        struct gf_store *store)
 {
-    for (size_t i = 0; i < stalls->count; i++) {
-        if (stalls->of[i].kind == stall->kind && stalls->of[i].source == stall->source)
-            return &stalls->of[i];
-    }
-    if (stalls->count == GF_MAX_STALLS || gf_store_is_overrun(store))
-        return NULL;
+    struct gf_stall_mean *known = gf_stalls_find(stalls, stall->kind, stall->source);
+    if (known || stalls->count == GF_MAX_STALLS || gf_store_is_overrun(store))
+        return known;
     size_t place = stalls->count++;
     stalls->of = regrown(store, stalls->of, place * sizeof(*stalls->of),
                          stalls->count * sizeof(*stalls->of));
@@ -92,6 +111,19 @@ static struct gf_stall_mean *stall_for(struct gf_stalls *stalls, const struct gf
         stalls->of[place] = stalls->of[place - 1];
     stalls->of[place] = (struct gf_stall_mean){stall->kind, stall->source, .error = NAN};
     return &stalls->of[place];
+}
+
+void gf_stall_mean_take_parts(struct gf_stall_mean *mean, const struct gf_stall *stall)
+{
+    for (size_t i = 0; i < stall->part_count; i++) {
+        enum gf_stall_id kind = gf_stall_id_named(stall->parts[i].name);
+        if (kind == GF_STALL_NONE || !(stall->parts[i].value >= 0))
+            continue;
+        mean->tested |= 1U << kind;
+        mean->parts[kind] = fmin(stall->parts[i].value, 1);
+    }
+    for (size_t i = 0; i < stall->untested_count; i++)
+        mean->untested |= 1U << gf_stall_id_named(stall->untested[i]);
 }
 
 static void add_stall(struct gf_stalls *stalls, const struct gf_stall *stall,
@@ -104,8 +136,9 @@ static void add_stall(struct gf_stalls *stalls, const struct gf_stall *stall,
         return;
     if (gf_backend_is(stall->source, GF_BACKEND_REPEATS)) {
         /* It is a running figure already, and stands only if the trials are not in the log. */
-        mean->ratio = stall->ratio;
-        mean->error = stall->error < 0 ? NAN : stall->error;
+        *mean = (struct gf_stall_mean){stall->kind, stall->source, stall->ratio,
+                                       stall->error < 0 ? NAN : stall->error};
+        gf_stall_mean_take_parts(mean, stall);
     } else {
         mean->ratio += (stall->ratio - mean->ratio) / (double)++mean->samples;
     }

@@ -5,6 +5,9 @@
 
 #include "tools/util/cli.h"
 
+/* So little is missing from this that no whole percentage could change. */
+#define FULL_COVERAGE 0.995
+
 const char *const gf_grouping_names[GF_GROUPING_COUNT] = {
     [GF_BY_DRAW] = "draw",   [GF_BY_PROGRAM] = "program", [GF_BY_PASS] = "pass",
     [GF_BY_LABEL] = "label", [GF_BY_SITE] = "site",
@@ -62,35 +65,47 @@ static void add_groups_of_rows(struct gf_groups *groups, const struct gf_section
     free(members);
 }
 
-static const struct gf_stall_mean *stall_like(const struct gf_stalls *stalls,
-                                              const struct gf_stall_mean *like)
+void gf_stall_pool_add(struct gf_stall_pool *pool, const struct gf_row *row, double weight)
 {
-    for (size_t i = 0; i < stalls->count; i++) {
-        const struct gf_stall_mean *stall = &stalls->of[i];
-        if (!like->kind || (stall->kind == like->kind && stall->source == like->source))
-            return stall;
-    }
-    return NULL;
+    struct gf_stall_mean *first = &pool->first;
+    const struct gf_stalls *stalls = &row->tally.stalls;
+    if (!first->kind && stalls->count)
+        *first = stalls->of[0];
+    const struct gf_stall_mean *stall =
+        first->kind ? gf_stalls_find(stalls, first->kind, first->source) : NULL;
+    pool->rows++;
+    pool->weight += fmax(weight, 0);
+    if (!stall || !(weight > 0))
+        return;
+    pool->covered += weight;
+    pool->stalled += weight * stall->ratio;
+    for (enum gf_stall_id kind = 0; kind < GF_STALL_KIND_COUNT; kind++)
+        pool->parts[kind] += weight * stall->parts[kind];
+    first->is_split |= stall->is_split;
+    first->tested |= stall->tested;
+    first->untested |= stall->untested;
 }
 
-static void pool_stalls(struct gf_group *group)
+struct gf_stall_mean gf_stall_pool_mean(const struct gf_stall_pool *pool)
 {
-    double covered_ns = 0, stalled_ns = 0;
-    for (size_t i = 0; i < group->row_count; i++) {
-        const struct gf_row *row = group->rows[i];
-        const struct gf_stall_mean *stall = stall_like(&row->tally.stalls, &group->stall);
-        if (stall && !group->stall.kind)
-            group->stall = *stall;
-        if (stall && row->frame_ns > 0) {
-            covered_ns += row->frame_ns;
-            stalled_ns += row->frame_ns * stall->ratio;
-        }
-    }
-    group->stall_coverage = covered_ns / group->frame_ns;
-    if (group->row_count > 1 && covered_ns > 0) {
-        group->stall.ratio = stalled_ns / covered_ns;
-        group->stall.error = NAN;
-    }
+    struct gf_stall_mean mean = pool->first;
+    if (pool->rows < 2 || !(pool->covered > 0))
+        return mean;
+    double weight = mean.is_split ? pool->weight : pool->covered;
+    mean.ratio = pool->stalled / weight;
+    mean.error = NAN;
+    for (enum gf_stall_id kind = 0; kind < GF_STALL_KIND_COUNT; kind++)
+        mean.parts[kind] = pool->parts[kind] / weight;
+    if (mean.tested)
+        mean.kind = gf_stall_kinds[gf_stall_largest_part(&mean, 0)].name;
+    if (pool->covered < FULL_COVERAGE * weight)
+        mean.untested |= 1U << GF_STALL_NONE;
+    return mean;
+}
+
+double gf_group_stall_span_ns(const struct gf_group *group)
+{
+    return (group->stall.is_split ? 1 : group->stall_coverage) * group->frame_ns;
 }
 
 static const char *common_bound(const struct gf_group *group)
@@ -106,13 +121,16 @@ static const char *common_bound(const struct gf_group *group)
 
 static void sum_rows(struct gf_group *group)
 {
+    struct gf_stall_pool pool = {0};
     group->frame_ns = group->share = NAN;
     for (size_t i = 0; i < group->row_count; i++) {
+        gf_stall_pool_add(&pool, group->rows[i], group->rows[i]->frame_ns);
         group->presence += group->rows[i]->presence;
         gf_accumulate(&group->frame_ns, group->rows[i]->frame_ns);
         gf_accumulate(&group->share, group->rows[i]->share);
     }
-    pool_stalls(group);
+    group->stall = gf_stall_pool_mean(&pool);
+    group->stall_coverage = pool.covered / group->frame_ns;
     group->bound = common_bound(group);
 }
 
@@ -197,7 +215,7 @@ static double sort_value(const struct gf_group *group, const char *sort)
         return gf_group_counter(group, gf_context_counter(group->section->context, sort));
     if (strcmp(sort, "time") == 0)
         return group->frame_ns;
-    return group->stall.kind ? group->stall.ratio * group->stall_coverage * group->frame_ns : NAN;
+    return group->stall.kind ? group->stall.ratio * gf_group_stall_span_ns(group) : NAN;
 }
 
 static int64_t place_in_frame(const struct gf_group *group)

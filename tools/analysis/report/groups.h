@@ -14,6 +14,24 @@ enum gf_grouping {
 
 extern const char *const gf_grouping_names[GF_GROUPING_COUNT];
 
+/* Rows' stalls, each with a weight such as its time. Start from {0}. */
+struct gf_stall_pool {
+    struct gf_stall_mean first; /* Only stalls like it are added, since kinds can overlap. */
+    size_t rows;
+    double weight;
+    double covered; /* The weight of those that had one */
+    double stalled;
+    double parts[GF_STALL_KIND_COUNT];
+};
+
+void gf_stall_pool_add(struct gf_stall_pool *pool, const struct gf_row *row, double weight);
+
+/*
+ * A split stall is of all the weight, and a lower bound if some had none. Any other is of the
+ * covered weight. `kind` is NULL if no row had one.
+ */
+struct gf_stall_mean gf_stall_pool_mean(const struct gf_stall_pool *pool);
+
 struct gf_group {
     const struct gf_section *section;
     /* Heaviest first. The first has what they all share. Only a pass can have none. */
@@ -24,10 +42,9 @@ struct gf_group {
     double presence; /* Draws and ops per frame */
     double frame_ns;
     double share;
-    /* The kind of its heaviest row that has one. `kind` is NULL if none has. */
-    struct gf_stall_mean stall;
-    double stall_coverage; /* The part of its time that `stall` was measured on */
-    const char *bound;     /* What bounds more than half of its time, or NULL */
+    struct gf_stall_mean stall; /* Like that of its heaviest row that has one */
+    double stall_coverage;      /* The part of its time that `stall` was measured on */
+    const char *bound;          /* What bounds more than half of its time, or NULL */
     double sort_value;
 };
 
@@ -48,6 +65,9 @@ int gf_group_compare(const struct gf_group *a, const struct gf_group *b);
 
 /* Whether the group is a pass whose figures come from frames in which it stayed whole. */
 bool gf_group_is_whole_pass(const struct gf_group *group);
+
+/* The time per frame that its stall is a ratio of. */
+double gf_group_stall_span_ns(const struct gf_group *group);
 
 /* The group's amount per frame of `context->counters[index]`. NAN if none of it was counted. */
 double gf_group_counter(const struct gf_group *group, size_t index);

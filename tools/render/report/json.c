@@ -43,7 +43,7 @@ static struct json_object *placed_object(const struct gf_section *section)
     return object;
 }
 
-static struct json_object *stall_json(const struct gf_stall_mean *stall, double span_ns)
+struct json_object *gf_report_stall_json(const struct gf_stall_mean *stall, double span_ns)
 {
     struct json_object *object = gf_json_object();
     gf_json_add_number(object, "ratio", stall->ratio);
@@ -51,6 +51,17 @@ static struct json_object *stall_json(const struct gf_stall_mean *stall, double 
     gf_json_add_number(object, "error", stall->error);
     gf_json_add_text(object, "kind", stall->kind);
     gf_json_add_text(object, "source", stall->source);
+
+    struct json_object *parts = gf_json_object(), *untested = gf_json_array();
+    for (enum gf_stall_id kind = 0; stall->is_split && kind < GF_STALL_KIND_COUNT; kind++) {
+        if (stall->tested & 1U << kind)
+            gf_json_add_number(parts, gf_stall_kinds[kind].name, stall->parts[kind]);
+        if (stall->untested & 1U << kind)
+            json_object_array_add(untested, json_object_new_string(gf_stall_kinds[kind].name));
+    }
+    add_unless_empty(object, "parts", parts);
+    add_unless_empty(object, "untested", untested);
+    gf_json_add_flag(object, "lower_bound", stall->untested);
     return object;
 }
 
@@ -58,7 +69,7 @@ static void add_stalls(struct json_object *object, const struct gf_stalls *stall
 {
     struct json_object *all = gf_json_array();
     for (size_t i = 0; i < stalls->count; i++) {
-        struct json_object *stall = stall_json(&stalls->of[i], span_ns);
+        struct json_object *stall = gf_report_stall_json(&stalls->of[i], span_ns);
         gf_json_add_integer(stall, "samples", stalls->of[i].samples);
         json_object_array_add(all, stall);
     }
@@ -121,12 +132,13 @@ struct json_object *gf_report_section_json(const struct gf_report *report,
     return object;
 }
 
-static struct json_object *textures_json(const struct gf_row *row)
+static struct json_object *list_json(const struct gf_layout *layout, const void *items,
+                                     size_t count)
 {
     struct json_object *array = gf_json_array();
-    for (size_t i = 0; i < row->texture_count; i++) {
-        struct json_object *texture = gf_encode_part(gf_texture_layout, &row->textures[i]);
-        json_object_array_add(array, texture ? texture : gf_json_object());
+    for (size_t i = 0; i < count; i++) {
+        struct json_object *item = gf_encode_part(layout, (const char *)items + i * layout->size);
+        json_object_array_add(array, item ? item : gf_json_object());
     }
     return array;
 }
@@ -175,7 +187,10 @@ static void add_draw_figures(struct json_object *object, const struct gf_row *ro
     gf_json_add_number(object, "geometry_ratio", row->geometry_ratio);
     gf_json_add_words(object, "evidence", gf_words_evidence(row).text);
     add_stalls(object, &row->tally.stalls, row->frame_ns);
-    add_unless_empty(object, "textures", textures_json(row));
+    add_unless_empty(object, "textures",
+                     list_json(gf_texture_layout, row->textures, row->texture_count));
+    add_unless_empty(object, "buffers",
+                     list_json(gf_buffer_layout, row->buffers, row->buffer_count));
     if (row->tally.stalls.skipped && !row->tally.stalls.count)
         gf_json_add_text(gf_json_add(object, "memory_stall", gf_json_object()), "skipped",
                          row->tally.stalls.skipped);
@@ -204,7 +219,7 @@ struct json_object *gf_report_group_json(const struct gf_report *report,
     gf_json_add_text(object, "bound", group->bound);
     if (group->stall.kind) {
         struct json_object *stall =
-            stall_json(&group->stall, group->stall_coverage * group->frame_ns);
+            gf_report_stall_json(&group->stall, gf_group_stall_span_ns(group));
         gf_json_add_number(stall, "coverage", is_draw ? NAN : group->stall_coverage);
         gf_json_add(object, "memory_stall", stall);
     }
