@@ -16,6 +16,7 @@ from pathlib import Path
 import accuracy
 import cost
 import gating
+import kinds
 import programs
 import reading
 import stalls
@@ -32,7 +33,8 @@ GROUPS: dict[str, list[Case]] = {
     "programs": [programs.glmark2, programs.supertuxkart],
     "accuracy": [accuracy.shuffled, accuracy.crowd, accuracy.cpu_bound, accuracy.vsync,
                  accuracy.clears_and_blits, accuracy.compiles],
-    "stalls": [stalls.gather, stalls.eviction, stalls.traps, stalls.texture_kinds],
+    "stalls": [stalls.gather, stalls.eviction, stalls.traps, stalls.texture_kinds,
+               kinds.stall_kinds, kinds.stall_twins],
     "reading": [reading.large_log],
     "gate": [gating.gate_rates],
 }

@@ -1,1 +1,10 @@
-executable('workload', 'workload.c', 'scenes.c', 'steps.c', 'textures.c', dependencies: test_support)
+executable(
+  'workload',
+  'scenes.c',
+  'steps.c',
+  'textures.c',
+  'twin_data.c',
+  'twins.c',
+  'workload.c',
+  dependencies: test_support,
+)

@@ -1,4 +1,5 @@
 /* The scenes. The Python cases know them by name, and their steps by label. */
+#include "tests/bench/twins.h"
 #include "tests/bench/workload.h"
 #include "util/util.h"
 
@@ -147,5 +148,5 @@ const struct step *scene_find(const char *name)
         if (strcmp(scenes[i].name, name) == 0)
             return scenes[i].steps;
     }
-    return NULL;
+    return twins_scene(name);
 }

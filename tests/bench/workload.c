@@ -3,8 +3,8 @@
  *
  *     frame NUMBER WALL_NS CPU_NS   for each frame, with the CPU time of all threads
  *     step LABEL NS                 with --time-steps: the step between two glFinish calls
- *     small LABEL NS                likewise, in the frames that use small textures
- *     peak_kib KIB                  at the end
+ *     small LABEL NS                likewise, in the frames that use small textures, or twins.h's
+ * twins peak_kib KIB                  at the end
  */
 #include "tests/bench/workload.h"
 
@@ -24,6 +24,7 @@ struct playback playback;
 static struct live_step steps[MAX_STEPS];
 static size_t step_count;
 static bool time_steps;
+static bool always_small;
 static bool off_screen;
 static long least_frames = 2;
 static int columns = 512;
@@ -115,7 +116,8 @@ static void play(const struct test_context *context, double seconds)
         int64_t last_wall_ns = wall_ns;
         int64_t last_cpu_ns = cpu_ns;
 
-        playback.small_textures = time_steps && playback.frame / FRAMES_PER_TEXTURE_SIZE % 2;
+        playback.small_textures =
+            always_small || (time_steps && playback.frame / FRAMES_PER_TEXTURE_SIZE % 2);
         for (size_t i = 0; i < step_count; i++)
             play_step(&steps[i]);
         swap(context);
@@ -147,6 +149,7 @@ static char **parse_options(int argc, char **argv)
 {
     static const struct option options[] = {
         {"time-steps", no_argument, NULL, 't'},
+        {"small", no_argument, NULL, 's'},
         {"finish-draws", no_argument, NULL, 'f'},
         {"off-screen", no_argument, NULL, 'o'},
         {"frames", required_argument, NULL, 'n'},
@@ -157,6 +160,7 @@ static char **parse_options(int argc, char **argv)
 
     while ((option = getopt_long(argc, argv, "", options, NULL)) != -1 && option != '?') {
         time_steps |= option == 't';
+        always_small |= option == 's';
         playback.finish_draws |= option == 'f';
         off_screen |= option == 'o';
         if (option == 'n')
@@ -165,8 +169,8 @@ static char **parse_options(int argc, char **argv)
             columns = (int)strtol(optarg, NULL, 10);
     }
     if (option == '?' || argc - optind != 4)
-        test_fail("usage: workload [--time-steps] [--finish-draws] [--off-screen] [--frames=LEAST] "
-                  "[--columns=N] SCENE gl|gles ROWS SECONDS");
+        test_fail("usage: workload [--time-steps] [--small] [--finish-draws] [--off-screen] "
+                  "[--frames=LEAST] [--columns=N] SCENE gl|gles ROWS SECONDS");
     if (time_steps)
         least_frames = GF_MAX(least_frames, 2 * FRAMES_PER_TEXTURE_SIZE);
     return argv + optind;
