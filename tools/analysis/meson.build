@@ -37,6 +37,5 @@ tools_sources += files(
   'shaders/cost.c',
   'shaders/lines.c',
   'shaders/load.c',
-  'shaders/notes.c',
 )
 tools_sources += table_header.process('metrics/metrics.tsv')

@@ -20,9 +20,8 @@ static int is_log(const struct dirent *entry)
            fnmatch("*.jsonl.gz", entry->d_name, FNM_PERIOD) == 0;
 }
 
-void gf_log_paths_init(struct gf_log_paths *paths, const char *operand)
+static void list(struct gf_log_paths *paths, const char *operand)
 {
-    *paths = (struct gf_log_paths){0};
     struct dirent **entries;
     int count = is_stdin(operand) ? -1 : scandir(operand, &entries, is_log, versionsort);
     if (is_stdin(operand) || (count < 0 && errno == ENOTDIR)) {
@@ -42,11 +41,12 @@ void gf_log_paths_init(struct gf_log_paths *paths, const char *operand)
     free(entries);
 }
 
-void gf_log_paths_finish(struct gf_log_paths *paths)
+void gf_log_paths_init(struct gf_log_paths *paths, const char *operand, const char *output)
 {
-    for (size_t i = 0; i < paths->count; i++)
-        free((char *)paths->of[i]);
-    free(paths->of);
+    *paths = (struct gf_log_paths){operand};
+    list(paths, operand);
+    if (!gf_output_spares_logs(output, paths->of, paths->count))
+        exit(GF_EXIT_BAD_INPUT);
 }
 
 bool gf_output_spares_logs(const char *output, const char *const *paths, size_t path_count)

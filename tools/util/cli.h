@@ -52,7 +52,10 @@ noreturn void gf_exit_with_hint(void);
 #define gf_fail(...) (gf_warn(__VA_ARGS__), exit(GF_EXIT_BAD_INPUT))
 #define gf_fail_usage(...) (gf_warn(__VA_ARGS__), gf_exit_with_hint())
 
-/* The command ends when memory does, so these never return NULL. */
+/*
+ * The command ends when memory does, so these never return NULL. What a verb gathers once stays in
+ * a static until the exit, and only what is made again for each line, row or log is freed.
+ */
 void *gf_need(void *allocated);
 void *gf_new(size_t count, size_t size); /* Zeroed */
 char *gf_copy(const char *text);         /* Except that NULL stays NULL */

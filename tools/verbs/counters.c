@@ -209,7 +209,6 @@ static int counters_main(size_t operand_count, char **operands)
 
     if (listed_count)
         (request.style == GF_STYLE_JSON ? print_list_as_json : print_list_as_text)();
-    free(listed);
     gf_output_close(stdout, NULL);
     return EXIT_SUCCESS;
 }

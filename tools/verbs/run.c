@@ -10,6 +10,7 @@
 #include "tools/verbs/run/logs.h"
 
 static struct gf_report_request report = GF_REPORT_DEFAULTS;
+static struct gf_logs logs;
 
 /* The library would only warn and go on, and the user would have played the level for nothing. */
 static void pass_on(void *variable)
@@ -46,10 +47,8 @@ static void check_output(const char *path)
         gf_fail("cannot write %s: %s", path, strerror(EISDIR));
     if (!path || strcmp(path, "-") == 0 || access(path, W_OK) == 0)
         return;
-    char *copy = gf_copy(path);
-    if (errno != ENOENT || access(dirname(copy), W_OK) != 0)
+    if (errno != ENOENT || access(dirname(strdupa(path)), W_OK) != 0)
         gf_fail("cannot write %s: %s", path, strerror(errno));
-    free(copy);
 }
 
 static void explain_silence(const char *program)
@@ -72,7 +71,6 @@ static int run(size_t operand_count, char **operands)
         gf_fail_usage("run needs a program");
     check_output(report.output);
 
-    struct gf_logs logs;
     gf_logs_init(&logs);
     gf_launch_preload();
     int status = gf_launch(operands);
@@ -84,7 +82,6 @@ static int run(size_t operand_count, char **operands)
         else
             explain_silence(operands[0]);
     }
-    gf_logs_finish(&logs);
     gf_launch_exit_like(status);
 }
 

@@ -1,6 +1,4 @@
 /* gpuframe shaders */
-
-#include "tools/render/shaders/dump.h"
 #include "tools/render/shaders/format.h"
 #include "tools/verbs/options.h"
 
@@ -12,6 +10,9 @@ static struct {
     enum gf_style style;
     const char *output;
 } request = {.top = SIZE_MAX};
+
+static struct gf_catalog catalogs[MAX_OPERANDS];
+static struct gf_comparison comparison;
 
 static const struct gf_option options[] = {
     {"dump", "DIR", "Write each program there as a .shader_test file", gf_take_text,
@@ -32,32 +33,19 @@ static void check_usage(size_t operand_count)
         gf_fail_usage("--dump needs the name of a directory");
 }
 
-static void load(struct gf_catalog *catalog, const char *operand)
-{
-    struct gf_log_paths logs;
-    gf_log_paths_init(&logs, operand);
-    if (!gf_output_spares_logs(request.output, logs.of, logs.count))
-        exit(GF_EXIT_BAD_INPUT);
-    gf_catalog_init(catalog, &logs, request.dump_directory != NULL);
-    gf_log_paths_finish(&logs);
-}
-
 /* The catalog's notes say why. */
-static noreturn void fail_for_lack(const char *what, const struct gf_catalog *catalog,
-                                   const char *operand)
+static noreturn void fail_for_lack(const char *what, const struct gf_catalog *catalog)
 {
-    struct gf_notes notes = gf_catalog_notes(catalog);
-    gf_warn("%s has no %s", operand, what);
-    gf_notes_print(stderr, &notes, "- ");
-    gf_notes_finish(&notes);
+    gf_warn("%s has no %s", catalog->logs.operand, what);
+    gf_notes_print(stderr, &catalog->notes, "- ");
     exit(GF_EXIT_BAD_INPUT);
 }
 
-static void dump(const struct gf_catalog *catalog, const char *operand)
+static void dump(const struct gf_catalog *catalog)
 {
     size_t written = gf_shaders_dump(catalog, request.dump_directory), sourceless = 0;
     if (!written)
-        fail_for_lack("shader sources to dump", catalog, operand);
+        fail_for_lack("shader sources to dump", catalog);
     for (size_t i = 0; i < catalog->program_count; i++)
         sourceless += !catalog->programs[i]->source_count && !catalog->programs[i]->part_count;
     if (sourceless)
@@ -70,48 +58,40 @@ static void dump(const struct gf_catalog *catalog, const char *operand)
     gf_output_close(stdout, NULL);
 }
 
-/* Prints the comparison, or without one the catalog. */
-static void print(const struct gf_catalog *catalog, const struct gf_comparison *comparison)
+static void print(bool compares)
 {
-    const struct gf_shader_format *format =
-        request.style == GF_STYLE_JSON ? &gf_shader_json_format : &gf_shader_text_format;
-    struct gf_shader_output output = {gf_output_open(request.output), request.top,
-                                      comparison ? gf_comparison_notes(comparison)
-                                                 : gf_catalog_notes(catalog)};
-    if (comparison)
-        format->print_comparison(&output, comparison);
+    bool is_json = request.style == GF_STYLE_JSON;
+    FILE *out = gf_output_open(request.output);
+    if (compares)
+        (is_json ? gf_comparison_print_json : gf_comparison_print_text)(out, &comparison,
+                                                                        request.top);
     else
-        format->print_catalog(&output, catalog);
-    gf_output_close(output.out, request.output);
-    gf_notes_finish(&output.notes);
+        (is_json ? gf_catalog_print_json : gf_catalog_print_text)(out, catalogs, request.top);
+    gf_output_close(out, request.output);
 }
 
-static void compare(const struct gf_catalog *catalogs, char **operands)
+static void compare(void)
 {
     for (int i = 0; i < MAX_OPERANDS; i++) {
         if (!catalogs[i].statistic_count)
-            fail_for_lack("statistics to compare", &catalogs[i], operands[i]);
+            fail_for_lack("statistics to compare", &catalogs[i]);
     }
-    struct gf_comparison comparison;
     gf_comparison_init(&comparison, &catalogs[0], &catalogs[1]);
-    print(NULL, &comparison);
-    gf_comparison_finish(&comparison);
 }
 
 static int shaders(size_t operand_count, char **operands)
 {
     check_usage(operand_count);
-    struct gf_catalog catalogs[MAX_OPERANDS] = {0};
-    for (size_t i = 0; i < operand_count; i++)
-        load(&catalogs[i], operands[i]);
+    for (size_t i = 0; i < operand_count; i++) {
+        gf_log_paths_init(&catalogs[i].logs, operands[i], request.output);
+        gf_catalog_load(&catalogs[i], request.dump_directory != NULL);
+    }
+    if (operand_count > 1)
+        compare();
     if (request.dump_directory)
-        dump(catalogs, operands[0]);
-    else if (operand_count == 1)
-        print(catalogs, NULL);
+        dump(catalogs);
     else
-        compare(catalogs, operands);
-    for (size_t i = 0; i < operand_count; i++)
-        gf_catalog_finish(&catalogs[i]);
+        print(operand_count > 1);
     return EXIT_SUCCESS;
 }
 

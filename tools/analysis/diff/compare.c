@@ -88,21 +88,3 @@ void gf_diff_compare(struct gf_diff *diff)
     }
     gf_diff_find_differences(diff);
 }
-
-void gf_diff_finish(struct gf_diff *diff)
-{
-    for (size_t i = 0; i < diff->context_count; i++) {
-        struct gf_context_change *context = &diff->contexts[i];
-        free(context->sides[GF_BEFORE].of);
-        free(context->sides[GF_AFTER].of);
-        free(context->figures);
-        free(context->draws);
-    }
-    free(diff->contexts);
-    for (size_t i = 0; i < diff->difference_count; i++)
-        free(diff->differences[i].name);
-    free(diff->differences);
-    gf_notes_finish(&diff->notes);
-    gf_side_finish(&diff->sides[GF_BEFORE]);
-    gf_side_finish(&diff->sides[GF_AFTER]);
-}

@@ -145,7 +145,7 @@ static void pair_up(struct candidates *firsts, struct candidates *seconds, bool 
 static struct candidate *add_candidate(struct candidates *candidates, const struct gf_side *side)
 {
     if (candidates->count == MAX_CONTEXTS)
-        gf_fail("%s has more than %d contexts; choose one with --context", side->operand,
+        gf_fail("%s has more than %d contexts; choose one with --context", side->logs.operand,
                 MAX_CONTEXTS);
     return GF_APPEND(candidates->of, candidates->count);
 }

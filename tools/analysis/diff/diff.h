@@ -83,7 +83,6 @@ struct gf_diff {
 
 /* Fills in the rest of a diff whose options and sides are set. */
 void gf_diff_compare(struct gf_diff *diff);
-void gf_diff_finish(struct gf_diff *diff);
 
 /* The side to name a context or a draw by: after, unless it was lost. */
 enum gf_when gf_context_change_side(const struct gf_context_change *context);

@@ -87,14 +87,16 @@ static void observe(const struct gf_line *line, void *data)
     }
 }
 
-bool gf_side_init(struct gf_side *side, const char *operand, const struct gf_log_paths *paths,
-                  struct gf_profile_options filter)
+void gf_side_load(struct gf_side *side, struct gf_profile_options filter)
 {
-    *side = (struct gf_side){.operand = operand, .tracks = GF_MAP_OF(struct track)};
+    side->tracks.value_size = sizeof(struct track);
     filter.observe = observe;
     filter.observer = side;
-    side->profile = gf_profile_load(paths->of, paths->count, &filter);
-    return side->profile;
+    side->profile = gf_profile_load(side->logs.of, side->logs.count, &filter);
+    if (!side->profile)
+        exit(GF_EXIT_BAD_INPUT);
+    if (!side->profile->section_count)
+        gf_fail("%s: there is no whole frame to compare", side->logs.operand);
 }
 
 size_t gf_side_run_count(const struct gf_side *side)
@@ -103,12 +105,6 @@ size_t gf_side_run_count(const struct gf_side *side)
     for (const struct gf_run *run = side->profile->runs; run; run = run->next)
         count++;
     return count;
-}
-
-void gf_side_finish(struct gf_side *side)
-{
-    gf_profile_destroy(side->profile);
-    gf_map_clear(&side->tracks);
 }
 
 static const struct track *track_at(const struct gf_side *side, uint64_t key)

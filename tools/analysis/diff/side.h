@@ -6,15 +6,13 @@
 #include "tools/log/paths.h"
 
 struct gf_side {
-    const char *operand;
+    struct gf_log_paths logs;
     struct gf_profile *profile;
     struct gf_map tracks;
 };
 
-/* Returns false, having said why, if a log is refused. Finish it even so. */
-bool gf_side_init(struct gf_side *side, const char *operand, const struct gf_log_paths *paths,
-                  struct gf_profile_options filter);
-void gf_side_finish(struct gf_side *side);
+/* Reads `side->logs`. Exits with the reason if one is refused, or none has a whole frame. */
+void gf_side_load(struct gf_side *side, struct gf_profile_options filter);
 
 size_t gf_side_run_count(const struct gf_side *side);
 

@@ -26,16 +26,6 @@ struct gf_catalog_program *gf_catalog_add(struct gf_catalog *catalog, uint64_t h
     return *GF_APPEND(catalog->programs, catalog->program_count) = program;
 }
 
-const struct gf_catalog_program *gf_catalog_next_part(const struct gf_catalog *catalog,
-                                                      const struct gf_catalog_program *program,
-                                                      size_t *cursor)
-{
-    const struct gf_catalog_program *part = NULL;
-    for (; !part && *cursor <= program->part_count; ++*cursor)
-        part = *cursor ? gf_catalog_find(catalog, program->parts[*cursor - 1]) : program;
-    return part;
-}
-
 double gf_binary_statistic(const struct gf_binary *binary, const char *name)
 {
     for (size_t i = 0; i < binary->stat_count; i++) {

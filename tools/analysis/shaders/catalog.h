@@ -7,6 +7,7 @@
 #include "counters/gl/stages.h"
 #include "tools/analysis/profile/profile.h"
 #include "tools/log/paths.h"
+#include "tools/util/notes.h"
 
 struct gf_stage_source {
     enum gf_stage stage;
@@ -35,6 +36,9 @@ struct gf_catalog_program {
     size_t binary_count;
     uint64_t *parts; /* Only a pipeline has them, and it has no shaders of its own. */
     size_t part_count;
+    /* The programs whose shaders it runs: itself, then those of its parts that the logs have. */
+    const struct gf_catalog_program **members;
+    size_t member_count;
 
     int64_t links;
     double compile_ns; /* Of the first link, like the next */
@@ -61,6 +65,7 @@ enum gf_caveat {
 };
 
 struct gf_catalog {
+    struct gf_log_paths logs;
     struct gf_catalog_program **programs; /* Heaviest first, then in the order of the logs */
     size_t program_count;
     struct gf_map by_hash;
@@ -69,23 +74,17 @@ struct gf_catalog {
     const char *renderer; /* Of the first context that names one, or NULL */
     size_t timed_runs;
     bool caveats[GF_CAVEAT_COUNT];
+    struct gf_notes notes; /* The same in words */
     struct gf_store store;
 };
 
-/* Sources are left out unless wanted. Exits with the reason if a log is refused. */
-void gf_catalog_init(struct gf_catalog *catalog, const struct gf_log_paths *logs,
-                     bool wants_sources);
-void gf_catalog_finish(struct gf_catalog *catalog);
+/* Reads `catalog->logs`, and their sources if wanted. Exits with the reason if one is refused. */
+void gf_catalog_load(struct gf_catalog *catalog, bool wants_sources);
 
 /* NULL if there is none. */
 struct gf_catalog_program *gf_catalog_find(const struct gf_catalog *catalog, uint64_t hash);
 /* The same, but adds it if it is new. */
 struct gf_catalog_program *gf_catalog_add(struct gf_catalog *catalog, uint64_t hash);
-
-/* Walks the programs whose shaders `program` runs: itself, then any parts. Start `*cursor` at 0. */
-const struct gf_catalog_program *gf_catalog_next_part(const struct gf_catalog *catalog,
-                                                      const struct gf_catalog_program *program,
-                                                      size_t *cursor);
 
 /* NAN if the compiler gave no such figure. */
 double gf_binary_statistic(const struct gf_binary *binary, const char *name);
@@ -93,3 +92,15 @@ double gf_binary_statistic(const struct gf_binary *binary, const char *name);
 /* lines.c: takes a `program` or `shader` line. */
 void gf_catalog_add_line(struct gf_catalog *catalog, const struct gf_line *line,
                          bool wants_sources);
+
+struct gf_amounts {
+    double before;
+    double after;
+};
+
+/* cost.c */
+void gf_costs_add(struct gf_catalog *catalog, const struct gf_profile *profile);
+/* After the last profile: fills in the program's share, time and stall. */
+void gf_cost_conclude(const struct gf_catalog *catalog, struct gf_catalog_program *program);
+/* GPU time per frame, summed over the contexts in which both were timed. NAN if there is none. */
+struct gf_amounts gf_cost_compare(const struct gf_cost *before, const struct gf_cost *after);

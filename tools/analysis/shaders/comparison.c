@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "tools/analysis/shaders/cost.h"
 #include "tools/util/cli.h"
 
 #define NO_EFFECT ((struct gf_effect){NAN, NAN, NAN})
@@ -116,11 +115,9 @@ static void compare_program(struct gf_comparison *comparison, const struct gf_ca
     const struct gf_catalog *before = comparison->before;
     struct gf_program_change *change = GF_APPEND(comparison->programs, comparison->program_count);
     change->program = old;
-    gf_cost_compare(old->cost, new->cost, &change->frame_ns.before, &change->frame_ns.after);
-    size_t cursor = 0;
-    for (const struct gf_catalog_program *part;
-         (part = gf_catalog_next_part(before, old, &cursor));)
-        add_shared(&change->shaders, part, comparison->after);
+    change->frame_ns = gf_cost_compare(old->cost, new->cost);
+    for (size_t i = 0; i < old->member_count; i++)
+        add_shared(&change->shaders, old->members[i], comparison->after);
 
     struct gf_amounts sums;
     for (size_t i = 0; i < before->statistic_count && !change->is_affected; i++)
@@ -181,6 +178,26 @@ static void weigh_programs(struct gf_statistic_change *statistic,
     }
 }
 
+static void gather_notes(struct gf_comparison *comparison)
+{
+    const char *before = comparison->before->renderer, *after = comparison->after->renderer;
+    struct gf_notes *notes = &comparison->notes;
+    for (size_t i = 0; i < comparison->before->notes.count; i++)
+        gf_notes_add(notes, "Before: %s", comparison->before->notes.of[i]);
+    for (size_t i = 0; i < comparison->after->notes.count; i++)
+        gf_notes_add(notes, "After: %s", comparison->after->notes.of[i]);
+    if (before && after && strcmp(before, after) != 0)
+        gf_notes_add(notes, "The renderer changed from %s to %s.", before, after);
+    size_t left_out = 0;
+    for (size_t i = 0; i < comparison->shared.count; i++)
+        left_out += have_loops_changed(&comparison->shared.of[i]);
+    if (left_out)
+        gf_notes_add(notes,
+                     "The loop count changed in %zu shader%s, which the other statistics leave "
+                     "out, as in shader-db.",
+                     left_out, gf_text_plural((double)left_out));
+}
+
 void gf_comparison_init(struct gf_comparison *comparison, const struct gf_catalog *before,
                         const struct gf_catalog *after)
 {
@@ -199,8 +216,6 @@ void gf_comparison_init(struct gf_comparison *comparison, const struct gf_catalo
         if (new)
             compare_program(comparison, old, new);
     }
-    for (size_t i = 0; i < comparison->shared.count; i++)
-        comparison->loops_changed += have_loops_changed(&comparison->shared.of[i]);
     for (size_t i = 0; i < before->statistic_count; i++) {
         struct gf_statistic_change statistic = {before->statistics[i], .weighted = NAN,
                                                 .effect = NO_EFFECT};
@@ -209,19 +224,5 @@ void gf_comparison_init(struct gf_comparison *comparison, const struct gf_catalo
         weigh_programs(&statistic, comparison);
         *GF_APPEND(comparison->statistics, comparison->statistic_count) = statistic;
     }
-}
-
-void gf_comparison_finish(struct gf_comparison *comparison)
-{
-    for (size_t i = 0; i < comparison->program_count; i++)
-        free(comparison->programs[i].shaders.of);
-    for (size_t i = 0; i < comparison->statistic_count; i++) {
-        free(comparison->statistics[i].helped.of);
-        free(comparison->statistics[i].hurt.of);
-    }
-    free(comparison->programs);
-    free(comparison->statistics);
-    free(comparison->shared.of);
-    free(comparison->lost.of);
-    free(comparison->gained.of);
+    gather_notes(comparison);
 }

@@ -6,11 +6,6 @@
 
 #include "tools/analysis/shaders/catalog.h"
 
-struct gf_amounts {
-    double before;
-    double after;
-};
-
 /* Infinite for a change from 0. */
 double gf_amounts_change(struct gf_amounts amounts);
 
@@ -69,16 +64,15 @@ struct gf_comparison {
     struct gf_shader_pairs shared;
     struct gf_shader_pairs lost;
     struct gf_shader_pairs gained;
-    size_t loops_changed; /* Shared shaders that count under "loops" alone */
     struct gf_statistic_change *statistics;
     size_t statistic_count;
     struct gf_effect affected;
     struct gf_effect unaffected;
+    struct gf_notes notes;
 };
 
 void gf_comparison_init(struct gf_comparison *comparison, const struct gf_catalog *before,
                         const struct gf_catalog *after);
-void gf_comparison_finish(struct gf_comparison *comparison);
 
 /* Sums a statistic over the program's shaders. Returns whether it changed in any. */
 bool gf_program_change_sum(const struct gf_program_change *program, const char *statistic,

@@ -1,9 +1,9 @@
-#include "tools/analysis/shaders/cost.h"
-
+/* Each program's GPU time and stalls, gathered over contexts and runs. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "tools/analysis/report/groups.h"
+#include "tools/analysis/shaders/catalog.h"
 #include "tools/util/cli.h"
 
 /* A stall is shown only if it was measured on this much of the program's time. */
@@ -109,25 +109,15 @@ void gf_costs_add(struct gf_catalog *catalog, const struct gf_profile *profile)
     gf_map_clear(&runs);
 }
 
-void gf_costs_conclude(struct gf_catalog *catalog)
+void gf_cost_conclude(const struct gf_catalog *catalog, struct gf_catalog_program *program)
 {
-    for (size_t i = 0; i < catalog->program_count; i++) {
-        struct gf_catalog_program *program = catalog->programs[i];
-        const struct gf_cost *cost = program->cost;
-        if (!cost)
-            continue;
-        program->share = cost->share / (double)catalog->timed_runs;
-        program->frame_ns = cost->total_ns / cost->frames;
-        if (cost->covered_share >= LEAST_STALL_COVERAGE * cost->share)
-            program->stall_ratio = cost->stalled_share / cost->covered_share;
-    }
-}
-
-void gf_cost_destroy(struct gf_cost *cost)
-{
-    if (cost)
-        gf_map_clear(&cost->uses);
-    free(cost);
+    const struct gf_cost *cost = program->cost;
+    if (!cost)
+        return;
+    program->share = cost->share / (double)catalog->timed_runs;
+    program->frame_ns = cost->total_ns / cost->frames;
+    if (cost->covered_share >= LEAST_STALL_COVERAGE * cost->share)
+        program->stall_ratio = cost->stalled_share / cost->covered_share;
 }
 
 static double mean_ns(const struct use *use)
@@ -136,18 +126,18 @@ static double mean_ns(const struct use *use)
 }
 
 /* How many frames each context got varies between runs, so like is compared with like. */
-void gf_cost_compare(const struct gf_cost *before, const struct gf_cost *after, double *before_ns,
-                     double *after_ns)
+struct gf_amounts gf_cost_compare(const struct gf_cost *before, const struct gf_cost *after)
 {
-    *before_ns = *after_ns = NAN;
+    struct gf_amounts ns = {NAN, NAN};
     size_t cursor = 0;
     for (const struct use *old; before && after && (old = gf_map_next(&before->uses, &cursor));) {
         bool is_only_use = before->uses.count == 1 && after->uses.count == 1;
         const struct use *new = is_only_use ? gf_map_next(&after->uses, &(size_t){0})
                                             : gf_map_find(&after->uses, old->place);
         if (new) {
-            *before_ns = fmax(*before_ns, 0) + mean_ns(old);
-            *after_ns = fmax(*after_ns, 0) + mean_ns(new);
+            gf_accumulate(&ns.before, mean_ns(old));
+            gf_accumulate(&ns.after, mean_ns(new));
         }
     }
+    return ns;
 }

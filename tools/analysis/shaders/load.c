@@ -1,6 +1,25 @@
 /* Fills a catalog from logs. */
-#include "tools/analysis/shaders/cost.h"
+#include "tools/analysis/shaders/catalog.h"
 #include "tools/util/cli.h"
+
+static const char *const caveat_texts[GF_CAVEAT_COUNT] = {
+    [GF_CAVEAT_SETTING_OFF] = "A run has no sources or statistics. Record with GPUFRAME_SHADERS=1, "
+                              "or gpuframe run --shaders.",
+    [GF_CAVEAT_SILENT_DRIVER] = "The driver reported no statistics. llvmpipe never does; "
+                                "GALLIUM_DRIVER=softpipe and most of Mesa's GPU drivers do.",
+    [GF_CAVEAT_CACHE_ON] = "MESA_SHADER_CACHE_DISABLE left the shader cache on, so a shader that "
+                           "came from it may have no statistics. Record with it unset.",
+    [GF_CAVEAT_UNTIMED] = "No draw was timed, so no program has a share of GPU time. Record for "
+                          "longer, with GPUFRAME_DETAIL at auto or all.",
+    [GF_CAVEAT_COLD] = "A heavy program was timed only on first use, so a compile may be in its "
+                       "GPU time. Record for longer.",
+    [GF_CAVEAT_LOSSES] = "Lines were dropped or skipped, so some shaders may be missing. "
+                         "gpuframe report says how many.",
+    [GF_CAVEAT_UNENDED] = "A log has no end line: the program was killed or is still running, or "
+                          "the log was rotated.",
+    [GF_CAVEAT_CROWDED] = "A program has more shaders than can be kept, and the later ones are "
+                          "left out.",
+};
 
 /* What a run had to say about its programs. */
 struct yield {
@@ -72,29 +91,30 @@ static double share_of(const void *program)
     return (*(struct gf_catalog_program *const *)program)->share;
 }
 
-void gf_catalog_init(struct gf_catalog *catalog, const struct gf_log_paths *logs,
-                     bool wants_sources)
+static void find_members(const struct gf_catalog *catalog, struct gf_catalog_program *program)
 {
-    *catalog = (struct gf_catalog){.by_hash = GF_MAP_OF(struct gf_catalog_program *)};
-    for (size_t i = 0; i < logs->count; i++)
-        add_log(catalog, logs->of[i], wants_sources);
-    gf_costs_conclude(catalog);
-    catalog->caveats[GF_CAVEAT_UNTIMED] = catalog->program_count && !catalog->timed_runs;
-    gf_rank(catalog->programs, catalog->program_count, sizeof(struct gf_catalog_program *),
-            share_of);
+    *GF_APPEND(program->members, program->member_count) = program;
+    for (size_t i = 0; i < program->part_count; i++) {
+        const struct gf_catalog_program *part = gf_catalog_find(catalog, program->parts[i]);
+        if (part)
+            *GF_APPEND(program->members, program->member_count) = part;
+    }
 }
 
-void gf_catalog_finish(struct gf_catalog *catalog)
+void gf_catalog_load(struct gf_catalog *catalog, bool wants_sources)
 {
+    catalog->by_hash.value_size = sizeof(struct gf_catalog_program *);
+    for (size_t i = 0; i < catalog->logs.count; i++)
+        add_log(catalog, catalog->logs.of[i], wants_sources);
     for (size_t i = 0; i < catalog->program_count; i++) {
-        struct gf_catalog_program *program = catalog->programs[i];
-        free(program->sources);
-        free(program->binaries);
-        free(program->parts);
-        gf_cost_destroy(program->cost);
+        find_members(catalog, catalog->programs[i]);
+        gf_cost_conclude(catalog, catalog->programs[i]);
     }
-    free(catalog->programs);
-    free(catalog->statistics);
-    gf_map_clear(&catalog->by_hash);
-    gf_store_finish(&catalog->store);
+    gf_rank(catalog->programs, catalog->program_count, sizeof(struct gf_catalog_program *),
+            share_of);
+    catalog->caveats[GF_CAVEAT_UNTIMED] = catalog->program_count && !catalog->timed_runs;
+    for (enum gf_caveat caveat = 0; caveat < GF_CAVEAT_COUNT; caveat++) {
+        if (catalog->caveats[caveat])
+            gf_notes_add_text(&catalog->notes, caveat_texts[caveat]);
+    }
 }

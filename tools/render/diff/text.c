@@ -86,7 +86,7 @@ static void print_side(FILE *out, const char *lead, const struct gf_side *side)
 {
     struct gf_phrase line = {0};
     size_t runs = gf_side_run_count(side);
-    gf_phrase_add(&line, "", "%-8s%s, %zu run%s", lead, side->operand, runs,
+    gf_phrase_add(&line, "", "%-8s%s, %zu run%s", lead, side->logs.operand, runs,
                   gf_text_plural((double)runs));
     struct gf_phrase command = gf_words_command(side->profile->sections[0]->context->run);
     if (command.text[0])

@@ -2,9 +2,7 @@
 
 #include <stdlib.h>
 
-#include "tools/render/export/protobuf.h"
 #include "tools/util/cli.h"
-#include "util/map.h"
 
 /* Past this many, what was described is forgotten, and described again when it is next used. */
 #define MAX_KNOWN 4096
@@ -85,36 +83,8 @@ enum kind {
     KIND_SPECIFICATION,
 };
 
-struct gf_perfetto {
-    const char *path;
-    FILE *out;
-    struct gf_protobuf packet;
-    size_t packet_start;
-    struct gf_map known; /* The serial number of each thing that was described, by key */
-    int64_t last_serial;
-    int64_t last_event_id;
-};
-
 typedef void argument_writer(struct gf_protobuf *packet, const char *name,
                              struct json_object *value);
-
-struct gf_perfetto *gf_perfetto_create(const char *path)
-{
-    struct gf_perfetto *trace = gf_new(1, sizeof(*trace));
-    *trace = (struct gf_perfetto){.path = path, .known = GF_MAP_OF(int64_t)};
-    return trace;
-}
-
-void gf_perfetto_destroy(struct gf_perfetto *trace)
-{
-    if (!trace)
-        return;
-    if (trace->out)
-        gf_output_close(trace->out, trace->path);
-    gf_map_clear(&trace->known);
-    free(trace->packet.bytes);
-    free(trace);
-}
 
 /* Returns where the packet's one message starts. `time_ns` may be GF_ABSENT. */
 static size_t open_packet(struct gf_perfetto *trace, int field, int64_t time_ns)
@@ -148,6 +118,7 @@ static uint64_t key_of(enum kind kind, int64_t pid, const char *name)
 /* Returns true if the caller has to describe it. */
 static bool is_new(struct gf_perfetto *trace, uint64_t key, int64_t *serial)
 {
+    trace->known.value_size = sizeof(int64_t);
     if (trace->known.count == MAX_KNOWN)
         gf_map_clear(&trace->known);
     int64_t *known = gf_need(gf_map_insert(&trace->known, key));

@@ -5,7 +5,9 @@
  */
 #pragma once
 
+#include "tools/render/export/protobuf.h"
 #include "tools/util/json.h"
+#include "util/map.h"
 
 /* A track of a process, which is known by these fields. */
 struct gf_perfetto_track {
@@ -15,10 +17,16 @@ struct gf_perfetto_track {
     const char *unit; /* Of a counter; may be NULL */
 };
 
-/* `path` is what -o named. It is left as it is until there is something to write. */
-struct gf_perfetto *gf_perfetto_create(const char *path);
-/* Exits if the trace could not be written. */
-void gf_perfetto_destroy(struct gf_perfetto *trace);
+/* Set `path` to what -o named, and leave the rest 0. */
+struct gf_perfetto {
+    const char *path;
+    FILE *out; /* NULL until there is something to write, and then the caller's to close */
+    struct gf_protobuf packet;
+    size_t packet_start;
+    struct gf_map known; /* The serial number of each thing that was described, by key */
+    int64_t last_serial;
+    int64_t last_event_id;
+};
 
 /* `arguments` is an object, whose nested objects become dotted names. */
 struct gf_perfetto_slice {

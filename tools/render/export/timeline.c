@@ -52,15 +52,10 @@ static void forget_contexts(struct gf_trace_timeline *timeline)
     gf_map_clear(&timeline->contexts);
 }
 
-void gf_trace_timeline_finish(struct gf_trace_timeline *timeline)
+static void open_run(struct gf_trace_timeline *timeline, const struct gf_line *line)
 {
     forget_contexts(timeline);
     free(timeline->program);
-}
-
-static void open_run(struct gf_trace_timeline *timeline, const struct gf_line *line)
-{
-    gf_trace_timeline_finish(timeline);
     timeline->contexts = (struct gf_map)GF_MAP_OF(struct context);
     timeline->run = line->run_serial;
     struct gf_run_record run = line->type == GF_LINE_RUN ? line->run : (struct gf_run_record){0};

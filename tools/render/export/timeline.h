@@ -22,4 +22,3 @@ struct gf_trace_timeline {
 
 /* A gf_line_handler. */
 void gf_trace_timeline_add(const struct gf_line *line, void *data);
-void gf_trace_timeline_finish(struct gf_trace_timeline *timeline);

@@ -1,18 +1,12 @@
-/* The ways to print a catalog or a comparison. */
+/* The ways to print a catalog or a comparison. `top` is the most that any one list shows. */
 #pragma once
 
-#include "tools/analysis/shaders/notes.h"
+#include "tools/analysis/shaders/comparison.h"
 
-struct gf_shader_output {
-    FILE *out;
-    size_t top; /* The most programs or shaders in any one list */
-    struct gf_notes notes;
-};
+void gf_catalog_print_text(FILE *out, const struct gf_catalog *catalog, size_t top);
+void gf_catalog_print_json(FILE *out, const struct gf_catalog *catalog, size_t top);
+void gf_comparison_print_text(FILE *out, const struct gf_comparison *comparison, size_t top);
+void gf_comparison_print_json(FILE *out, const struct gf_comparison *comparison, size_t top);
 
-struct gf_shader_format {
-    void (*print_catalog)(const struct gf_shader_output *output, const struct gf_catalog *catalog);
-    void (*print_comparison)(const struct gf_shader_output *output,
-                             const struct gf_comparison *comparison);
-};
-
-extern const struct gf_shader_format gf_shader_text_format, gf_shader_json_format;
+/* One file for each program that has sources. Returns how many. Exits if one cannot be written. */
+size_t gf_shaders_dump(const struct gf_catalog *catalog, const char *directory);

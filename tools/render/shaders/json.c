@@ -4,12 +4,6 @@
 #include "tools/render/shaders/format.h"
 #include "tools/util/cli.h"
 
-static void open_object(const struct gf_shader_output *output)
-{
-    fputc('{', output->out);
-    gf_notes_print_json(output->out, &output->notes);
-}
-
 static struct json_object *named_program(const struct gf_catalog_program *program)
 {
     struct json_object *object = gf_json_object();
@@ -39,8 +33,7 @@ static struct json_object *shader_json(const struct gf_catalog_program *program,
     return object;
 }
 
-static struct json_object *program_json(const struct gf_catalog *catalog,
-                                        const struct gf_catalog_program *program)
+static struct json_object *program_json(const struct gf_catalog_program *program)
 {
     struct json_object *object = named_program(program);
     gf_json_add_number(object, "share", program->share);
@@ -55,9 +48,8 @@ static struct json_object *program_json(const struct gf_catalog *catalog,
     gf_json_add_integer(object, "links", program->links ? program->links : GF_ABSENT);
 
     struct json_object *shaders = gf_json_add(object, "shaders", gf_json_array());
-    size_t cursor = 0;
-    for (const struct gf_catalog_program *part;
-         (part = gf_catalog_next_part(catalog, program, &cursor));) {
+    for (size_t member = 0; member < program->member_count; member++) {
+        const struct gf_catalog_program *part = program->members[member];
         for (size_t i = 0; i < part->binary_count; i++) {
             if (!part->binaries[i].repeats_link)
                 json_object_array_add(shaders, shader_json(part, &part->binaries[i]));
@@ -66,13 +58,14 @@ static struct json_object *program_json(const struct gf_catalog *catalog,
     return object;
 }
 
-static void print_catalog(const struct gf_shader_output *output, const struct gf_catalog *catalog)
+void gf_catalog_print_json(FILE *out, const struct gf_catalog *catalog, size_t top)
 {
-    open_object(output);
-    fputs(",\n\"rows\":[", output->out);
-    for (size_t i = 0; i < GF_MIN(catalog->program_count, output->top); i++)
-        gf_json_print_item(output->out, i, program_json(catalog, catalog->programs[i]));
-    fputs("]}\n", output->out);
+    fputc('{', out);
+    gf_notes_print_json(out, &catalog->notes);
+    fputs(",\n\"rows\":[", out);
+    for (size_t i = 0; i < GF_MIN(catalog->program_count, top); i++)
+        gf_json_print_item(out, i, program_json(catalog->programs[i]));
+    fputs("]}\n", out);
 }
 
 static struct json_object *with_amounts(struct json_object *object, struct gf_amounts amounts)
@@ -157,25 +150,22 @@ static void print_member(FILE *out, const char *key, struct json_object *value)
     gf_json_print(out, value);
 }
 
-static void print_comparison(const struct gf_shader_output *output,
-                             const struct gf_comparison *comparison)
+void gf_comparison_print_json(FILE *out, const struct gf_comparison *comparison, size_t top)
 {
-    FILE *out = output->out;
-    open_object(output);
+    fputc('{', out);
+    gf_notes_print_json(out, &comparison->notes);
     print_member(out, "affected", with_effect(gf_json_object(), &comparison->affected));
     print_member(out, "unaffected", with_effect(gf_json_object(), &comparison->unaffected));
-    print_member(out, "lost", unmatched_json(&comparison->lost, output->top));
-    print_member(out, "gained", unmatched_json(&comparison->gained, output->top));
+    print_member(out, "lost", unmatched_json(&comparison->lost, top));
+    print_member(out, "gained", unmatched_json(&comparison->gained, top));
     fputs(",\n\"statistics\":[", out);
     for (size_t i = 0; i < comparison->statistic_count; i++)
-        gf_json_print_item(out, i, statistic_json(&comparison->statistics[i], output->top));
+        gf_json_print_item(out, i, statistic_json(&comparison->statistics[i], top));
     fputs("],\n\"rows\":[", out);
-    for (size_t i = 0, count = 0; i < comparison->program_count && count < output->top; i++) {
+    for (size_t i = 0, count = 0; i < comparison->program_count && count < top; i++) {
         const struct gf_program_change *program = &comparison->programs[i];
         if (program->is_affected)
             gf_json_print_item(out, count++, program_change_json(comparison, program));
     }
     fputs("]}\n", out);
 }
-
-const struct gf_shader_format gf_shader_json_format = {print_catalog, print_comparison};

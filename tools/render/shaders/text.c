@@ -50,10 +50,10 @@ static void print_name(FILE *out, int used, const struct gf_catalog_program *pro
     gf_text_end_line(out, used, name.text);
 }
 
-static void print_rest(const struct gf_shader_output *output, size_t count)
+static void print_rest(FILE *out, size_t top, size_t count)
 {
-    if (count > output->top)
-        fprintf(output->out, "and %zu more\n", count - output->top);
+    if (count > top)
+        fprintf(out, "and %zu more\n", count - top);
 }
 
 static void print_binaries(FILE *out, const struct gf_catalog_program *program)
@@ -78,11 +78,10 @@ static void print_program(FILE *out, const struct gf_catalog *catalog,
                 gf_text_ns(program->frame_ns).text, gf_text_percent(program->stall_ratio).text,
                 gf_text_ns(program->compile_ns).text, gf_text_ns(program->link_ns).text);
     print_name(out, used, program);
-    size_t cursor = 0, binary_count = 0;
-    for (const struct gf_catalog_program *part;
-         (part = gf_catalog_next_part(catalog, program, &cursor));) {
-        print_binaries(out, part);
-        binary_count += part->binary_count;
+    size_t binary_count = 0;
+    for (size_t i = 0; i < program->member_count; i++) {
+        print_binaries(out, program->members[i]);
+        binary_count += program->members[i]->binary_count;
     }
     if (!binary_count && catalog->statistic_count)
         fputs(STATISTICS_INDENT "no statistics were reported\n", out);
@@ -103,16 +102,16 @@ static void print_heading(FILE *out, const struct gf_catalog *catalog)
     gf_text_print_wrapped(out, "", heading.text);
 }
 
-static void print_catalog(const struct gf_shader_output *output, const struct gf_catalog *catalog)
+void gf_catalog_print_text(FILE *out, const struct gf_catalog *catalog, size_t top)
 {
     size_t count = catalog->program_count;
-    print_heading(output->out, catalog);
+    print_heading(out, catalog);
     if (count)
-        fputs("\n  share  GPU time stall   compile      link  program\n", output->out);
-    for (size_t i = 0; i < GF_MIN(count, output->top); i++)
-        print_program(output->out, catalog, catalog->programs[i]);
-    print_rest(output, count);
-    gf_notes_print_list(output->out, &output->notes);
+        fputs("\n  share  GPU time stall   compile      link  program\n", out);
+    for (size_t i = 0; i < GF_MIN(count, top); i++)
+        print_program(out, catalog, catalog->programs[i]);
+    print_rest(out, top, count);
+    gf_notes_print_list(out, &catalog->notes);
 }
 
 /* Ends `line` with ": 40 -> 36 (-10.00%)", and prints it. */
@@ -132,30 +131,30 @@ static void add_shader_name(struct gf_phrase *phrase, const struct gf_shader_pai
     add_binary_name(phrase, shader->before ? shader->before : shader->after);
 }
 
-static void print_changes(const struct gf_shader_output *output, const char *statistic,
-                          const char *verdict, const struct gf_shader_changes *changes)
+static void print_changes(FILE *out, size_t top, const char *statistic, const char *verdict,
+                          const struct gf_shader_changes *changes)
 {
-    for (size_t i = 0; i < GF_MIN(changes->count, output->top); i++) {
+    for (size_t i = 0; i < GF_MIN(changes->count, top); i++) {
         struct gf_phrase line = gf_phrase("%s %-7s", statistic, verdict);
         add_shader_name(&line, changes->of[i].shader);
-        print_amounts(output->out, &line, changes->of[i].values);
+        print_amounts(out, &line, changes->of[i].values);
     }
-    print_rest(output, changes->count);
+    print_rest(out, top, changes->count);
     if (changes->count)
-        fputc('\n', output->out);
+        fputc('\n', out);
 }
 
-static void print_unmatched(const struct gf_shader_output *output, const char *verdict,
+static void print_unmatched(FILE *out, size_t top, const char *verdict,
                             const struct gf_shader_pairs *shaders)
 {
-    for (size_t i = 0; i < GF_MIN(shaders->count, output->top); i++) {
+    for (size_t i = 0; i < GF_MIN(shaders->count, top); i++) {
         struct gf_phrase line = gf_phrase("%-7s", verdict);
         add_shader_name(&line, &shaders->of[i]);
-        gf_text_print_wrapped(output->out, "", line.text);
+        gf_text_print_wrapped(out, "", line.text);
     }
-    print_rest(output, shaders->count);
+    print_rest(out, top, shaders->count);
     if (shaders->count)
-        fputc('\n', output->out);
+        fputc('\n', out);
 }
 
 /* Here the change is a part of the programs' own time. */
@@ -234,10 +233,8 @@ static void print_program_change(FILE *out, const struct gf_comparison *comparis
     print_name(out, used + CHANGE_COLUMNS + fprintf(out, " "), program->program);
 }
 
-static void print_times(const struct gf_shader_output *output,
-                        const struct gf_comparison *comparison)
+static void print_times(FILE *out, size_t top, const struct gf_comparison *comparison)
 {
-    FILE *out = output->out;
     size_t count = 0;
     for (size_t i = 0; i < comparison->program_count; i++) {
         const struct gf_program_change *program = &comparison->programs[i];
@@ -245,29 +242,26 @@ static void print_times(const struct gf_shader_output *output,
             continue;
         if (!count)
             fputs("\n  share    before     after  measured  compiler               program\n", out);
-        if (count++ < output->top)
+        if (count++ < top)
             print_program_change(out, comparison, program);
     }
-    print_rest(output, count);
+    print_rest(out, top, count);
     if (count || !isnan(comparison->unaffected.share))
         fputc('\n', out);
     print_effect(out, "affected", &comparison->affected);
     print_effect(out, "unaffected", &comparison->unaffected);
 }
 
-static void print_comparison(const struct gf_shader_output *output,
-                             const struct gf_comparison *comparison)
+void gf_comparison_print_text(FILE *out, const struct gf_comparison *comparison, size_t top)
 {
     for (size_t i = 0; i < comparison->statistic_count; i++) {
         const struct gf_statistic_change *statistic = &comparison->statistics[i];
-        print_changes(output, statistic->name, "helped:", &statistic->helped);
-        print_changes(output, statistic->name, "HURT:", &statistic->hurt);
+        print_changes(out, top, statistic->name, "helped:", &statistic->helped);
+        print_changes(out, top, statistic->name, "HURT:", &statistic->hurt);
     }
-    print_unmatched(output, "LOST:", &comparison->lost);
-    print_unmatched(output, "GAINED:", &comparison->gained);
-    print_statistics(output->out, comparison);
-    print_times(output, comparison);
-    gf_notes_print_list(output->out, &output->notes);
+    print_unmatched(out, top, "LOST:", &comparison->lost);
+    print_unmatched(out, top, "GAINED:", &comparison->gained);
+    print_statistics(out, comparison);
+    print_times(out, top, comparison);
+    gf_notes_print_list(out, &comparison->notes);
 }
-
-const struct gf_shader_format gf_shader_text_format = {print_catalog, print_comparison};

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <libgen.h>
+#include <limits.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -18,22 +19,19 @@
 #define EXIT_SIGNALLED 128
 
 /* Looking from the command's own place lets an installation be moved. */
-static char *find_library(void)
+static void find_library(char found[PATH_MAX])
 {
     static const char *const folders[] = {"../hooks", GF_LIBDIR_FROM_BINDIR};
-    char *command = realpath("/proc/self/exe", NULL), *found = NULL;
-    if (!command)
+    char command[PATH_MAX], path[2 * PATH_MAX];
+    if (!realpath("/proc/self/exe", command))
         gf_fail("cannot find " LIBRARY ": /proc/self/exe: %s", strerror(errno));
     const char *home = dirname(command);
-    for (size_t i = 0; i < GF_COUNT(folders) && !found; i++) {
-        char *path = gf_format("%s/%s/" LIBRARY, home, folders[i]);
-        found = realpath(path, NULL);
-        free(path);
+    for (size_t i = 0; i < GF_COUNT(folders); i++) {
+        snprintf(path, sizeof(path), "%s/%s/" LIBRARY, home, folders[i]);
+        if (realpath(path, found))
+            return;
     }
-    if (!found)
-        gf_fail("cannot find " LIBRARY " in %s/%s or %s/%s", home, folders[1], home, folders[0]);
-    free(command);
-    return found;
+    gf_fail("cannot find " LIBRARY " in %s/%s or %s/%s", home, folders[1], home, folders[0]);
 }
 
 static const char *variable_or_empty(const char *name)
@@ -55,17 +53,16 @@ static void insert_in_variable(const char *name, size_t offset, const char *entr
 /* An overlay may call the driver directly, so only a sanitizer, which insists, stays before us. */
 static size_t place_among_preloads(void)
 {
-    char *first = gf_copy(variable_or_empty("LD_PRELOAD"));
-    size_t length = strcspn(first, ": ");
-    first[length] = '\0';
-    bool is_sanitizer = fnmatch("*@(lib|libclang_rt.)*san[.-]*", first, FNM_EXTMATCH) == 0;
-    free(first);
-    return is_sanitizer ? length : 0;
+    const char *preloads = variable_or_empty("LD_PRELOAD");
+    size_t length = strcspn(preloads, ": ");
+    const char *first = strndupa(preloads, length);
+    return fnmatch("*@(lib|libclang_rt.)*san[.-]*", first, FNM_EXTMATCH) == 0 ? length : 0;
 }
 
 void gf_launch_preload(void)
 {
-    char *library = find_library();
+    char library[PATH_MAX];
+    find_library(library);
     if (strchr(library, ':'))
         gf_fail("the loader cannot preload from a path with a colon in it: %s", library);
     /* A space splits LD_PRELOAD, but not the search path. */
@@ -75,7 +72,6 @@ void gf_launch_preload(void)
     } else {
         insert_in_variable("LD_PRELOAD", place_among_preloads(), library);
     }
-    free(library);
 }
 
 static pid_t spawn(char **command, const sigset_t *mask)

@@ -45,14 +45,12 @@ bool gf_logs_are_streamed(const struct gf_logs *logs)
 static void check_writable(const char *pattern)
 {
     struct stat status;
-    char *copy = gf_copy(pattern);
-    const char *folder = dirname(copy);
+    const char *folder = dirname(strdupa(pattern));
     if (stat(pattern, &status) == 0 && S_ISDIR(status.st_mode))
         gf_fail("%s is a directory; --log takes a file's name", pattern);
     if (access(pattern, W_OK) != 0 && !strchr(folder, '%') && access(folder, W_OK) != 0)
         gf_fail("cannot write a log in %s: %s; name another place with --log", folder,
                 strerror(errno));
-    free(copy);
 }
 
 void gf_logs_init(struct gf_logs *logs)
@@ -65,15 +63,6 @@ void gf_logs_init(struct gf_logs *logs)
     check_writable(logs->pattern);
     setenv("GPUFRAME_OUTPUT", logs->pattern, true);
     setenv(RUN_ID_VARIABLE, logs->run_id, true);
-}
-
-void gf_logs_finish(struct gf_logs *logs)
-{
-    for (size_t i = 0; i < logs->count; i++)
-        free(logs->paths[i]);
-    free(logs->paths);
-    free(logs->pattern);
-    free(logs->run_id);
 }
 
 /* The library may add a pid before the extension and ".old" after it, so only the stem counts. */

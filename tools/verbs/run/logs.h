@@ -16,7 +16,6 @@ struct gf_logs {
 
 /* Sets the program's environment. Fails if the logs could not be written. */
 void gf_logs_init(struct gf_logs *logs);
-void gf_logs_finish(struct gf_logs *logs);
 
 /* Whether they go to a pipe or a device, where they cannot be read back. */
 bool gf_logs_are_streamed(const struct gf_logs *logs);
