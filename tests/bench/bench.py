@@ -18,6 +18,7 @@ import cost
 import gating
 import kinds
 import programs
+import reach
 import reading
 import stalls
 from figures import HEADING, Sample, gather
@@ -34,7 +35,8 @@ GROUPS: dict[str, list[Case]] = {
     "accuracy": [accuracy.shuffled, accuracy.crowd, accuracy.cpu_bound, accuracy.vsync,
                  accuracy.clears_and_blits, accuracy.compiles],
     "stalls": [stalls.gather, stalls.eviction, stalls.traps, stalls.texture_kinds,
-               kinds.stall_kinds, kinds.stall_twins],
+               kinds.stall_kinds, kinds.stall_twins, kinds.stall_load, reach.stall_coverage,
+               kinds.trial_stutter],
     "reading": [reading.large_log],
     "gate": [gating.gate_rates],
 }

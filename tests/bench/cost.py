@@ -149,11 +149,12 @@ def instructions(bench: Bench) -> Iterator[Sample]:
         yield Sample(name, preloaded[event] - bare[event], at_most(limit))
 
 
+def peak_mib(run: Run) -> float:
+    return int(run.printed("peak_kib")[0][0]) / 1024
+
+
 def memory(bench: Bench) -> Iterator[Sample]:
     """Peak resident memory added, with the driver's shader variants in it"""
-    def peak_mib(run: Run) -> float:
-        return int(run.printed("peak_kib")[0][0]) / 1024
-
     # Whichever run found the driver's shader cache cold would load the compiler.
     bench.record(TINY, 0.5)
     bare = peak_mib(bench.play(TINY, 1))

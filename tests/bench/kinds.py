@@ -1,8 +1,12 @@
 """Stalls of every kind: the draws of twins.c, against twins that do the same work in cache."""
 
+import itertools
 import statistics
+import subprocess
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 
+from cost import peak_mib
 from figures import Sample, at_most, within
 from running import NS_PER_MS, Bench, Json, Run, Scene
 
@@ -21,6 +25,13 @@ KINDS = {label: kind for kind, labels in DRAWS_BY_KIND.items() for label in labe
 ARITHMETIC = ["fragment-math", "textured-math", "vertex-math", "compute-math"]
 UNSTALLED = [*KINDS, *ARITHMETIC]
 WORST_ERROR = 0.15
+LOADED_RUNS = 20
+# With more in a frame, a loaded run would end before their trials.
+DRAWS_PER_LOADED_RUN = 3
+STUTTER_DRAWS = ["mesh", "table", "self-hiding", "compute", "image-store", "wide-target",
+                 "4k-targets"]
+STUTTER_FLOOR_NS = 8 * NS_PER_MS
+COMPILING_TRIALS = 1
 
 
 def record(bench: Bench, labels: Sequence[str], api: str, *options: str) -> Run:
@@ -34,6 +45,10 @@ def draw_rows(run: Run) -> dict[str, Json]:
 
 def stall_of(run: Run, label: str) -> Json:
     return draw_rows(run).get(label, {}).get("memory_stall") or {"skipped": "no figure"}
+
+
+def has_ratio(row: Json) -> bool:
+    return "ratio" in row.get("memory_stall", {})
 
 
 def describe(stall: Json) -> str:
@@ -74,3 +89,56 @@ def stall_twins(bench: Bench) -> Iterator[Sample]:
             stall = stall_of(record(bench, [label], api, "--small"), label)
             yield Sample(f"{api}: {label}, ratio", stall.get("ratio"), at_most(0.1),
                          describe(stall))
+
+
+@contextmanager
+def busy_loops(count: int) -> Iterator[None]:
+    with ExitStack() as loops:
+        for _ in range(count):
+            loop = loops.enter_context(subprocess.Popen(["sh", "-c", "while :; do :; done"]))
+            loops.callback(loop.kill)
+        yield
+
+
+def stall_load(bench: Bench) -> Iterator[Sample]:
+    """Twenty runs beside two busy loops, each of some twins and arithmetic draws in turn"""
+    labels = itertools.cycle(UNSTALLED)
+    rows: list[Json] = []
+    with busy_loops(2):
+        for api in itertools.islice(itertools.cycle(APIS), LOADED_RUNS):
+            chosen = list(itertools.islice(labels, DRAWS_PER_LOADED_RUN))
+            rows += draw_rows(record(bench, chosen, api, "--small")).values()
+    accused = [row["label"] for row in rows if row.get("bound") == "memory"]
+    ratios = [row["memory_stall"]["ratio"] for row in rows if has_ratio(row)]
+    # Each round has its own name, as a median would forgive a wrong verdict.
+    yield Sample(f"round {bench.round + 1}: draws called memory-bound", len(accused), at_most(0),
+                 " ".join(accused))
+    yield Sample("part of the draws with a figure", len(ratios) / len(rows),
+                 note=f"{len(ratios)} of {len(rows)}")
+    yield Sample("largest ratio", max(ratios, default=None))
+
+
+def stutter(run: Run, label: str) -> Sample:
+    """A trial that is thrown away logs nothing, so every frame that could hold one counts."""
+    details = {line["frame"]: line["detail"] for line in run.logged("frame")}
+    tried = sorted({draw["frame"] for draw in run.logged("draw") if "experiment" in draw})
+    name, target = f"{label}: longest / (2 x usual + 8 ms)", at_most(1)
+    if len(tried) <= COMPILING_TRIALS:
+        return Sample(name, None, target, f"{len(tried)} trials; {describe(stall_of(run, label))}")
+    frames = [frame for frame in run.frames[1:] if frame.number not in tried[:COMPILING_TRIALS]]
+    usual_ns = statistics.median(f.wall_ns for f in frames if details.get(f.number) == "none")
+    longest_ns = max(f.wall_ns for f in frames if details.get(f.number) == "draw")
+    return Sample(name, longest_ns / (2 * usual_ns + STUTTER_FLOOR_NS), target,
+                  f"{longest_ns / NS_PER_MS:.0f} ms, usually {usual_ns / NS_PER_MS:.0f} ms; "
+                  f"{len(tried)} trials")
+
+
+def trial_stutter(bench: Bench) -> Iterator[Sample]:
+    """The time and the memory that trials add, once the driver has compiled their variants"""
+    for label in STUTTER_DRAWS:
+        # This fills the driver's shader cache.
+        record(bench, [label], "GL")
+        bare, run = bench.play(Scene(label, "GL", ROWS), 0.5), record(bench, [label], "GL")
+        yield stutter(run, label)
+        yield Sample(f"{label}: peak memory added, MiB", peak_mib(run) - peak_mib(bare),
+                     at_most(64))
