@@ -111,7 +111,7 @@ def test_doctor_names_the_command_that_unlocks_the_counters(system):
     text = system.gpuframe("doctor").stdout
     assert "Mali-G52: 2 cores" in text and re.search(r"panfrost +off", text)
     assert "fix: echo Y | sudo tee /sys/module/panfrost/parameters/unstable_ioctls\n" in text
-    assert "texture stalls, by repeating heavy draws" in text
+    assert "buffer and framebuffer, by repeating heavy draws" in text
 
 
 def test_doctor_with_the_counters_on(system):

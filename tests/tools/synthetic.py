@@ -51,6 +51,16 @@ def trial(as_is_ns=None, cached_ns=None, geometry_ns=None):
     return present({"as_is_ns": as_is_ns, "cached_ns": cached_ns, "geometry_ns": geometry_ns})
 
 
+def split(parts, untested=None, geometry=0.05, geometry_cached=None, **keys):
+    """The keys of a line whose trial of 10 ms found these ratios, by kind."""
+    times = {"as_is_ns": 1, "geometry_ns": geometry, "geometry_cached_ns": geometry_cached,
+             **{f"{kind}_cached_ns".removeprefix("texture_"): 1 - part
+                for kind, part in parts.items()}}
+    running = stall(sum(parts.values()), max(parts, key=parts.get))
+    return {"experiment": {key: round(10 * MS * ratio) for key, ratio in present(times).items()},
+            "memory_stall": present({**running, "parts": parts, "untested": untested}), **keys}
+
+
 class Context:
     def __init__(self, log, serial, first_frame):
         self.log, self.serial, self.next_frame, self.now_ns = log, serial, first_frame, 0

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 from conftest import COMMAND
-from synthetic import MS, US, Log, draw, op, stall, whole_pass
+from synthetic import MS, US, Log, draw, op, split, stall, whole_pass
 from traces import Decoder, Sample, process
 
 ORIGIN_NS = 1000 * 1000 * MS
@@ -175,3 +175,11 @@ def test_a_trace_goes_to_a_pipe_but_not_to_a_terminal(tmp_path):
     for end in terminal:
         os.close(end)
     assert done.returncode == 2 and b"with -o" in done.stderr
+
+
+def test_a_stall_with_untested_kinds_is_a_lower_bound(export):
+    log = Log()
+    log.context().frame([draw(1, MS, **split({"texture": 0.12}, ["vertex"])),
+                         draw(2, MS, **split({"texture": 0.12}))], "draw")
+    draws = [each for each in export(log.text()).slices if each.track.endswith("draws")]
+    assert [each.arguments.get("memory_stall.lower_bound") for each in draws] == ["≥12%", None]

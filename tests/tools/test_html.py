@@ -5,7 +5,7 @@ import re
 
 import pytest
 from browser import browser_fixture  # noqa: F401
-from synthetic import MS, US, Log, draw, op, program, stall, trial, whole_pass
+from synthetic import MS, US, Log, draw, op, program, split, stall, trial, whole_pass
 
 AXIS_PX = 52
 DRAW_LANE_PX = 68
@@ -426,3 +426,28 @@ def test_any_trial_marks_its_span(gpuframe, tmp_path):
     html = gpuframe("report", log.write(tmp_path / "log.jsonl"), "--format", "html").stdout
     spans = json.loads(re.search(r'id="section-0">([^<]*)<', html)[1])["timelines"][0]["spans"]
     assert [span.get("trial", False) for span in spans] == [True, True, False]
+
+
+def test_stalls_show_their_kinds_their_gaps_and_their_reasons(show):
+    log = Log()
+    context = log.context()
+    buffers = [{"use": "vertex", "bytes": 256 << 20, "stride": 64}]
+    for _ in range(2):
+        context.frame([
+            draw(1, 5 * MS, **split({"texture": 0.1, "vertex": 0.7}, ["buffer"], buffers=buffers)),
+            draw(2, 3 * MS, **split({"texture": 0}, ["framebuffer"])),
+            draw(3, 2 * MS, memory_stall={"skipped": "it is a display list"})], "draw")
+    page = show(log)
+    assert column(page, "stall") == ["≥80%", "≥0%", "skipped"]
+    facts = page.terms("#details")
+    assert facts["memory stalls"] == "≥80%, from experiment, 2 samples"
+    assert facts["by kind"] == "vertex 70%, texture 10%, buffer not tested"
+    assert page.texts("#details li") == ["vertex, 256 MiB, stride 64"]
+
+    assert len(colours(page, "#timeline", 0.7, DRAW_LANE_PX)) > 1, "hatched"
+    page.drag(*[point(page, "#timeline", 0.7, DRAW_LANE_PX)] * 2)
+    assert page.text("#span-readout").split(" · ")[2:4] == [
+        "≥0% memory stalls over the run", "texture 0%, framebuffer not tested"]
+    page.drag(*[point(page, "#timeline", 0.9, DRAW_LANE_PX)] * 2)
+    assert page.text("#span-readout").endswith("stalls not measured: it is a display list")
+    assert page.terms("#details")["memory stalls"] == "not measured: it is a display list"

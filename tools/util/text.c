@@ -44,6 +44,19 @@ struct gf_brief gf_text_percent(double ratio)
     return brief;
 }
 
+struct gf_brief gf_text_at_least(double ratio, bool is_lower_bound)
+{
+    struct gf_brief brief;
+    snprintf(brief.text, sizeof(brief.text), "%s%.16s", is_lower_bound && ratio < 0.995 ? "≥" : "",
+             gf_text_percent(ratio).text);
+    return brief;
+}
+
+int gf_text_field(int columns, const char *text)
+{
+    return columns + (strstr(text, "≥") ? (int)strlen("≥") - 1 : 0);
+}
+
 const char *gf_text_plural(double count)
 {
     return count == 1 ? "" : "s";

@@ -1,6 +1,7 @@
 /* Numbers and the host's text, as a person reads them on a terminal. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdio.h>
 
 #include "util/util.h"
@@ -19,6 +20,10 @@ struct gf_brief gf_text_bytes(double bytes);
 struct gf_brief gf_text_count(double count);
 /* 0.853 gives "85%". */
 struct gf_brief gf_text_percent(double ratio);
+/* The same, or "≥85%" for a lower bound. */
+struct gf_brief gf_text_at_least(double ratio, bool is_lower_bound);
+/* printf pads by bytes. This is the field width that gives text with a "≥" so many columns. */
+int gf_text_field(int columns, const char *text);
 
 /* "" for one and "s" for any other count. */
 const char *gf_text_plural(double count);

@@ -86,7 +86,8 @@ static void print_stalls(const struct gf_sources *sources)
         const struct gf_source *source = sources->active[i];
         if (gf_backend_is(source->name, GF_BACKEND_REPEATS)) {
             if (needs_experiment)
-                gf_phrase_add(&text, "; ", "texture stalls, by repeating heavy draws");
+                gf_phrase_add(&text, "; ",
+                              "texture, vertex, buffer and framebuffer, by repeating heavy draws");
         } else if (source->stall_kind) {
             gf_phrase_add(&text, "; ", "%s stalls, from the %s backend's counters",
                           source->stall_kind, source->name);

@@ -33,6 +33,7 @@ struct gf_figure_change {
     const char *denominator;
     struct gf_change change;
     enum gf_verdict verdict; /* For a ratio, helped and hurt say only that it fell or rose. */
+    bool is_lower_bound[GF_SIDES];
 };
 
 struct gf_draw_change {
@@ -57,7 +58,8 @@ struct gf_context_change {
     const struct gf_figure_change *metric; /* NULL if neither side measured it */
     bool is_noisy; /* So `metric` is the GPU time of its fastest frames, not of its usual ones */
     enum gf_verdict verdict;
-    bool seems_over; /* The gate's limit, surely or not */
+    bool has_unlike_gaps; /* Its runs did not test the same stalls. */
+    bool seems_over;      /* The gate's limit, surely or not */
     bool fails_gate;
     struct gf_draw_change *draws; /* Largest change first */
     size_t draw_count;

@@ -10,6 +10,8 @@
 #define NUDGE 0.01
 /* A frame's stall is told from its draws' if they had this part of its time. */
 #define LEAST_STALL_COVERAGE 0.8
+/* Runs tested the same if their gaps differ by no more than this part of their time. */
+#define LIKE_GAPS 0.05
 /* A fastest frame has no error of its own, and two runs agree too easily. */
 #define LEAST_RUNS_FOR_FASTEST 3
 
@@ -25,14 +27,19 @@ struct gathered {
 
 /* The figures of all runs of a context, and the run that is being read. */
 struct gatherer {
-    const struct gf_context_change *context;
+    struct gf_context_change *context;
     struct gathered *of;
     size_t count;
     const struct gf_side *side;
     enum gf_when when;
     size_t run;
     const struct gf_section *section;
+    bool splits_stalls;                     /* In any run */
+    double least_gaps[GF_STALL_KIND_COUNT]; /* Of all runs so far, like the next */
+    double most_gaps[GF_STALL_KIND_COUNT];
 };
+
+static const struct gf_stall_kind whole_stall = {"memory", "memory_stall", "memory_stall_ns"};
 
 /* What a metric is made of, and the error that it has from that. */
 struct makeup {
@@ -68,6 +75,7 @@ static void add(struct gatherer *gatherer, struct gf_figure_change figure,
         }
     }
     gathered->sides[gatherer->when].of[gatherer->run] = observation;
+    gathered->figure.is_lower_bound[gatherer->when] |= figure.is_lower_bound[gatherer->when];
 }
 
 static void add_time(struct gatherer *gatherer, const char *name, struct gf_observation time)
@@ -173,40 +181,73 @@ static void add_counted(struct gatherer *gatherer)
     }
 }
 
-static struct gf_observation stall_of_draws(const struct gf_section *section, const char *kind,
-                                            double drift)
+/* A row's stall of one kind, or with GF_STALL_NONE of all. NAN if that was not measured. */
+static double part_of(const struct gf_row *row, enum gf_stall_id kind)
+{
+    const struct gf_stall_mean *stall = row->tally.stalls.of;
+    if (!row->tally.stalls.count)
+        return NAN;
+    if (!stall->is_split)
+        return kind != GF_STALL_NONE && gf_stall_id_named(stall->kind) == kind ? stall->ratio : NAN;
+    if (kind == GF_STALL_NONE)
+        return stall->ratio;
+    return stall->untested & 1U << kind || !gf_stall_kinds[kind].trial_key ? NAN
+                                                                           : stall->parts[kind];
+}
+
+/* Notes the part of a run's time in which a kind of stall could hide. */
+static void add_gap(struct gatherer *gatherer, enum gf_stall_id kind, double gap)
+{
+    bool is_first = gatherer->when == GF_BEFORE && !gatherer->run;
+    gatherer->least_gaps[kind] = is_first ? gap : fmin(gatherer->least_gaps[kind], gap);
+    gatherer->most_gaps[kind] = fmax(gatherer->most_gaps[kind], gap);
+}
+
+static struct gf_observation stall_of_draws(struct gatherer *gatherer, enum gf_stall_id kind,
+                                            double drift, bool *is_lower_bound)
 {
     double covered = 0, stalled = 0, variance = 0;
-    for (size_t i = 0; i < section->row_count; i++) {
-        const struct gf_row *row = section->rows[i];
+    bool is_used = kind == GF_STALL_NONE, is_split = false;
+    for (size_t i = 0; i < gatherer->section->row_count; i++) {
+        const struct gf_row *row = gatherer->section->rows[i];
         const struct gf_stall_mean *stall = row->tally.stalls.of;
-        if (row->tally.stalls.count && row->share > 0 && strcmp(stall->kind, kind) == 0) {
-            covered += row->share;
-            stalled += row->share * stall->ratio;
-            variance += stall->ratio > 0 ? pow(row->share * stall->error, 2) : 0;
-        }
+        double part = part_of(row, kind);
+        if (isnan(part) || !(row->share > 0))
+            continue;
+        covered += row->share;
+        stalled += row->share * part;
+        variance += part > 0 ? pow(row->share * stall->error, 2) : 0;
+        is_used |= !stall->is_split || stall->tested & 1U << kind;
+        is_split |= stall->is_split;
+        *is_lower_bound |= kind == GF_STALL_NONE && stall->untested;
     }
-    double ratio = covered >= LEAST_STALL_COVERAGE ? stalled / covered : NAN;
-    return (struct gf_observation){ratio, sqrt(variance) / covered, INFINITY, drift};
+    if (kind != GF_STALL_NONE && gf_stall_kinds[kind].trial_key)
+        add_gap(gatherer, kind, 1 - covered);
+    gatherer->splits_stalls |= is_split;
+    *is_lower_bound |= is_split && covered < GF_FULL_STALL_COVERAGE;
+    double whole = is_split ? 1 : covered;
+    double ratio = is_used && covered >= LEAST_STALL_COVERAGE ? stalled / whole : NAN;
+    return (struct gf_observation){ratio, sqrt(variance) / whole, INFINITY, drift};
 }
 
 /* A stall is a ratio, and a faster shader raises it. The time spent stalled is the total. */
 static void add_stall(struct gatherer *gatherer, const struct gf_stall_kind *kind)
 {
-    struct gf_observation gpu = gf_side_gpu_ns(gatherer->side, gatherer->section), ratio = {NAN};
+    struct gf_observation gpu = gf_side_gpu_ns(gatherer->side, gatherer->section);
+    struct gf_figure_change figure = {
+        {kind->ratio_name, "ratio"}, GF_FIGURE_RATIO, kind->time_name, "gpu_ns"};
+    struct gf_observation ratio = stall_of_draws(gatherer, gf_stall_id_named(kind->name), gpu.drift,
+                                                 &figure.is_lower_bound[gatherer->when]);
     const struct gathered *counted = find(gatherer, kind->ratio_name);
-    if (counted)
+    if (counted && !isnan(counted->sides[gatherer->when].of[gatherer->run].value))
         ratio = counted->sides[gatherer->when].of[gatherer->run];
-    if (isnan(ratio.value))
-        ratio = stall_of_draws(gatherer->section, kind->name, gpu.drift);
-    add(gatherer,
-        (struct gf_figure_change){
-            {kind->ratio_name, "ratio"}, GF_FIGURE_RATIO, kind->time_name, "gpu_ns"},
-        ratio);
+    add(gatherer, figure, ratio);
     struct gf_observation time = {ratio.value * gpu.value, .freedom = INFINITY};
     add_error(&time, &ratio, gpu.value);
     add_error(&time, &gpu, ratio.value);
-    add(gatherer, (struct gf_figure_change){{kind->time_name, "ns"}, GF_FIGURE_TOTAL}, time);
+    struct gf_figure_change total = {{kind->time_name, "ns"}, GF_FIGURE_TOTAL};
+    total.is_lower_bound[gatherer->when] = figure.is_lower_bound[gatherer->when];
+    add(gatherer, total, time);
 }
 
 static void add_run(struct gatherer *gatherer)
@@ -214,8 +255,37 @@ static void add_run(struct gatherer *gatherer)
     add_times(gatherer);
     if (gatherer->section->context->counter_count)
         add_counted(gatherer);
+    add_stall(gatherer, &whole_stall);
     for (const struct gf_stall_kind *kind = gf_stall_kinds; kind->name; kind++)
         add_stall(gatherer, kind);
+}
+
+static const struct gf_stall_kind *tried_kind_of(const char *figure)
+{
+    for (enum gf_stall_id id = 0; id <= GF_STALL_NONE; id++) {
+        const struct gf_stall_kind *kind = id == GF_STALL_NONE ? &whole_stall : &gf_stall_kinds[id];
+        if (figure == kind->ratio_name || figure == kind->time_name)
+            return kind->trial_key || kind == &whole_stall ? kind : NULL;
+    }
+    return NULL;
+}
+
+/* A stall that moved to another kind, or to where no trial looked, has not gone. */
+static void doubt_stalls(const struct gatherer *gatherer)
+{
+    struct gf_context_change *context = gatherer->context;
+    for (enum gf_stall_id kind = 0; kind < GF_STALL_KIND_COUNT; kind++)
+        context->has_unlike_gaps |=
+            gatherer->most_gaps[kind] - gatherer->least_gaps[kind] > LIKE_GAPS;
+    const struct gf_figure_change *whole = gf_context_change_figure(context, whole_stall.time_name);
+    for (size_t i = 0; i < context->figure_count; i++) {
+        struct gf_figure_change *figure = &context->figures[i];
+        const struct gf_stall_kind *kind = tried_kind_of(figure->figure.name);
+        bool has_moved = figure->kind == GF_FIGURE_TOTAL && figure->verdict == GF_HELPED &&
+                         !(whole && whole->verdict == GF_HELPED);
+        if (kind && (context->has_unlike_gaps || has_moved))
+            figure->verdict = GF_INCONCLUSIVE;
+    }
 }
 
 static void conclude(struct gf_context_change *context, struct gathered *gathered)
@@ -246,6 +316,8 @@ void gf_diff_compare_figures(const struct gf_diff *diff, struct gf_context_chang
                 conclude(context, &gatherer.of[i]);
         }
     }
+    if (gatherer.splits_stalls)
+        doubt_stalls(&gatherer);
     free(gatherer.of);
 }
 

@@ -8,6 +8,7 @@ enum caveat {
     SIDE_BY_SIDE,
     NO_INTERVAL,
     NOISY,
+    UNLIKE_GAPS,
     MAY_BE_OVER,
     CAVEAT_COUNT,
 };
@@ -21,6 +22,7 @@ static const char *const caveat_texts[CAVEAT_COUNT] = {
                     "for longer, or choose another with --metric, such as median.",
     [NOISY] = "Where GPU time varies much between runs, as on a busy machine (*), a context is "
               "judged by each run's fastest frame (fastest_gpu_ns).",
+    [UNLIKE_GAPS] = "Where runs tested other draws or kinds of stall, stalls get no verdict.",
     [MAY_BE_OVER] = "A context seems worse by more than --fail-over, but its runs vary too much "
                     "to be sure. Record more runs, or on a quieter machine.",
 };
@@ -37,6 +39,7 @@ static void note_caveats(struct gf_diff *diff)
         holds[SIDE_BY_SIDE] |= context->schedule == GF_SCHEDULE_SIDE_BY_SIDE;
         holds[NO_INTERVAL] |= !gf_context_change_is_comparable(context);
         holds[NOISY] |= context->is_noisy;
+        holds[UNLIKE_GAPS] |= context->has_unlike_gaps;
         holds[MAY_BE_OVER] |= context->seems_over && !context->fails_gate;
     }
     for (enum caveat caveat = 0; caveat < CAVEAT_COUNT; caveat++) {

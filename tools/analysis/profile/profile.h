@@ -21,6 +21,8 @@
 #define GF_MAX_STALLS GF_STALL_KIND_COUNT
 /* A stall with a larger error than this is rough. */
 #define GF_FIRM_STALL_ERROR 0.15
+/* One that was measured on less than this part of some time is a lower bound for it. */
+#define GF_FULL_STALL_COVERAGE 0.995
 #define GF_SLOWEST_FRAMES 5
 /* Other scenes skew a section's figures if they have this part of its measured frames. */
 #define GF_SKEWING_SHARE 0.2

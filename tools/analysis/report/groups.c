@@ -5,9 +5,6 @@
 
 #include "tools/util/cli.h"
 
-/* So little is missing from this that no whole percentage could change. */
-#define FULL_COVERAGE 0.995
-
 const char *const gf_grouping_names[GF_GROUPING_COUNT] = {
     [GF_BY_DRAW] = "draw",   [GF_BY_PROGRAM] = "program", [GF_BY_PASS] = "pass",
     [GF_BY_LABEL] = "label", [GF_BY_SITE] = "site",
@@ -98,7 +95,7 @@ struct gf_stall_mean gf_stall_pool_mean(const struct gf_stall_pool *pool)
         mean.parts[kind] = pool->parts[kind] / weight;
     if (mean.tested)
         mean.kind = gf_stall_kinds[gf_stall_largest_part(&mean, 0)].name;
-    if (pool->covered < FULL_COVERAGE * weight)
+    if (pool->covered < GF_FULL_STALL_COVERAGE * weight)
         mean.untested |= 1U << GF_STALL_NONE;
     return mean;
 }

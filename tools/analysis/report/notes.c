@@ -142,7 +142,14 @@ static void note_stall_kinds(struct gf_notes *notes, const struct gf_groups *gro
     for (size_t i = 0; i < GF_MIN(groups->count, EXPLAINED_GROUPS); i++) {
         const struct gf_stall_mean *stall = &groups->of[i].stall;
         const struct gf_stall_kind *kind = gf_stall_kind_named(stall->kind);
-        if (kind)
+        if (stall->untested)
+            note(notes, "≥ marks a lower bound: some kind of stall, or some draw, was not tested.");
+        if (stall->is_split)
+            note(notes,
+                 "Stall (from %s): time that goes away with all that a draw reads and writes in "
+                 "cache.",
+                 stall->source);
+        else if (kind)
             note(notes, "Stall (%s, from %s): %s.", kind->name, stall->source, kind->meaning);
     }
 }

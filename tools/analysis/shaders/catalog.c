@@ -22,7 +22,7 @@ struct gf_catalog_program *gf_catalog_add(struct gf_catalog *catalog, uint64_t h
     struct gf_catalog_program *program = *known = gf_store_new(&catalog->store, sizeof(*program));
     program->hash = hash;
     program->compile_ns = program->link_ns = NAN;
-    program->share = program->frame_ns = program->stall_ratio = NAN;
+    program->share = program->frame_ns = program->stall.ratio = NAN;
     return *GF_APPEND(catalog->programs, catalog->program_count) = program;
 }
 

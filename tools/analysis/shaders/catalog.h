@@ -46,8 +46,7 @@ struct gf_catalog_program {
 
     double share;    /* Of all GPU time, 0 to 1 */
     double frame_ns; /* GPU time per frame, in the contexts that draw with it */
-    double stall_ratio;
-    const char *stall_kind;
+    struct gf_stall_mean stall;
     struct gf_cost *cost; /* What those come from. NULL if no draw of it was timed. */
 };
 

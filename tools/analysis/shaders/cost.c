@@ -20,9 +20,8 @@ struct gf_cost {
     struct gf_map uses; /* By place */
     double frames;      /* Of all its uses, like the next */
     double total_ns;
-    double share;         /* Summed over runs, like the next two */
-    double covered_share; /* The part on which stalls were measured */
-    double stalled_share;
+    double share;                /* Summed over runs */
+    struct gf_stall_pool stalls; /* Weighed by that */
 };
 
 static double total_ns_of(const struct gf_section *section)
@@ -39,17 +38,14 @@ static struct gf_cost *cost_of(struct gf_catalog_program *program)
     return program->cost;
 }
 
-/* Kinds of stall are never added together, so the first one stands. */
-static void add_stall(struct gf_catalog *catalog, struct gf_catalog_program *program,
-                      const struct gf_group *group, double share)
+static void add_stalls(struct gf_catalog *catalog, struct gf_stall_pool *pool,
+                       const struct gf_group *group, double share)
 {
-    const char *kind = gf_store_word(&catalog->store, group->stall.kind);
-    if (!program->stall_kind)
-        program->stall_kind = kind;
-    if (!kind || kind != program->stall_kind || !(group->stall_coverage > 0))
-        return;
-    program->cost->covered_share += share * group->stall_coverage;
-    program->cost->stalled_share += share * group->stall_coverage * group->stall.ratio;
+    for (size_t i = 0; i < group->row_count; i++)
+        gf_stall_pool_add(pool, group->rows[i], share * group->rows[i]->frame_ns / group->frame_ns);
+    /* The pool outlives the profile. */
+    pool->first.kind = gf_store_word(&catalog->store, pool->first.kind);
+    pool->first.source = gf_store_word(&catalog->store, pool->first.source);
 }
 
 static void add_group(struct gf_catalog *catalog, const struct gf_group *group, double run_ns)
@@ -61,7 +57,7 @@ static void add_group(struct gf_catalog *catalog, const struct gf_group *group, 
     cost->share += share;
     cost->frames += (double)section->frames.count;
     cost->total_ns += group->frame_ns * (double)section->frames.count;
-    add_stall(catalog, program, group, share);
+    add_stalls(catalog, &cost->stalls, group, share);
     catalog->caveats[GF_CAVEAT_COLD] |=
         share >= HEAVY_SHARE && group->rows[0]->trust == GF_TRUST_COLD;
 
@@ -116,8 +112,8 @@ void gf_cost_conclude(const struct gf_catalog *catalog, struct gf_catalog_progra
         return;
     program->share = cost->share / (double)catalog->timed_runs;
     program->frame_ns = cost->total_ns / cost->frames;
-    if (cost->covered_share >= LEAST_STALL_COVERAGE * cost->share)
-        program->stall_ratio = cost->stalled_share / cost->covered_share;
+    if (cost->stalls.covered > 0 && cost->stalls.covered >= LEAST_STALL_COVERAGE * cost->share)
+        program->stall = gf_stall_pool_mean(&cost->stalls);
 }
 
 static double mean_ns(const struct use *use)

@@ -37,8 +37,11 @@ static struct json_object *figure_json(const struct gf_context_change *context,
     gf_json_add_text(object, "kind", figure_kinds[figure->kind]);
     gf_json_add_text(object, "unit", figure->figure.unit);
     gf_json_add_flag(object, "estimate", figure->figure.is_estimate);
-    for (size_t when = 0; when < GF_SIDES; when++)
+    for (size_t when = 0; when < GF_SIDES; when++) {
         gf_json_add_number(object, side_keys[when], figure->change.values[when]);
+        gf_json_add_flag(object, gf_phrase("%s_is_lower_bound", side_keys[when]).text,
+                         figure->is_lower_bound[when]);
+    }
     add_change(object, &figure->change);
     gf_json_add_text(object, "verdict", gf_diff_verdict_text(figure));
     gf_json_add_words(object, "note", gf_diff_disagreement(context, figure).text);

@@ -14,8 +14,9 @@
 #define MAX_FACTOR 9999
 #define NAME_COLUMNS 32
 #define CONTEXT_COLUMNS 14
+#define VALUE_COLUMNS 9
 #define VERDICT_COLUMNS 12
-#define CHANGE_FORMAT "%9s %9s %7s  %-15s %-*s"
+#define CHANGE_FORMAT "%*s %*s %7s  %-15s %-*s"
 
 /* "+5.0%", "-25%", or "x13" from ten times as much. */
 static struct gf_brief change_text(double change)
@@ -51,18 +52,21 @@ static const struct gf_interval no_interval = {NAN, NAN, NAN};
 
 static void print_columns(FILE *out, int name_columns, const char *name, const char *tail)
 {
-    fprintf(out, "  %-*s" CHANGE_FORMAT "%s\n", name_columns, name, "before", "after", "change",
-            "95% interval", *tail ? VERDICT_COLUMNS : 0, "verdict", tail);
+    fprintf(out, "  %-*s" CHANGE_FORMAT "%s\n", name_columns, name, VALUE_COLUMNS, "before",
+            VALUE_COLUMNS, "after", "change", "95% interval", *tail ? VERDICT_COLUMNS : 0,
+            "verdict", tail);
 }
 
 static void print_cells(FILE *out, int name_columns, const struct cells *cells)
 {
     int used = fprintf(out, "  ") + name_columns;
     gf_text_print_padded(out, cells->name.text, name_columns);
-    used +=
-        fprintf(out, CHANGE_FORMAT, cells->values[GF_BEFORE].text, cells->values[GF_AFTER].text,
-                change_text(cells->relative.estimate).text, interval_text(&cells->relative).text,
-                *cells->tail.text ? VERDICT_COLUMNS : 0, cells->verdict);
+    used += fprintf(out, CHANGE_FORMAT, gf_text_field(VALUE_COLUMNS, cells->values[GF_BEFORE].text),
+                    cells->values[GF_BEFORE].text,
+                    gf_text_field(VALUE_COLUMNS, cells->values[GF_AFTER].text),
+                    cells->values[GF_AFTER].text, change_text(cells->relative.estimate).text,
+                    interval_text(&cells->relative).text, *cells->tail.text ? VERDICT_COLUMNS : 0,
+                    cells->verdict);
     gf_text_end_line(out, used, cells->tail.text);
 }
 

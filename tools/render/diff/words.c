@@ -39,7 +39,10 @@ struct gf_brief gf_diff_value_text(const struct gf_figure_change *figure, enum g
 {
     struct gf_figure valued = figure->figure;
     valued.value = figure->change.values[when];
-    return gf_figure_text(&valued);
+    struct gf_brief brief;
+    snprintf(brief.text, sizeof(brief.text), "%s%.24s", figure->is_lower_bound[when] ? "≥" : "",
+             gf_figure_text(&valued).text);
+    return brief;
 }
 
 const char *gf_diff_verdict_text(const struct gf_figure_change *figure)

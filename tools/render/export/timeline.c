@@ -120,6 +120,10 @@ static void add_draw(const struct item *item)
         gf_phrase_add(&name, " ", "%" PRIu32 " draws", work->count);
     else
         gf_phrase_add(&name, " ", "%s %08" PRIx32, work->call ? work->call : "draw", work->id);
+    const struct gf_stall *stall = &work->measures.memory_stall;
+    if (stall->kind && stall->untested_count)
+        gf_json_add_text(gf_json_get(item->line->json, "memory_stall", json_type_object),
+                         "lower_bound", gf_text_at_least(stall->ratio, true).text);
     add_work(item, QUEUE_DRAWS, name.text, work->measures.gpu_ns);
 }
 

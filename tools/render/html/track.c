@@ -91,6 +91,7 @@ static struct json_object *span_json(const struct gf_bar *span)
     gf_json_add_integer(object, "gpu_ns", measures->gpu_ns);
     gf_json_add_number(object, "stall", stall->kind ? round(stall->ratio * 1e3) / 1e3 : NAN);
     gf_json_add_text(object, "stall_kind", stall->kind);
+    gf_json_add_flag(object, "lower_bound", stall->untested_count);
     return object;
 }
 

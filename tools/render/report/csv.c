@@ -32,6 +32,7 @@ static const struct {
     {"label"},
     {"site"},
     {"evidence"},
+    {"stall_is_lower_bound", "memory_stall", "lower_bound"}, /* Last, as older logs lack it */
 };
 
 static void print_text(FILE *out, const char *text)
@@ -69,10 +70,19 @@ static struct json_object *counter_names(const struct gf_profile *profile)
     return names;
 }
 
-/* Prints the headings if `row` is NULL. */
-static void print_row(FILE *out, const struct json_object *row, struct json_object *counters)
+static size_t count_columns(const struct gf_profile *profile)
 {
-    for (size_t i = 0; i < GF_COUNT(columns); i++) {
+    bool splits_stalls = false;
+    for (size_t i = 0; i < profile->section_count; i++)
+        splits_stalls |= profile->sections[i]->context->splits_stalls;
+    return GF_COUNT(columns) - !splits_stalls;
+}
+
+/* Prints the headings if `row` is NULL. */
+static void print_row(FILE *out, const struct json_object *row, size_t column_count,
+                      struct json_object *counters)
+{
+    for (size_t i = 0; i < column_count; i++) {
         fputs(i ? "," : "", out);
         if (row)
             print_cell(out, row, columns[i].object,
@@ -97,13 +107,14 @@ static void print(FILE *out, const struct gf_report *report)
     const struct gf_group **ranking = gf_report_ranking(report);
     for (size_t i = 0; ranking[i]; i++)
         gf_metrics_add_cells(counters, report, ranking[i]);
-    print_row(out, NULL, counters);
+    size_t column_count = count_columns(report->profile);
+    print_row(out, NULL, column_count, counters);
     for (size_t i = 0; ranking[i]; i++) {
         struct json_object *row = gf_report_group_json(report, ranking[i]);
         struct json_object *cells = gf_json_get(row, "counters", json_type_object);
         if (cells)
             gf_metrics_add_cells(cells, report, ranking[i]);
-        print_row(out, row, counters);
+        print_row(out, row, column_count, counters);
         json_object_put(row);
     }
     free(ranking);

@@ -5,6 +5,8 @@
 #include "tools/render/report/words.h"
 
 #define BRIEF_NAMELESS_CALLS 3
+/* A part of a stall is worth words from this size on. */
+#define SIZEABLE_RATIO 0.1
 
 /* A module is named once for calls that follow each other in it. */
 static struct gf_phrase place_of(const struct json_object *call, const struct json_object *inner)
@@ -84,6 +86,17 @@ struct gf_phrase gf_words_draw(const struct gf_profile *profile, const struct gf
     return phrase;
 }
 
+static void add_target(struct gf_phrase *phrase, const char *joint,
+                       const struct gf_target_info *target)
+{
+    if (target->width > 0 && target->height > 0)
+        gf_phrase_add(phrase, joint, "%" PRId64 "x%" PRId64, target->width, target->height);
+    if (target->format)
+        gf_phrase_add(phrase, " ", "%s", target->format);
+    if (target->samples > 1)
+        gf_phrase_add(phrase, ", ", "%" PRId64 " samples", target->samples);
+}
+
 struct gf_phrase gf_words_pass(int64_t number, const struct gf_target_info *target)
 {
     struct gf_phrase phrase = gf_phrase("pass %" PRId64, number);
@@ -91,12 +104,7 @@ struct gf_phrase gf_words_pass(int64_t number, const struct gf_target_info *targ
         gf_phrase_add(&phrase, ": ", "window");
     else if (target->framebuffer > 0)
         gf_phrase_add(&phrase, ": ", "framebuffer %" PRId64, target->framebuffer);
-    if (target->width > 0 && target->height > 0)
-        gf_phrase_add(&phrase, ", ", "%" PRId64 "x%" PRId64, target->width, target->height);
-    if (target->format)
-        gf_phrase_add(&phrase, " ", "%s", target->format);
-    if (target->samples > 1)
-        gf_phrase_add(&phrase, ", ", "%" PRId64 " samples", target->samples);
+    add_target(&phrase, ", ", target);
     return phrase;
 }
 
@@ -131,13 +139,24 @@ static const char *without_prefix(const char *name)
     return strncmp(name, "GL_", 3) == 0 ? name + 3 : name;
 }
 
+static bool is_buffer_texture(const struct gf_texture_info *texture)
+{
+    return texture->target && strcmp(texture->target, "buffer") == 0;
+}
+
 static void add_textures(struct gf_phrase *phrase, const struct gf_row *row)
 {
-    const struct gf_texture_info *largest = row->textures;
-    for (size_t i = 1; i < row->texture_count; i++)
-        largest = row->textures[i].bytes > largest->bytes ? &row->textures[i] : largest;
-    if (row->texture_count > 1)
-        gf_phrase_add(phrase, ": ", "largest of %zu is %dx%d", row->texture_count, largest->width,
+    const struct gf_texture_info *largest = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < row->texture_count; i++) {
+        const struct gf_texture_info *texture = &row->textures[i];
+        if (!is_buffer_texture(texture) && (!count++ || texture->bytes > largest->bytes))
+            largest = texture;
+    }
+    if (!largest)
+        return;
+    if (count > 1)
+        gf_phrase_add(phrase, ": ", "largest of %zu is %dx%d", count, largest->width,
                       largest->height);
     else
         gf_phrase_add(phrase, ": ", "%dx%d", largest->width, largest->height);
@@ -153,19 +172,99 @@ static void add_textures(struct gf_phrase *phrase, const struct gf_row *row)
         gf_phrase_add(phrase, ", ", "no mipmaps");
 }
 
-static void add_memory_evidence(struct gf_phrase *phrase, const struct gf_row *row)
+/* The largest that can cause this kind of stall, with `use` in words. That is NULL if none can. */
+static struct gf_buffer_info buffer_to_blame(const struct gf_row *row, enum gf_stall_id kind)
 {
-    const struct gf_stall_mean *stall = row->tally.stalls.of;
-    const struct gf_stall_kind *kind = gf_stall_kind_named(stall->kind);
-    gf_phrase_add(phrase, "", "%s", gf_text_percent(stall->ratio).text);
-    if (stall->error >= 0.005)
-        gf_phrase_add(phrase, " ", "(+-%.0f)", 100 * stall->error);
-    if (kind)
-        gf_phrase_add(phrase, " ", "%s", kind->evidence);
+    static const struct {
+        enum gf_stall_id kind;
+        const char *use;
+        const char *noun;
+    } uses[] = {
+        {GF_STALL_VERTEX, "vertex", "buffer"},          {GF_STALL_VERTEX, "index", "index buffer"},
+        {GF_STALL_BUFFER, "uniform", "uniform block"},  {GF_STALL_BUFFER, "image", "image"},
+        {GF_STALL_BUFFER, "storage", "storage buffer"},
+    };
+    struct gf_buffer_info largest = {0};
+    for (size_t i = 0; i < row->buffer_count; i++) {
+        const struct gf_buffer_info *buffer = &row->buffers[i];
+        for (size_t use = 0; buffer->use && use < GF_COUNT(uses); use++) {
+            if (uses[use].kind == kind && strcmp(uses[use].use, buffer->use) == 0 &&
+                buffer->bytes > largest.bytes)
+                largest = (struct gf_buffer_info){uses[use].noun, buffer->bytes, buffer->stride};
+        }
+    }
+    for (size_t i = 0; kind == GF_STALL_BUFFER && i < row->texture_count; i++) {
+        if (is_buffer_texture(&row->textures[i]) && row->textures[i].bytes > largest.bytes)
+            largest = (struct gf_buffer_info){"buffer texture", row->textures[i].bytes};
+    }
+    return largest;
+}
+
+static const char *article_for(const char *number)
+{
+    return number[0] == '8' || strncmp(number, "11.", 3) == 0 || strncmp(number, "18.", 3) == 0
+               ? "an"
+               : "a";
+}
+
+/* What follows a ratio: "waits for vertices: 256 MiB buffer, stride 64". */
+static void add_culprit(struct gf_phrase *phrase, const struct gf_row *row, const char *name)
+{
+    enum gf_stall_id kind = gf_stall_id_named(name);
+    struct gf_buffer_info buffer = buffer_to_blame(row, kind);
+    struct gf_brief size = gf_text_bytes((double)buffer.bytes);
+    const struct gf_pass *pass = gf_section_pass(row->section, row->pass.value);
+    if (kind == GF_STALL_NONE)
+        gf_phrase_add(phrase, " ", "is %s stalls", name);
+    else if (kind == GF_STALL_BUFFER && buffer.use)
+        gf_phrase_add(phrase, " ", "waits for %s %s %s", article_for(size.text), size.text,
+                      buffer.use);
     else
-        gf_phrase_add(phrase, " ", "is %s stalls", stall->kind);
-    if (row->texture_count)
+        gf_phrase_add(phrase, " ", "%s", gf_stall_kinds[kind].evidence);
+
+    if (kind == GF_STALL_VERTEX && buffer.use) {
+        gf_phrase_add(phrase, ": ", "%s %s", size.text, buffer.use);
+        if (buffer.stride > 0)
+            gf_phrase_add(phrase, ", ", "stride %d", buffer.stride);
+    } else if (kind == GF_STALL_FRAMEBUFFER && pass) {
+        add_target(phrase, ": ", &pass->target);
+    } else if (kind == GF_STALL_TEXTURE || kind == GF_STALL_SHADER) {
         add_textures(phrase, row);
+    }
+}
+
+static void add_wait(struct gf_phrase *phrase, const struct gf_row *row,
+                     const struct gf_stall_mean *wait)
+{
+    gf_phrase_add(phrase, "; ", "%s", gf_text_at_least(wait->ratio, wait->untested).text);
+    if (wait->error >= 0.005)
+        gf_phrase_add(phrase, " ", "(+-%.0f)", 100 * wait->error);
+    add_culprit(phrase, row, wait->kind);
+}
+
+/* Its two largest parts, and then what was not tested. */
+static void add_parts(struct gf_phrase *phrase, const struct gf_row *row,
+                      const struct gf_stall_mean *stall)
+{
+    enum gf_stall_id first = gf_stall_largest_part(stall, 0);
+    enum gf_stall_id kinds[] = {first, gf_stall_largest_part(stall, 1U << first)};
+    for (size_t i = 0; i < GF_COUNT(kinds); i++) {
+        enum gf_stall_id kind = kinds[i];
+        if (kind == GF_STALL_NONE || (i ? stall->parts[kind] : stall->ratio) < SIZEABLE_RATIO)
+            break;
+        struct gf_stall_mean part = {gf_stall_kinds[kind].name, .ratio = stall->parts[kind],
+                                     .error = i ? NAN : stall->error,
+                                     .untested = stall->untested & 1U << kind};
+        add_wait(phrase, row, &part);
+    }
+    struct gf_phrase untested = {0};
+    for (enum gf_stall_id kind = 0; kind < GF_STALL_KIND_COUNT; kind++) {
+        if (stall->untested & 1U << kind)
+            gf_phrase_add(&untested, " and ", "%s", gf_stall_kinds[kind].name);
+    }
+    if (untested.text[0])
+        gf_phrase_add(phrase, "; ", "%s stalls not %stested", untested.text,
+                      stall->untested & stall->tested ? "fully " : "");
 }
 
 /* "; 1.2 M fragments at 5.5 ns each", if they were counted. */
@@ -194,8 +293,10 @@ static void add_open_question(struct gf_phrase *phrase, const struct gf_row *row
     }
     if (row->kind != GF_ROW_DRAW || row->in_floor)
         return;
-    gf_phrase_add(phrase, "", "bound unknown (%s)",
-                  row->trials ? "its trials do not settle it" : "no trial");
+    const char *why = row->trials ? "its trials do not settle it" : "no trial";
+    if (stalls->count && stalls->of->is_split && stalls->of->samples == 1)
+        why = "one trial does not settle it";
+    gf_phrase_add(phrase, "", "bound unknown (%s)", why);
     const char *joint = ": ";
     for (size_t i = 0; i < GF_COUNT(counters); i++) {
         double count = gf_counters_mean(&row->tally.counters, row->section->context, counters[i]);
@@ -210,22 +311,30 @@ struct gf_phrase gf_words_evidence(const struct gf_row *row)
 {
     struct gf_phrase phrase = {0};
     const struct gf_stalls *stalls = &row->tally.stalls;
+    const struct gf_stall_mean *stall = gf_row_memory_stall(row);
+    bool has_parts = stall && (stall->untested || (stall->is_split && stall->tested));
     if (!row->bound) {
         add_open_question(&phrase, row);
     } else if (strcmp(row->bound, "memory") == 0) {
-        add_memory_evidence(&phrase, row);
+        if (!has_parts)
+            add_wait(&phrase, row, stalls->of);
     } else if (strcmp(row->bound, "geometry") == 0) {
         gf_phrase_add(&phrase, "", "%s stays with no fragments",
                       gf_text_percent(row->geometry_ratio).text);
         add_unit_cost(&phrase, row, "primitives", row->geometry_ratio);
     } else {
-        double ratio = 1 - row->geometry_ratio - stalls->of->ratio;
-        gf_phrase_add(&phrase, "", "%s is fragment work", gf_text_percent(ratio).text);
-        add_unit_cost(&phrase, row, "fragments", ratio);
+        gf_phrase_add(&phrase, "", "%s is %s work", gf_text_percent(row->shading_ratio).text,
+                      gf_row_is_dispatch(row) ? "shader" : "fragment");
+        add_unit_cost(&phrase, row, "fragments", row->shading_ratio);
     }
-    for (size_t i = gf_row_memory_stall(row) ? 1 : 0; i < stalls->count; i++)
+    if (has_parts)
+        add_parts(&phrase, row, stall);
+    if (row->bound && !stall && stalls->skipped && row->section->context->splits_stalls)
+        gf_phrase_add(&phrase, "; ", "stalls not measured: %s", stalls->skipped);
+    for (size_t i = stall ? 1 : 0; i < stalls->count; i++)
         gf_phrase_add(&phrase, "; ", "%s stalls %s (%s)", stalls->of[i].kind,
-                      gf_text_percent(stalls->of[i].ratio).text, stalls->of[i].source);
+                      gf_text_at_least(stalls->of[i].ratio, stalls->of[i].untested).text,
+                      stalls->of[i].source);
     if (row->trust == GF_TRUST_COLD)
         gf_phrase_add(&phrase, "; ", "timed only on first use, so a compile may be in it");
     else if (row->tally.gpu_ns.count == 1 && row->presence < 0.5 && row->section->draw_frames > 2)

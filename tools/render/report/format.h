@@ -20,8 +20,8 @@ struct json_object *gf_report_section_json(const struct gf_report *report,
                                            const struct gf_section *section);
 struct json_object *gf_report_group_json(const struct gf_report *report,
                                          const struct gf_group *group);
-/* `span_ns` is the time that it is a ratio of, or NAN. */
-struct json_object *gf_report_stall_json(const struct gf_stall_mean *stall, double span_ns);
+/* Adds "parts", "untested" and "lower_bound", where they apply. */
+void gf_report_add_stall_parts(struct json_object *object, const struct gf_stall_mean *stall);
 /* Adds the member "findings" to an object that is open, if there are any. */
 void gf_report_print_findings(FILE *out, const struct gf_report *report,
                               size_t (*print_item)(FILE *, size_t, struct json_object *));

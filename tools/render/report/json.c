@@ -43,15 +43,8 @@ static struct json_object *placed_object(const struct gf_section *section)
     return object;
 }
 
-struct json_object *gf_report_stall_json(const struct gf_stall_mean *stall, double span_ns)
+void gf_report_add_stall_parts(struct json_object *object, const struct gf_stall_mean *stall)
 {
-    struct json_object *object = gf_json_object();
-    gf_json_add_number(object, "ratio", stall->ratio);
-    gf_json_add_ns(object, "ns", stall->ratio * span_ns);
-    gf_json_add_number(object, "error", stall->error);
-    gf_json_add_text(object, "kind", stall->kind);
-    gf_json_add_text(object, "source", stall->source);
-
     struct json_object *parts = gf_json_object(), *untested = gf_json_array();
     for (enum gf_stall_id kind = 0; stall->is_split && kind < GF_STALL_KIND_COUNT; kind++) {
         if (stall->tested & 1U << kind)
@@ -62,6 +55,17 @@ struct json_object *gf_report_stall_json(const struct gf_stall_mean *stall, doub
     add_unless_empty(object, "parts", parts);
     add_unless_empty(object, "untested", untested);
     gf_json_add_flag(object, "lower_bound", stall->untested);
+}
+
+static struct json_object *stall_json(const struct gf_stall_mean *stall, double span_ns)
+{
+    struct json_object *object = gf_json_object();
+    gf_json_add_number(object, "ratio", stall->ratio);
+    gf_json_add_ns(object, "ns", stall->ratio * span_ns);
+    gf_json_add_number(object, "error", stall->error);
+    gf_json_add_text(object, "kind", stall->kind);
+    gf_json_add_text(object, "source", stall->source);
+    gf_report_add_stall_parts(object, stall);
     return object;
 }
 
@@ -69,7 +73,7 @@ static void add_stalls(struct json_object *object, const struct gf_stalls *stall
 {
     struct json_object *all = gf_json_array();
     for (size_t i = 0; i < stalls->count; i++) {
-        struct json_object *stall = gf_report_stall_json(&stalls->of[i], span_ns);
+        struct json_object *stall = stall_json(&stalls->of[i], span_ns);
         gf_json_add_integer(stall, "samples", stalls->of[i].samples);
         json_object_array_add(all, stall);
     }
@@ -218,8 +222,7 @@ struct json_object *gf_report_group_json(const struct gf_report *report,
     gf_json_add_number(object, "per_frame", group->presence);
     gf_json_add_text(object, "bound", group->bound);
     if (group->stall.kind) {
-        struct json_object *stall =
-            gf_report_stall_json(&group->stall, gf_group_stall_span_ns(group));
+        struct json_object *stall = stall_json(&group->stall, gf_group_stall_span_ns(group));
         gf_json_add_number(stall, "coverage", is_draw ? NAN : group->stall_coverage);
         gf_json_add(object, "memory_stall", stall);
     }

@@ -18,8 +18,7 @@
 #define EXPLAINED_GROUPS 4
 #define EXPLANATION_INDENT 9
 #define CALLS_COLUMNS (GF_COLUMNS - EXPLANATION_INDENT)
-/* A stall from one trial, or with a larger error than this, is marked as rough. */
-#define FIRM_ERROR 0.15
+#define STALL_COLUMNS 5
 
 static void print_line(FILE *out, int indent, const char *text)
 {
@@ -65,17 +64,18 @@ static const char *or_dash(const char *text)
     return text ? text : "-";
 }
 
-static struct gf_brief stall_of(const struct gf_group *group)
+/* Returns the columns used. A stall from one trial, or with a large error, is marked as rough. */
+static int print_stall_and_bound(FILE *out, const struct gf_group *group)
 {
     const struct gf_stall_mean *stall = &group->stall;
-    if (!stall->kind || group->stall_coverage < 0.5)
-        return gf_text_percent(NAN);
-    bool is_rough = stall->error > FIRM_ERROR ||
+    bool is_rough = stall->error > GF_FIRM_STALL_ERROR ||
                     (stall->samples == 1 && gf_backend_is(stall->source, GF_BACKEND_REPEATS));
-    struct gf_brief brief;
-    snprintf(brief.text, sizeof(brief.text), "%s%.8s", is_rough ? "~" : "",
-             gf_text_percent(stall->ratio).text);
-    return brief;
+    struct gf_phrase cell = gf_phrase("-");
+    if (stall->kind && !(group->stall_coverage < 0.5))
+        cell = gf_phrase("%s%s", is_rough ? "~" : "",
+                         gf_text_at_least(stall->ratio, stall->untested).text);
+    fprintf(out, "%*s", gf_text_field(STALL_COLUMNS, cell.text), cell.text);
+    return STALL_COLUMNS + fprintf(out, "  %-8s ", or_dash(group->bound));
 }
 
 static struct gf_phrase short_name(const struct gf_report *report, const struct gf_group *group)
@@ -99,8 +99,8 @@ static void print_summary_line(FILE *out, const struct gf_report *report, size_t
                        gf_text_ns(section->gpu_ns).text, or_dash(frames->bound));
     if (report->groups[index].count) {
         const struct gf_group *top = report->groups[index].of;
-        used += fprintf(out, " %5s %5s  %-8s ", gf_text_percent(top->share).text,
-                        stall_of(top).text, or_dash(top->bound));
+        used += fprintf(out, " %5s ", gf_text_percent(top->share).text);
+        used += print_stall_and_bound(out, top);
         gf_text_print(out, short_name(report, top).text, GF_COLUMNS - used);
     } else {
         fputs("  none measured", out);
@@ -125,9 +125,9 @@ static void print_summary(FILE *out, const struct gf_report *report, const size_
 static int print_figures(FILE *out, const struct gf_report *report, const struct gf_group *group)
 {
     const char *sort = report->options->sort;
-    int used =
-        fprintf(out, "  %5s %9s %5s  %-8s ", gf_text_percent(group->share).text,
-                gf_text_ns(group->frame_ns).text, stall_of(group).text, or_dash(group->bound));
+    int used = fprintf(out, "  %5s %9s ", gf_text_percent(group->share).text,
+                       gf_text_ns(group->frame_ns).text);
+    used += print_stall_and_bound(out, group);
     if (gf_sort_names_counter(sort))
         used += fprintf(out, "%12s ", gf_text_count(group->sort_value).text);
     return used;
@@ -194,7 +194,10 @@ static void explain(FILE *out, const struct gf_report *report, const struct gf_g
     if (evidence.text[0] && group->row_count > 1)
         gf_phrase_add(&whose, "", "mostly %08" PRIx32 ":", group->rows[0]->id);
     gf_phrase_add(&whose, " ", "%s", evidence.text);
-    print_line(out, EXPLANATION_INDENT, whose.text);
+    if (group->section->context->splits_stalls)
+        gf_text_print_wrapped(out, gf_phrase("%*s", EXPLANATION_INDENT, "").text, whose.text);
+    else
+        print_line(out, EXPLANATION_INDENT, whose.text);
     if (report->options->by == GF_BY_DRAW)
         print_site(out, report, group->section, group->rows[0]->site);
 }

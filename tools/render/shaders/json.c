@@ -1,6 +1,7 @@
 /* --format json. It is printed a row at a time, so a large collection is never held twice. */
 #include <math.h>
 
+#include "tools/render/report/format.h"
 #include "tools/render/shaders/format.h"
 #include "tools/util/cli.h"
 
@@ -38,10 +39,11 @@ static struct json_object *program_json(const struct gf_catalog_program *program
     struct json_object *object = named_program(program);
     gf_json_add_number(object, "share", program->share);
     gf_json_add_ns(object, "gpu_ns", program->frame_ns);
-    if (!isnan(program->stall_ratio)) {
+    if (!isnan(program->stall.ratio)) {
         struct json_object *stall = gf_json_add(object, "memory_stall", gf_json_object());
-        gf_json_add_number(stall, "ratio", program->stall_ratio);
-        gf_json_add_text(stall, "kind", program->stall_kind);
+        gf_json_add_number(stall, "ratio", program->stall.ratio);
+        gf_json_add_text(stall, "kind", program->stall.kind);
+        gf_report_add_stall_parts(stall, &program->stall);
     }
     gf_json_add_ns(object, "compile_ns", program->compile_ns);
     gf_json_add_ns(object, "link_ns", program->link_ns);

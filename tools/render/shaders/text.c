@@ -73,10 +73,10 @@ static void print_binaries(FILE *out, const struct gf_catalog_program *program)
 static void print_program(FILE *out, const struct gf_catalog *catalog,
                           const struct gf_catalog_program *program)
 {
-    int used =
-        fprintf(out, "  %5s %9s %5s %9s %9s  ", gf_text_percent(program->share).text,
-                gf_text_ns(program->frame_ns).text, gf_text_percent(program->stall_ratio).text,
-                gf_text_ns(program->compile_ns).text, gf_text_ns(program->link_ns).text);
+    struct gf_brief stall = gf_text_at_least(program->stall.ratio, program->stall.untested);
+    int used = fprintf(out, "  %5s %9s %*s %9s %9s  ", gf_text_percent(program->share).text,
+                       gf_text_ns(program->frame_ns).text, gf_text_field(5, stall.text), stall.text,
+                       gf_text_ns(program->compile_ns).text, gf_text_ns(program->link_ns).text);
     print_name(out, used, program);
     size_t binary_count = 0;
     for (size_t i = 0; i < program->member_count; i++) {

@@ -110,7 +110,7 @@ class Section {
     const usual = stallOf(this.rowOf(span));
     const isPooled = report.trial_sources.includes(usual?.source);
     if (usual && (isPooled || !isMeasured(span.stall))) return { ...usual, isUsual: true };
-    return isMeasured(span.stall) ? { ratio: span.stall, kind: span.stall_kind } : null;
+    return isMeasured(span.stall) ? { ratio: span.stall, kind: span.stall_kind, lower_bound: span.lower_bound } : null;
   }
 
   /** By row: its median time in those timelines of a range that measured it alone. */

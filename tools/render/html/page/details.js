@@ -1,21 +1,27 @@
-// What is known of the chosen row: figures, stalls, textures, source lines and counters.
+// What is known of the chosen row: figures, stalls, textures, buffers, source lines and counters.
 "use strict";
 
 const factList = (pairs) => element("dl", { className: "facts" }, terms(pairs));
 const withoutPrefix = (name) => name?.replace(/^GL_/, "");
 const fileName = (path) => path.slice(path.lastIndexOf("/") + 1);
 
-/** Kinds of stall overlap, so each has a line and none are added. */
+const stallParts = ({ parts = {}, untested = [] }) => words.list([
+  ...Object.entries(parts).sort(([, a], [, b]) => b - a)
+    .map(([kind, ratio]) => `${kind} ${words.stall({ ratio, lower_bound: untested.includes(kind) })}`),
+  ...untested.filter((kind) => !Object.hasOwn(parts, kind)).map((kind) => `${kind} not tested`),
+]);
+
+/** Hardware's kinds of stall overlap, so each has a line and none are added. */
 function stallFacts({ stalls, memory_stall }) {
-  return (stalls ?? [memory_stall]).filter((stall) => isMeasured(stall?.ratio)).map((stall) => [
-    `${stall.kind} stalls`,
+  return (stalls ?? [memory_stall]).filter((stall) => isMeasured(stall?.ratio)).flatMap((stall) => [[
+    words.stallKind(stall),
     words.list([
-      words.list([words.percent(stall.ratio), stall.error >= 0.005 && `± ${words.percent(stall.error)}`], " "),
+      words.list([words.stall(stall), stall.error >= 0.005 && `± ${words.percent(stall.error)}`], " "),
       `from ${stall.source}`,
       stall.samples > 0 && words.plural(stall.samples, "sample"),
       stall.coverage < 0.995 && `measured on ${words.percent(stall.coverage)} of its time`,
     ]),
-  ]);
+  ], ["by kind", stallParts(stall)]]).filter(([, text]) => text);
 }
 
 function counterFacts({ metrics = {}, converted_counters = {}, counters = {}, overflow }, units) {
@@ -62,6 +68,9 @@ function textureItem({ target, width, height, depth, levels, format, min_filter,
     ])));
 }
 
+const bufferItem = ({ use, bytes, stride }) =>
+  element("li", {}, words.list([use, words.bytes(bytes), stride && `stride ${stride}`]));
+
 function callItem(call) {
   const hasLine = call.file && call.line;
   const path = (hasLine ? call.file : call.module) ?? "?";
@@ -96,6 +105,7 @@ function showDetails(section, row, chooseRow) {
     factList(rowFacts(row)),
     memberList(section, row.members ?? [], chooseRow),
     part("Textures", "", row.textures && element("ul", {}, row.textures.map(textureItem)), lack("none recorded")),
+    part("Buffers", "", row.buffers && element("ul", {}, row.buffers.map(bufferItem))),
     part("Counters", "per frame", counters.length > 0 && factList(counters), lack("not measured")),
     part("Called from", "", calls && element("ol", {}, calls.map(callItem)), lack("not recorded")));
 }

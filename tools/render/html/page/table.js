@@ -10,10 +10,11 @@ function shareCell(share, row) {
 }
 
 function stallCell(ratio, row) {
-  if (!isMeasured(ratio)) return null;
+  const stall = row.memory_stall;
+  if (!isMeasured(ratio)) return stall?.skipped && element("span", { className: "faint", title: stall.skipped }, "skipped");
   const swatch = element("span", { className: "swatch" });
   swatch.style.background = stallColour(ratio);
-  return element("span", { title: `${row.memory_stall.kind} stalls` }, swatch, words.percent(ratio));
+  return element("span", { title: words.list([words.stallKind(stall), stallParts(stall)], ": ") }, swatch, words.stall(stall));
 }
 
 /** What was not measured comes last, whichever way the rest is sorted. */

@@ -126,7 +126,9 @@ class Timeline {
     const stall = this.section.stallOfSpan(span);
     fill(byId("span-readout"), element("b", {}, element("bdi", {}, this.nameOf(span))), " · ", words.list([
       words.ns(span.gpu_ns) ?? "time not measured",
-      stall ? `${words.percent(stall.ratio)} ${stall.kind} stalls${stall.isUsual ? " over the run" : ""}` : "stalls not measured",
+      stall ? `${words.stall(stall)} ${words.stallKind(stall)}${stall.isUsual ? " over the run" : ""}`
+        : words.list(["stalls not measured", this.section.rowOf(span)?.memory_stall?.skipped], ": "),
+      stall && stallParts(stall),
       span.shared && "an equal part of a run's time",
       span.first_use && "first use, so a compile may be in it",
       span.trial && "after a trial, so it may be low",
@@ -163,6 +165,8 @@ class Timeline {
     const inner = width - (width > 3);
     pen.fillStyle = stall ? stallColour(stall.ratio) : width > 3 ? colours.unmeasured : colours.edge;
     pen.fillRect(left, top, inner, height);
+    pen.fillStyle = colours.unmeasured;
+    if (stall?.lower_bound) pen.fillRect(left, top, inner, height);
     if (!stall && width > 3) {
       Object.assign(pen, { strokeStyle: colours.edge, lineWidth: 1 });
       pen.strokeRect(left + 0.5, top + 0.5, inner - 1, height - 1);

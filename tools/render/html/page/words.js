@@ -27,6 +27,10 @@ const words = {
     return ratio > 0 && ratio < 0.005 ? "<1%" : `${(100 * ratio).toFixed(0)}%`;
   },
 
+  /** A lower bound never reads as "0%" or "<1%". */
+  stall: ({ ratio, lower_bound }) => (lower_bound ? `≥${(100 * ratio).toFixed(0)}%` : words.percent(ratio)),
+  stallKind: ({ kind, parts, lower_bound }) => `${parts || lower_bound ? "memory" : kind} stalls`,
+
   amount(value, unit) {
     const show = new Map([["bytes", words.bytes], ["ns", words.ns], ["ratio", words.percent]]);
     return (show.get(unit) ?? words.count)(value);
