@@ -438,7 +438,8 @@ def test_stalls_show_their_kinds_their_gaps_and_their_reasons(show):
             draw(2, 3 * MS, **split({"texture": 0}, ["framebuffer"])),
             draw(3, 2 * MS, memory_stall={"skipped": "it is a display list"})], "draw")
     page = show(log)
-    assert column(page, "stall") == ["≥80%", "≥0%", "skipped"]
+    assert column(page, "stall") == ["≥80%", "≥0%", "–"]
+    assert "Not measured: it is a display list" in page.each("#rows span", "it.title")
     facts = page.terms("#details")
     assert facts["memory stalls"] == "≥80%, from experiment, 2 samples"
     assert facts["by kind"] == "vertex 70%, texture 10%, buffer not tested"

@@ -110,7 +110,8 @@ def test_a_lower_bound_never_reads_as_zero(report):
 
 
 def test_long_evidence_is_wrapped_and_not_cut(report):
-    text = report.text(one_draw(*[split({"vertex": 0.5, "texture": 0.3}, ["buffer"], **INPUTS)] * 2))
+    line = split({"vertex": 0.5, "texture": 0.3}, ["buffer"], **INPUTS)
+    text = report.text(one_draw(line, line))
     assert "buffer stalls not tested" in " ".join(text.split())
     assert max(map(len, text.splitlines())) <= 100
 

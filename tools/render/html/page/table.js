@@ -11,7 +11,7 @@ function shareCell(share, row) {
 
 function stallCell(ratio, row) {
   const stall = row.memory_stall;
-  if (!isMeasured(ratio)) return stall?.skipped && element("span", { className: "faint", title: stall.skipped }, "skipped");
+  if (!isMeasured(ratio)) return stall?.skipped && element("span", { className: "faint", title: `Not measured: ${stall.skipped}` }, "–");
   const swatch = element("span", { className: "swatch" });
   swatch.style.background = stallColour(ratio);
   return element("span", { title: words.list([words.stallKind(stall), stallParts(stall)], ": ") }, swatch, words.stall(stall));
