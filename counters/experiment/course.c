@@ -13,6 +13,7 @@
 /* The part of its allowance that a trial may spend on making scratch memory. */
 #define SCRATCH_SHARE 0.4
 #define PROBE_CALLS 8
+#define BUSY_PIECE_NS (600.0 * GF_NS_PER_US)
 
 #define ADDRESS(name) &gf_##name##_variant,
 static const struct gf_variant *const variants[] = {GF_VARIANTS(ADDRESS)};
@@ -99,13 +100,26 @@ static bool passes_a_sample(struct gf_bench *bench)
     return !gf_gl_failed(gl) && samples > 0;
 }
 
+/* Pieces that fit in a cache are too short to tell, and a dispatch has no samples. */
+static bool keeps_gpu_busy(struct gf_bench *bench)
+{
+    struct gf_part part;
+    if (bench->real_ns <= GF_TINY_FLOORS * bench->floor_ns)
+        return false;
+    if (bench->busy_timings < 2 && gf_part_cut(&part, bench, GF_GEOMETRY, BUSY_PIECE_NS, 1)) {
+        gf_part_time(&part, 1);
+        gf_part_time(&part, 1);
+    }
+    return bench->busy_timings > 1;
+}
+
 /* On a driver that executes nothing, every time is that of the call, and would pass for geometry.
  */
 static bool is_executed(struct gf_course *course)
 {
     struct gf_bench *bench = &course->bench;
-    bool is_slow = bench->busy_timings > 1 && bench->real_ns > GF_TINY_FLOORS * bench->floor_ns;
-    course->habits->executes = course->habits->executes || is_slow || passes_a_sample(bench);
+    if (!course->habits->executes)
+        course->habits->executes = keeps_gpu_busy(bench) || passes_a_sample(bench);
     return course->habits->executes;
 }
 
@@ -186,6 +200,8 @@ static const char *run_half(struct gf_course *course, bool is_first)
         else if ((!is_first || !course->has_second_half) && !is_executed(course))
             problem = "it does no work that can be measured";
         gf_stand_ins_finish(&bench->stand_ins);
+        if (is_first && course->has_second_half && bench->scratch.changes_tests)
+            gf_scratch_reset(&bench->scratch);
     }
     gf_scratch_unbind(&bench->scratch);
     gf_copies_finish(&copies);

@@ -70,14 +70,23 @@ static void survey_depth(struct gf_scratch *scratch)
         scratch->formats[DEPTH] = gf_format_find(depth_format(buffer));
 }
 
+static int bytes_in(const struct gf_scratch *scratch, int slot)
+{
+    int bytes = scratch->formats[slot] ? scratch->formats[slot]->block_bytes : 0;
+    return (bytes % 3 ? bytes : bytes / 3 * 4) * GF_MAX(scratch->samples, 1);
+}
+
 const char *gf_scratch_survey(struct gf_scratch *scratch, const struct gf_device *device)
 {
     const struct gf_gl *gl = device->gl;
     *scratch = (struct gf_scratch){.gl = gl};
     if (!gl->has[GF_GL_FRAMEBUFFERS] || device->host->multiview)
         return NO_SCRATCH;
-    if (gl->CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
+    if (gl->CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
+        /* Having been asked, Mesa would check again in the next call, and tell the host. */
+        gl->Clear(0);
         return "its target is incomplete";
+    }
     struct gf_binding bound = {GL_RENDERBUFFER, gf_gl_integer(gl, GL_RENDERBUFFER_BINDING)};
     if (!gf_objects_can_rebind(device->host->objects, gl, bound))
         return GF_DELETED_ELSEWHERE;
@@ -93,10 +102,8 @@ const char *gf_scratch_survey(struct gf_scratch *scratch, const struct gf_device
         if (buffer.attachment && !(scratch->formats[i] = colour_format(buffer)))
             return NO_SCRATCH;
     }
-    for (size_t i = 0; i < GF_COUNT(scratch->formats); i++) {
-        int bytes = scratch->formats[i] ? scratch->formats[i]->block_bytes : 0;
-        scratch->pixel_bytes += (bytes % 3 ? bytes : bytes / 3 * 4) * GF_MAX(scratch->samples, 1);
-    }
+    for (int slot = 0; slot <= DEPTH; slot++)
+        scratch->pixel_bytes += bytes_in(scratch, slot);
     /* The failures so far are questions that the context did not know. */
     gf_gl_failed(gl);
     if (!scratch->area.width || !scratch->area.height)
@@ -109,7 +116,8 @@ static bool choose_band(struct gf_scratch *scratch, int64_t most_bytes, double p
 {
     struct gf_box area = scratch->area;
     GLint margin_x = keeps_origin ? area.x : 0, margin_y = keeps_origin ? area.y : 0;
-    int64_t row_bytes = (int64_t)(margin_x + area.width) * scratch->pixel_bytes;
+    int kept_bytes = scratch->changes_tests ? bytes_in(scratch, DEPTH) : 0;
+    int64_t row_bytes = (int64_t)(margin_x + area.width) * (scratch->pixel_bytes + kept_bytes);
     int64_t rows = most_bytes / row_bytes - margin_y;
     rows = rows >= area.height ? area.height : rows / ROWS_STEP * ROWS_STEP;
     if (rows <= 0)
@@ -122,13 +130,13 @@ static bool choose_band(struct gf_scratch *scratch, int64_t most_bytes, double p
     return true;
 }
 
-static void add_renderbuffer(struct gf_scratch *scratch, int slot)
+static void add_renderbuffer(const struct gf_scratch *scratch, int slot, GLuint *name)
 {
     const struct gf_gl *gl = scratch->gl;
     GLenum format = scratch->formats[slot]->internal_format;
     GLsizei width = scratch->band.x + scratch->band.width - scratch->shift_x;
     GLsizei height = scratch->band.y + scratch->band.height - scratch->shift_y;
-    GLuint *name = &scratch->renderbuffers[slot];
+    GLuint bound = gf_gl_integer(gl, GL_RENDERBUFFER_BINDING);
     gl->GenRenderbuffers(1, name);
     gl->BindRenderbuffer(GL_RENDERBUFFER, *name);
     if (scratch->samples)
@@ -136,6 +144,7 @@ static void add_renderbuffer(struct gf_scratch *scratch, int slot)
                                            height);
     else
         gl->RenderbufferStorage(GL_RENDERBUFFER, format, width, height);
+    gl->BindRenderbuffer(GL_RENDERBUFFER, bound);
 
     GLenum point = slot == DEPTH ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0 + slot;
     gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, point, GL_RENDERBUFFER, *name);
@@ -146,15 +155,13 @@ static void add_renderbuffer(struct gf_scratch *scratch, int slot)
 static void add_renderbuffers(struct gf_scratch *scratch)
 {
     const struct gf_gl *gl = scratch->gl;
-    GLuint bound = gf_gl_integer(gl, GL_RENDERBUFFER_BINDING);
     GLenum points[GF_COUNT(scratch->formats)] = {GL_NONE};
     for (int slot = 0; slot <= DEPTH; slot++) {
         if (scratch->formats[slot]) {
-            add_renderbuffer(scratch, slot);
+            add_renderbuffer(scratch, slot, &scratch->renderbuffers[slot]);
             points[slot] = GL_COLOR_ATTACHMENT0 + slot;
         }
     }
-    gl->BindRenderbuffer(GL_RENDERBUFFER, bound);
     if (gl->has[GF_GL_BLIT])
         gl->DrawBuffers(gf_target_draw_buffer_count(gl), points);
 }
@@ -181,6 +188,45 @@ static void shift_viewport(const struct gf_scratch *scratch, GLint by_x, GLint b
         gl->Viewport((GLint)view[0] - by_x, (GLint)view[1] - by_y, view[2], view[3]);
 }
 
+/* Into the bound framebuffer, from one in which the band's corner is at `x` and `y`. */
+static bool copy_tested_buffers(const struct gf_scratch *scratch, GLuint source, GLint x, GLint y)
+{
+    const struct gf_gl *gl = scratch->gl;
+    struct gf_box to = scratch->band;
+    if (!gl->has[GF_GL_BLIT] || (gl->is_es && scratch->samples))
+        return false;
+    to.x -= scratch->shift_x;
+    to.y -= scratch->shift_y;
+    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, source);
+    gl->BlitFramebuffer(x, y, x + to.width, y + to.height, to.x, to.y, to.x + to.width,
+                        to.y + to.height, scratch->tested_buffers, GL_NEAREST);
+    return !gf_gl_failed(gl);
+}
+
+/* Cleared buffers hide less. If that matters, the trial is too unlike the real draw to be used. */
+static void fill_tested_buffers(const struct gf_scratch *scratch, GLuint source, GLint x, GLint y)
+{
+    const struct gf_gl *gl = scratch->gl;
+    set_scissor(gl, false, scratch->scissor);
+    if (copy_tested_buffers(scratch, source, x, y))
+        return;
+    GLboolean writes_depth = gf_gl_integer(gl, GL_DEPTH_WRITEMASK);
+    gl->DepthMask(GL_TRUE);
+    gl->Clear(scratch->tested_buffers);
+    gl->DepthMask(writes_depth);
+}
+
+/* After the real draw, the host's depth would hide all of a repeat. */
+static void keep_tested_buffers(struct gf_scratch *scratch)
+{
+    const struct gf_gl *gl = scratch->gl;
+    gl->GenFramebuffers(1, &scratch->kept_framebuffer);
+    gl->BindFramebuffer(GL_FRAMEBUFFER, scratch->kept_framebuffer);
+    add_renderbuffer(scratch, DEPTH, &scratch->kept_renderbuffer);
+    fill_tested_buffers(scratch, scratch->framebuffers.draw, scratch->band.x, scratch->band.y);
+    gl->BindFramebuffer(GL_FRAMEBUFFER, scratch->framebuffer);
+}
+
 const char *gf_scratch_create(struct gf_scratch *scratch, int64_t most_bytes, double place,
                               bool keeps_origin)
 {
@@ -196,6 +242,8 @@ const char *gf_scratch_create(struct gf_scratch *scratch, int64_t most_bytes, do
     /* New memory is slow at first touch, which must not fall in a timed draw. */
     set_scissor(gl, false, scratch->scissor);
     gl->Clear(GL_COLOR_BUFFER_BIT);
+    if (scratch->changes_tests && gl->has[GF_GL_BLIT])
+        keep_tested_buffers(scratch);
     gf_scratch_reset(scratch);
     return NULL;
 }
@@ -226,32 +274,14 @@ void gf_scratch_scissor(const struct gf_scratch *scratch, struct gf_box box)
         set_scissor(scratch->gl, true, shifted);
 }
 
-static bool copy_tested_buffers(const struct gf_scratch *scratch)
-{
-    const struct gf_gl *gl = scratch->gl;
-    struct gf_box from = scratch->band;
-    GLint x = from.x - scratch->shift_x, y = from.y - scratch->shift_y;
-    if (!gl->has[GF_GL_BLIT] || (gl->is_es && scratch->samples))
-        return false;
-    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, scratch->framebuffers.draw);
-    gl->BlitFramebuffer(from.x, from.y, from.x + from.width, from.y + from.height, x, y,
-                        x + from.width, y + from.height, scratch->tested_buffers, GL_NEAREST);
-    return !gf_gl_failed(gl);
-}
-
-/* Cleared buffers hide less. If that matters, the trial is too unlike the real draw to be used. */
 void gf_scratch_reset(const struct gf_scratch *scratch)
 {
-    const struct gf_gl *gl = scratch->gl;
-    if (!scratch->tested_buffers)
-        return;
-    set_scissor(gl, false, scratch->scissor);
-    if (copy_tested_buffers(scratch))
-        return;
-    GLboolean writes_depth = gf_gl_integer(gl, GL_DEPTH_WRITEMASK);
-    gl->DepthMask(GL_TRUE);
-    gl->Clear(scratch->tested_buffers);
-    gl->DepthMask(writes_depth);
+    struct gf_box band = scratch->band;
+    if (scratch->kept_framebuffer)
+        fill_tested_buffers(scratch, scratch->kept_framebuffer, band.x - scratch->shift_x,
+                            band.y - scratch->shift_y);
+    else if (scratch->tested_buffers)
+        fill_tested_buffers(scratch, scratch->framebuffers.draw, band.x, band.y);
 }
 
 void gf_scratch_destroy(struct gf_scratch *scratch)
@@ -260,5 +290,7 @@ void gf_scratch_destroy(struct gf_scratch *scratch)
         return;
     scratch->gl->DeleteFramebuffers(1, &scratch->framebuffer);
     scratch->gl->DeleteRenderbuffers(GF_COUNT(scratch->renderbuffers), scratch->renderbuffers);
+    scratch->gl->DeleteFramebuffers(1, &scratch->kept_framebuffer);
+    scratch->gl->DeleteRenderbuffers(1, &scratch->kept_renderbuffer);
     scratch->framebuffer = 0;
 }

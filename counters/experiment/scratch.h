@@ -32,6 +32,8 @@ struct gf_scratch {
     GLbitfield tested_buffers;
     GLint samples;
     GLuint framebuffer;
+    /* Depth and stencil from before the real draw, if that changes them. */
+    GLuint kept_framebuffer, kept_renderbuffer;
 };
 
 /* Looks at the host's target. Like the next, it returns why there can be no scratch, or NULL. */
@@ -48,6 +50,6 @@ const char *gf_scratch_create(struct gf_scratch *scratch, int64_t most_bytes, do
 void gf_scratch_bind(const struct gf_scratch *scratch);
 void gf_scratch_unbind(const struct gf_scratch *scratch);
 void gf_scratch_scissor(const struct gf_scratch *scratch, struct gf_box box);
-/* Takes depth and stencil from the host's target again. */
+/* Makes depth and stencil what the host's were before the real draw. */
 void gf_scratch_reset(const struct gf_scratch *scratch);
 void gf_scratch_destroy(struct gf_scratch *scratch);
