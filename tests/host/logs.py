@@ -9,7 +9,7 @@ def draws_per_frame(run, end="swap"):
 
 def outcome(draw):
     times, reason = draw.get("experiment", {}), draw.get("memory_stall", {}).get("skipped")
-    if "as_is_ns" in times and "cached_ns" in times and not reason:
+    if "as_is_ns" in times and not reason:
         return "tried"
     if times:
         return f"geometry only: {reason}"

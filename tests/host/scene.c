@@ -31,7 +31,8 @@ static void begin_context(void)
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_STENCIL_TEST);
     glStencilOp(GL_INCR, GL_INCR, GL_INCR);
-    glClearColor(0.1F, 0.3F, 0.6F, 0.8F);
+    /* Softpipe would round any other colour when a trial flushes, and not otherwise. */
+    glClearColor(0, 0, 1, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
 }
 

@@ -162,6 +162,7 @@ static void incomplete_target(void)
 static void draw_after_deleting_target(void)
 {
     framebuffer = test_framebuffer(GL_RGBA16F, SCENE_SIZE, SCENE_SIZE, 0, NULL);
+    glClear(GL_DEPTH_BUFFER_BIT);
     scene_draw();
     glDeleteFramebuffers(1, &framebuffer);
     scene_draw();

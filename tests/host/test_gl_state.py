@@ -54,13 +54,13 @@ def geometry_only(word):
 TRIED = ["tried"]
 LEFT_ALONE = []
 BEGIN = skipped("glBegin")
-DELETED = geometry_only("deleted")
 IN_QUERY = skipped("query")
 LIST = skipped("display list")
-NO_SCRATCH = skipped("cannot be blended")
+# A first trial cannot cut a draw into pieces, so it needs stand-ins, and it needs a sample to pass.
+NO_STAND_IN = geometry_only("not been timed")
+NO_SAMPLE = skipped("no work")
 REJECTED = skipped("rejected")
-TWO_SIDED = skipped("two_side")
-WRITES = skipped("write")
+ATOMICS = skipped("atomics")
 
 
 @dataclass
@@ -87,18 +87,18 @@ CASES = [
     Case("targets two_attachments", "gles", TRIED, RGBA8),
     Case("targets two_attachments", "core", TRIED, RGBA32F),
     Case("targets depth_only_target", "core", TRIED),
-    Case("targets incomplete_target", "core", REJECTED),
+    Case("targets incomplete_target", "core", skipped("incomplete")),
     Case("targets deleted_target", "gles", TRIED, draws=[2] * 3),
     Case("targets logic_operation", "core", TRIED),
     Case("targets blend_constant", "core gles2", TRIED),
     Case("targets unclamped_blend_constant", "gl core", TRIED, draws=[2] * 3),
-    Case("targets old_indexed_blending", "gl2.1", NO_SCRATCH),
-    Case("targets advanced_blending", "gles", skipped("advanced blend")),
+    Case("targets old_indexed_blending", "gl2.1", TRIED),
+    Case("targets advanced_blending", "gles", TRIED),
     Case("targets dual_source_blending", "core", TRIED),
     Case("targets framebuffer_fetch", "gles", TRIED),
     Case("targets scissor_array", "core", TRIED, 0),
     Case("targets scissor_array", "core", TRIED, 1),
-    Case("targets rasterizer_discard", "core", TRIED),
+    Case("targets rasterizer_discard", "core", NO_SAMPLE, later=TRIED),
     Case("targets target_is_texture", "core", TRIED),
     Case("textures mipmaps", "core gles3.0 no_error", TRIED),
     Case("textures incomplete_texture", "core gles2 no_error", TRIED),
@@ -112,29 +112,29 @@ CASES = [
     Case("textures rectangle", "core", TRIED),
     Case("textures shadow_map", "gles", TRIED),
     Case("textures integer_texture", "core", TRIED),
-    Case("textures buffer_texture", "core", geometry_only("buffer")),
-    Case("textures egl_image", "gles", geometry_only("external"), EXTERNAL),
-    Case("textures egl_image", "gles2", geometry_only("size"), TEXTURE_2D),
+    Case("textures buffer_texture", "core", NO_STAND_IN, later=TRIED),
+    Case("textures egl_image", "gles", NO_STAND_IN, EXTERNAL, later=TRIED),
+    Case("textures egl_image", "gles2", NO_STAND_IN, TEXTURE_2D, later=TRIED),
     Case("textures sampler_objects", "core", TRIED),
     Case("textures unpack_state", "gles", TRIED),
     Case("textures compressed_unpack_state", "core", TRIED),
-    Case("textures texture_deleted_elsewhere", "core gles", DELETED),
-    Case("textures texture_name_reused_elsewhere", "gl", DELETED),
-    Case("textures sampler_deleted_elsewhere", "core", DELETED),
-    Case("textures buffer_deleted_elsewhere", "core", DELETED),
-    Case("textures query_buffer_deleted_elsewhere", "core", TRIED, draws=[300] * 3),
-    Case("textures renderbuffer_deleted_elsewhere", "core", NO_SCRATCH),
-    Case("shaders storage_buffer", "core", WRITES),
-    Case("shaders storage_in_vertex_shader", "core", WRITES),
-    Case("shaders atomic_counter", "core", WRITES),
-    Case("shaders image_store", "core", WRITES),
-    Case("shaders storage_in_pipeline", "core", WRITES),
-    Case("shaders relinked_with_storage", "core", TRIED + WRITES, draws=[2, 1, 1]),
-    Case("shaders binary_with_storage", "core", TRIED + WRITES, draws=[2, 1, 1]),
+    Case("textures texture_deleted_elsewhere", "core gles", NO_STAND_IN, later=TRIED),
+    Case("textures texture_name_reused_elsewhere", "gl", NO_STAND_IN, later=TRIED),
+    Case("textures sampler_deleted_elsewhere", "core", NO_STAND_IN, later=TRIED),
+    Case("textures buffer_deleted_elsewhere", "core", NO_STAND_IN, later=TRIED),
+    Case("textures query_buffer_deleted_elsewhere", "core", NO_SAMPLE, draws=[300] * 3),
+    Case("textures renderbuffer_deleted_elsewhere", "core", skipped("deleted")),
+    Case("shaders storage_buffer", "core", ATOMICS),
+    Case("shaders storage_in_vertex_shader", "core", ATOMICS),
+    Case("shaders atomic_counter", "core", ATOMICS),
+    Case("shaders image_store", "core", ATOMICS),
+    Case("shaders storage_in_pipeline", "core", ATOMICS),
+    Case("shaders relinked_with_storage", "core", TRIED + ATOMICS, draws=[2, 1, 1]),
+    Case("shaders binary_with_storage", "core", TRIED + skipped("binary"), draws=[2, 1, 1]),
     Case("shaders failed_relink_with_storage", "core", skipped("link")),
     Case("shaders deleted_program", "gles", TRIED),
     Case("shaders subroutine", "core", TRIED),
-    Case("shaders compute", "core", skipped("compute")),
+    Case("shaders compute", "core", ATOMICS),
     Case("shaders transform_feedback", "gles", skipped("transform feedback"), 0, [3] * 3),
     Case("shaders transform_feedback", "core", skipped("transform feedback"), 1, [3] * 3),
     Case("shaders every_kind_of_draw", "core", TRIED, draws=[9] * 3),
@@ -152,7 +152,7 @@ CASES = [
     Case("queries deleted_active_query", "core", TRIED),
     Case("queries query_in_lists", "gl", LIST + IN_QUERY + LIST, SAMPLES_PASSED, [3] * 3),
     Case("queries query_buffer", "core", TRIED),
-    Case("queries conditional_render", "core", TRIED),
+    Case("queries conditional_render", "core", NO_SAMPLE, later=TRIED),
     Case("queries picked_query_names", "gl", TRIED, draws=[1, 64, 64, 64], later=IN_QUERY),
     Case("queries picked_timestamp_names", "gl", TRIED, draws=[1] * 4),
     Case("queries picked_object_names", "gl gles", TRIED, draws=[1] * 4),
@@ -175,9 +175,9 @@ CASES = [
     Case("legacy feedback_and_selection", "gl", skipped("selection"), draws=[2] * 3),
     Case("legacy raster_operations", "gl", skipped("kind of call"), draws=None),
     Case("legacy assembly_program", "gl", skipped("assembly")),
-    Case("legacy two_sided_stencil", "gl", TWO_SIDED, FRONT),
-    Case("legacy two_sided_stencil", "gl", TWO_SIDED, BACK),
-    Case("legacy back_stencil_face_is_active", "gl", TWO_SIDED),
+    Case("legacy two_sided_stencil", "gl", TRIED, FRONT),
+    Case("legacy two_sided_stencil", "gl", TRIED, BACK),
+    Case("legacy back_stencil_face_is_active", "gl", TRIED),
     Case("legacy pixel_transfer", "gl", TRIED),
 ]
 

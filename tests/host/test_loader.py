@@ -130,7 +130,7 @@ def test_no_gl_exports_are_only_hooks():
     rows = [row.split() for row in read_elf("--dyn-syms").splitlines() if re.match(r" *\d+:", row)]
     exports = {row[-1]: row[3] for row in rows if row[4] != "LOCAL" and "UND" not in row}
     assert {"dlsym", "glDrawArrays", "eglSwapBuffers", "glXSwapBuffers"} <= exports.keys()
-    assert [name for name in exports if not re.fullmatch(r"dlsym|e?gl[A-Z]\w+", name)] == []
+    assert [name for name in exports if not re.fullmatch(r"dlsym|exit|e?gl[A-Z]\w+", name)] == []
     assert set(exports.values()) == {"FUNC"}
 
 

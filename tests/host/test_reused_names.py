@@ -11,7 +11,7 @@ OLDER = ["replaced_twice", "bound_to_another_unit", "bound_in_a_list", "reused_f
 def draws_of(unnoticed, scenario):
     # Mesa tells a texture's target only in a core profile.
     context = "core,debug" if scenario == "bound_by_unit" else "gl,debug"
-    runs = unnoticed("host/reused_names", scenario, TEST_CONTEXT=context)
+    runs = unnoticed("host/reused_names", scenario, fake_times=True, TEST_CONTEXT=context)
     assert runs.bare.returncode == 0 and len(runs.detailed.of("draw")) == 3
     return runs.detailed.of("draw")
 
@@ -25,6 +25,6 @@ def test_a_binding_newer_than_the_deletion_is_replaced_in_a_trial(unnoticed, sce
 
 @pytest.mark.parametrize("scenario", OLDER)
 def test_a_binding_older_than_the_deletion_is_left_alone(unnoticed, scenario):
+    """Only a stand-in can give a figure in a first trial, as that has no time to cut by."""
     draws = draws_of(unnoticed, scenario)
-    assert "another context has deleted" in draws[0]["memory_stall"]["skipped"]
-    assert not any("cached_ns" in draw.get("experiment", {}) for draw in draws)
+    assert "cached_ns" not in draws[0]["experiment"]

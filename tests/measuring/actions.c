@@ -29,6 +29,12 @@ static void draw_elsewhere(struct step *step)
     test_draw_quad();
 }
 
+/* dispatch=COLUMNS,ROWS */
+static void dispatch(struct step *step)
+{
+    glDispatchCompute(step->numbers[0], step->numbers[1], 1);
+}
+
 /* viewport=WIDTH,HEIGHT */
 static void viewport(struct step *step)
 {
@@ -115,11 +121,19 @@ static void print(struct step *step)
 }
 
 const struct action frame_actions[] = {
-    {"call", call_by_name}, {"control", control},
-    {"draw", draw},         {"draw_elsewhere", draw_elsewhere},
-    {"fence", fence},       {"print", print},
-    {"push", push},         {"scissor", scissor},
-    {"sleep", sleep_ms},    {"spin", spin_ms},
-    {"surface", surface},   {"swap", swap},
-    {"viewport", viewport}, {NULL},
+    {"call", call_by_name},
+    {"control", control},
+    {"dispatch", dispatch},
+    {"draw", draw},
+    {"draw_elsewhere", draw_elsewhere},
+    {"fence", fence},
+    {"print", print},
+    {"push", push},
+    {"scissor", scissor},
+    {"sleep", sleep_ms},
+    {"spin", spin_ms},
+    {"surface", surface},
+    {"swap", swap},
+    {"viewport", viewport},
+    {NULL},
 };

@@ -104,12 +104,44 @@ static void multiview(struct step *step)
         attach(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture_create(&views), 0, 0, views.depth);
 }
 
-/* buffer=TARGET: binds one, also at index 0. */
+/* buffer=TARGET[,BYTES[,INDEX]]: binds one, also at that index. */
 static void buffer(struct step *step)
 {
     if (!step->object)
-        step->object = bind_new_buffer(step->numbers[0], BUFFER_BYTES, NULL);
-    glBindBufferBase(step->numbers[0], 0, step->object);
+        step->object =
+            bind_new_buffer(step->numbers[0], GF_MAX(step->numbers[1], BUFFER_BYTES), NULL);
+    glBindBufferBase(step->numbers[0], step->numbers[2], step->object);
+}
+
+/* stride=BYTES: takes the vertices from a buffer of zeros, this far apart. */
+static void stride(struct step *step)
+{
+    size_t size = VERTEX_COUNT * step->numbers[0];
+
+    if (!step->object) {
+        void *zeros = calloc(1, size);
+
+        step->object = bind_new_buffer(GL_ARRAY_BUFFER, size, zeros);
+        free(zeros);
+    }
+    glBindBuffer(GL_ARRAY_BUFFER, step->object);
+    glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, step->numbers[0], NULL);
+}
+
+/* attachments=COUNT: draws to that many, each of them the framebuffer's first texture. */
+static void attachments(struct step *step)
+{
+    GLenum points[8];
+    GLint name = 0;
+
+    glGetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
+                                          GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME, &name);
+    TEST_REQUIRE(step->numbers[0] <= (long)GF_COUNT(points));
+    for (int i = 0; i < step->numbers[0]; i++) {
+        points[i] = GL_COLOR_ATTACHMENT0 + i;
+        glFramebufferTexture2D(GL_FRAMEBUFFER, points[i], GL_TEXTURE_2D, name, 0);
+    }
+    glDrawBuffers(step->numbers[0], points);
 }
 
 /* map=TARGET */
@@ -228,6 +260,7 @@ static void wait_for_query(struct step *step)
 }
 
 const struct action object_actions[] = {
+    {"attachments", attachments},
     {"begin_query", begin_query},
     {"break_link", break_link},
     {"buffer", buffer},
@@ -245,6 +278,7 @@ const struct action object_actions[] = {
     {"program", program},
     {"reload", reload},
     {"select", select_mode},
+    {"stride", stride},
     {"texture", texture},
     {"upload", upload},
     {"wait_for_query", wait_for_query},

@@ -1,10 +1,17 @@
-"""A draw that waits for its texture 80% of the time is found to, and its twin is not."""
+"""A draw that waits for memory is found to, with the right kind and ratio, and its twin is not."""
 
 import re
+from dataclasses import dataclass, field
+from statistics import median
 
 import pytest
-from faking import CACHED_SIZE, FLOOR_NS, GPUS, draw_ns
-from playing import ALL, APIS, PLAYER, TEXTURED, grouped, labelled, report, texture
+from faking import CACHED_SIZE, FLOOR_NS, GPUS, IMMEDIATE, MS, NATIVE, draw_ns
+from playing import (ALL, APIS, GL_SHADER_STORAGE_BUFFER, PLAIN, PLAYER, TEXTURED, framebuffer,
+                     grouped, labelled, report, texture)
+
+GL_DEPTH_TEST = 0x0B71
+GL_RGBA32F = 0x8814
+GL_RASTERIZER_DISCARD = 0x8C89
 
 PIXELS = 500 * 400
 # The two take the same time. The twin's texture needs a stand-in too, but fits in the cache.
@@ -12,65 +19,59 @@ SCENE = [TEXTURED,
          texture(512), "viewport=500,400", *labelled("stalled"),
          texture(CACHED_SIZE), "viewport=1000,1000", *labelled("twin"),
          "swap"]
-TIMES_NS = {
-    "stalled": {"as_is_ns": draw_ns(pixels=PIXELS, misses=True),
-                "cached_ns": draw_ns(pixels=PIXELS),
-                "geometry_ns": draw_ns(pixels=1, misses=True)},
-    "twin": {"as_is_ns": draw_ns(pixels=5 * PIXELS),
-             "cached_ns": draw_ns(pixels=5 * PIXELS),
-             "geometry_ns": draw_ns(pixels=1)},
-}
-# Ratios are written to four places.
-ROUNDING = 1e-4
+# Whatever misses the cache takes 50 ns in place of 10.
+RATIOS = {"stalled": 0.8, "twin": 0}
+# A trial is of a part, which holds more than its share of the cost of calls.
+TOLERANCE = 0.02
+MEMORY = {"FAKE_GPU_MEMORY": "1"}
 
 each_gpu = pytest.mark.parametrize("gpu", GPUS)
 
 
-def trial_ns(label, gpu):
-    return {key: ns + FLOOR_NS[gpu] for key, ns in TIMES_NS[label].items()}
+def with_ratios(run):
+    return [draw for draw in run.of("draw") if "ratio" in draw.get("memory_stall", {})]
 
 
-def ratio(label, gpu):
-    times = trial_ns(label, gpu)
-    return pytest.approx(1 - times["cached_ns"] / times["as_is_ns"], abs=ROUNDING)
+def near(ratio):
+    return pytest.approx(ratio, abs=TOLERANCE)
 
 
-def assert_logged(run, gpu):
-    tried = grouped([draw for draw in run.of("draw") if "experiment" in draw], "label")
-    assert tried.keys() == TIMES_NS.keys()
+def assert_logged(run):
+    tried = grouped(with_ratios(run), "label")
+    assert tried.keys() == RATIOS.keys()
     for label, draws in tried.items():
         for draw in draws:
-            assert draw["experiment"] == trial_ns(label, gpu)
-            assert draw["gpu_ns"] == draw["experiment"]["as_is_ns"]
             stall = draw["memory_stall"]
-            assert (stall["kind"], stall["source"]) == ("texture", "experiment")
-            assert stall["ratio"] == ratio(label, gpu)
+            assert stall["source"] == "experiment"
+            assert stall["ratio"] == stall["parts"]["texture"] == near(RATIOS[label])
             assert stall["ns"] == pytest.approx(stall["ratio"] * draw["gpu_ns"],
-                                                abs=ROUNDING * draw["gpu_ns"])
+                                                abs=1e-4 * draw["gpu_ns"])
+            if "experiment" in draw:
+                assert draw["experiment"]["as_is_ns"] == pytest.approx(draw["gpu_ns"], TOLERANCE)
+    assert {draw["memory_stall"]["kind"] for draw in tried["stalled"]} == {"texture"}
 
 
-def assert_reported(gpuframe, run, gpu):
+def assert_reported(gpuframe, run):
     rows = report(gpuframe, run)["rows"]
-    assert {row["label"]: row["memory_stall"]["ratio"] for row in rows} == {
-        label: ratio(label, gpu) for label in TIMES_NS}
-    assert [row["share"] for row in rows] == pytest.approx([0.5, 0.5], abs=ROUNDING)
+    assert {row["label"]: row["memory_stall"]["ratio"] for row in rows} == near(RATIOS)
+    assert [row["share"] for row in rows] == pytest.approx([0.5, 0.5], abs=1e-4)
     text = gpuframe("report", run.path).stdout
-    assert re.search(r" 80% .*stalled", text) and re.search(r" 0% .*twin", text), text
+    assert re.search(r"\b(79|80)% .*stalled", text) and re.search(r"\b0% .*twin", text), text
 
 
 @each_gpu
 @pytest.mark.parametrize("api", APIS)
 def test_a_stall_is_found_and_its_twin_has_none(record, gpuframe, gpu, api):
     run = record(PLAYER, 8, *SCENE, **ALL, **GPUS[gpu], **APIS[api])
-    assert_logged(run, gpu)
-    assert_reported(gpuframe, run, gpu)
+    assert_logged(run)
+    assert_reported(gpuframe, run)
 
 
 @each_gpu
 def test_by_default_a_short_run_finds_the_stall(record, gpuframe, gpu):
     run = record(PLAYER, 30, *SCENE, **GPUS[gpu])
-    assert_logged(run, gpu)
-    assert_reported(gpuframe, run, gpu)
+    assert_logged(run)
+    assert_reported(gpuframe, run)
 
 
 @each_gpu
@@ -78,5 +79,137 @@ def test_a_trial_keeps_the_programs_scissor(record, gpu):
     run = record(PLAYER, 1, TEXTURED, texture(512), "viewport=500,400", "scissor=50,40", "draw",
                  "swap", **ALL, **GPUS[gpu])
     draw, = run.of("draw")
-    assert draw["experiment"]["as_is_ns"] == draw["gpu_ns"] == (
-        draw_ns(pixels=50 * 40, misses=True) + FLOOR_NS[gpu])
+    assert draw["gpu_ns"] == draw_ns(pixels=50 * 40, misses=True) + FLOOR_NS[gpu]
+    assert draw["experiment"]["as_is_ns"] == pytest.approx(draw["gpu_ns"], TOLERANCE)
+
+
+def storage(size):
+    return f"buffer={GL_SHADER_STORAGE_BUFFER},{size}"
+
+
+TABLE = "layout(binding = 0) readonly buffer Table { vec4 table[]; };"
+FETCHING = "program=uniform sampler2D image; void main() { color = texelFetch(image, ivec2(0), 0); }"
+READING = (f"program=#version 430\n{TABLE} in vec2 uv; out vec4 color;"
+           "void main() { color = table[int(uv.x)]; }")
+GATHERING = (f"compute=#version 430\n{TABLE} layout(local_size_x = 8) in;"
+             "layout(binding = 1) buffer Sum { vec4 sum; }; void main() { sum = table[0]; }")
+COPYING = ("compute=#version 430\nlayout(binding = 0) buffer Table { vec4 table[]; };"
+           "layout(local_size_x = 8) in; void main() { table[1] = table[0]; }")
+LARGE = "viewport=400,300"
+
+
+@dataclass
+class Stall:
+    kind: str
+    slow: list
+    twin: list
+    rest: list = field(default_factory=lambda: ["draw"])
+    settings: dict = field(default_factory=dict)
+
+
+# The twins are large enough to be tried as well, and yet stay in the cache.
+STALLS = {
+    "fetched texture": Stall("texture", [texture(512)], [texture(CACHED_SIZE)],
+                             [FETCHING, LARGE, "draw"]),
+    "vertices": Stall("vertex", ["stride=64"], ["stride=8"], [PLAIN, "viewport=1,1", "draw=30000"]),
+    "storage buffer": Stall("buffer", [storage(1 << 20)], [storage(1 << 16)],
+                            [READING, LARGE, "draw"]),
+    "dispatch": Stall("buffer", [storage(1 << 20)], [storage(1 << 16)],
+                      [GATHERING, f"buffer={GL_SHADER_STORAGE_BUFFER},0,1", "dispatch=200,50"]),
+    "target": Stall("framebuffer", [framebuffer(400, 300, 0, GL_RGBA32F)], [framebuffer(400, 300)]),
+    "layers": Stall("texture", [texture(512)], [texture(CACHED_SIZE)],
+                    [TEXTURED, LARGE, f"enable={GL_DEPTH_TEST}", "draw=40"],
+                    {"FAKE_GPU_MESH": "4"}),
+}
+
+
+@each_gpu
+@pytest.mark.parametrize("name", STALLS)
+@pytest.mark.parametrize("is_twin", [False, True], ids=["slow", "twin"])
+def test_each_kind_of_stall_has_its_ratio(record, gpu, name, is_twin):
+    case = STALLS[name]
+    run = record(PLAYER, 24, *(case.twin if is_twin else case.slow), *case.rest, "swap",
+                 **GPUS[gpu], **MEMORY, **case.settings)
+    draw = with_ratios(run)[-1]
+    stall = draw["memory_stall"]
+    # On a tiler the draw's time holds the wait for it, which is no stall.
+    ratio = 0 if is_twin else 0.8 * (1 - FLOOR_NS[gpu] / draw["gpu_ns"])
+    assert stall["ratio"] == near(ratio)
+    assert stall["parts"] == near({**dict.fromkeys(stall["parts"], 0), case.kind: ratio})
+    assert is_twin or stall["kind"] == case.kind
+    assert "untested" not in stall
+
+
+@pytest.mark.parametrize("steps, kind", [
+    ([framebuffer(400, 300, 0, GL_RGBA32F), FETCHING, texture(512), "draw"], "framebuffer"),
+    ([COPYING, storage(1 << 20), "dispatch=200,50"], "buffer"),
+], ids=["a target beside a texture", "a buffer that had to be copied"])
+def test_a_kind_that_had_no_trial_is_listed(record, steps, kind):
+    run = record(PLAYER, 24, *steps, "swap", **IMMEDIATE, **MEMORY)
+    assert {tuple(draw["memory_stall"]["untested"]) for draw in with_ratios(run)} == {(kind,)}
+
+
+def reasons(run):
+    return {draw["memory_stall"]["skipped"] for draw in run.of("draw") if "memory_stall" in draw}
+
+
+@each_gpu
+@pytest.mark.parametrize("fault, word", [("slow", "more"), ("quick", "less")])
+def test_a_repeat_that_is_not_like_the_draw_gives_no_ratio(record, gpu, fault, word):
+    run = record(PLAYER, 24, TEXTURED, texture(512), LARGE, "draw", "swap", **GPUS[gpu],
+                 FAKE_GPU_FAULT=fault)
+    assert not with_ratios(run)
+    assert reasons(run) == {f"the repeated draw did {word} work than the real one"}
+
+
+def test_load_that_looks_like_a_stall_gives_no_verdict(record):
+    run = record(PLAYER, 24, TEXTURED, texture(CACHED_SIZE), LARGE, "draw", "swap", **NATIVE,
+                 FAKE_GPU_FAULT="load")
+    assert with_ratios(run)
+    for draw in with_ratios(run):
+        assert "cached_ns" not in draw["experiment"]
+        assert draw["memory_stall"]["untested"] == ["texture"]
+        assert draw["memory_stall"]["ratio"] == near(0)
+
+
+@each_gpu
+@pytest.mark.parametrize("detail", ["auto", "all"])
+def test_a_driver_that_executes_nothing_gives_no_stall_or_bound(record, gpuframe, gpu, detail):
+    run = record(PLAYER, 24, *SCENE[:-1], PLAIN, "stride=64", "draw=30000", "stride=8", "swap",
+                 **GPUS[gpu], **MEMORY, FAKE_GPU_FAULT="idle", GPUFRAME_DETAIL=detail)
+    assert run.of("draw") and not with_ratios(run)
+    assert not any("experiment" in draw for draw in run.of("draw"))
+    rows = report(gpuframe, run)["rows"]
+    assert rows and not any(row.get("bound") for row in rows)
+
+
+def assert_trials_are_brief(run):
+    lengths_ns = [frame["wall_ns"] for frame in run.of("frame")]
+    tried = {draw["frame"] for draw in run.of("draw") if "experiment" in draw}
+    assert tried
+    assert max(lengths_ns[frame] for frame in tried) <= 2 * median(lengths_ns) + 8 * MS
+
+
+# The real driver then draws nothing, which the fake does not notice.
+UNDRAWN = f"enable={GL_RASTERIZER_DISCARD}"
+
+
+@each_gpu
+@pytest.mark.parametrize("steps", [
+    [TEXTURED, texture(512), "viewport=1000,1000", f"enable={GL_DEPTH_TEST}", "draw=400"],
+    [FETCHING, texture(512), "viewport=2000,2000", "draw"],
+    [PLAIN, "stride=64", "viewport=1,1", "draw=30000,20"],
+], ids=["a hundred layers", "one long draw", "many draws"])
+def test_no_trial_makes_a_frame_much_longer(record, gpu, steps):
+    mesh = {"FAKE_GPU_MESH": "4"} if "draw=400" in steps else {}
+    assert_trials_are_brief(record(PLAYER, 40, UNDRAWN, *steps, "swap", **GPUS[gpu], **MEMORY,
+                                   **mesh))
+
+
+@pytest.mark.parametrize("area", ["viewport=3840,2160", "viewport=256,256"])
+def test_scratch_memory_is_bounded_with_four_4k_float_targets(record, area):
+    run = record(PLAYER, 24, UNDRAWN, framebuffer(3840, 2160, 0, GL_RGBA32F), "attachments=4",
+                 TEXTURED, texture(512), area, "draw", "swap", **IMMEDIATE, FAKE_GPU_MEMORY="2")
+    most_bytes, last_bytes = map(int, run.stdout.split())
+    assert 0 < most_bytes <= 64 << 20 and last_bytes == 0
+    assert_trials_are_brief(run)

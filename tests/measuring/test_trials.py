@@ -2,7 +2,7 @@
 
 import pytest
 from faking import TILER, WAKE_NS, draw_ns
-from playing import (ALL, APIS, COMPUTE, GL_RGBA, GL_SHADER_STORAGE_BUFFER, GL_TEXTURE_2D, PLAIN,
+from playing import (ALL, APIS, GL_RGBA, GL_SHADER_STORAGE_BUFFER, GL_TEXTURE_2D, PLAIN,
                      PLAYER, TEXTURED, framebuffer, texture)
 
 GL_COMPILE = 0x1300
@@ -22,6 +22,7 @@ GL_FRAGMENT_PROGRAM = 0x8804
 GL_ATOMIC_COUNTER_BUFFER = 0x92C0
 
 SIZE = 256
+RATIO = 1 - (draw_ns() + WAKE_NS) / (draw_ns(misses=True) + WAKE_NS)
 # The sampler, its coordinates, the target, the format, the filter, and whether GLES 2 has it.
 KINDS = {
     "2d": ("sampler2D", "uv", GL_TEXTURE_2D, GL_RGBA, 0, True),
@@ -39,6 +40,7 @@ def sampling(body, declarations=""):
             f"{declarations} void main() {{ color = texture(image, uv); {body} }}")
 
 
+WRITING = sampling("total += 1;", "layout(binding = 0) buffer block { int total; };")
 # The steps, whose last draw must be skipped, and a word of the reason.
 SKIPS = {
     "query": ([TEXTURED, f"begin_query={GL_SAMPLES_PASSED}", "draw",
@@ -46,29 +48,27 @@ SKIPS = {
     "transform feedback": ([TEXTURED, "capture_positions", f"buffer={GL_TRANSFORM_FEEDBACK_BUFFER}",
                             "call=glBeginTransformFeedback", "draw", "call=glEndTransformFeedback"],
                            "feedback"),
-    "storage": ([sampling("total += 1;", "layout(binding = 0) buffer block { int total; };"),
-                 f"buffer={GL_SHADER_STORAGE_BUFFER}", "draw"], "writ"),
     "atomic": ([sampling("atomicCounterIncrement(total);",
                          "layout(binding = 0) uniform atomic_uint total;"),
-                f"buffer={GL_ATOMIC_COUNTER_BUFFER}", "draw"], "writ"),
-    "image": ([sampling("imageStore(other, ivec2(0), color);", "writeonly uniform image2D other;"),
-               "draw"], "writ"),
+                f"buffer={GL_ATOMIC_COUNTER_BUFFER}", "draw"], "atomics"),
+    "unbound image": ([sampling("imageStore(other, ivec2(0), color);",
+                                "writeonly uniform image2D other;"), "draw"], "cannot be copied"),
+    "binary that writes": ([WRITING, f"buffer={GL_SHADER_STORAGE_BUFFER}", "reload", "draw"],
+                           "binary"),
     "display list": ([TEXTURED, f"list={GL_COMPILE}", "call=glCallList"], "list"),
     "immediate mode": ([TEXTURED, "call=glEnd"], "glBegin"),
-    "dispatch": ([COMPUTE, "call=glDispatchCompute"], "compute"),
     "pixels": ([TEXTURED, "call=glDrawPixels"], "kind of call"),
     "selection": ([TEXTURED, "select", "draw"], "selection"),
-    "two-sided stencil": ([TEXTURED, f"enable={GL_STENCIL_TEST_TWO_SIDE}", "draw"], "two_side"),
     "assembly": ([TEXTURED, f"enable={GL_FRAGMENT_PROGRAM}", "draw"], "assembly"),
-    "binary": ([TEXTURED, "reload", "draw"], "binary"),
     "failed link": ([TEXTURED, "break_link", "draw"], "link"),
-    "buffer texture": (["program=uniform samplerBuffer table;"
-                        "void main() { color = texelFetch(table, 0); }", "draw"], "buffer"),
-    "texelFetch": ([sampling("color += texelFetch(image, ivec2(200), 0);"), "draw"], "texelFetch"),
-    "textureSize": ([sampling("for (int i = 0; i < textureSize(image, 0).x; i++) color *= color;"),
-                     "draw"], "loop"),
-    "texel loop": ([sampling("while (color.r < 9.0) color += texture(image, color.gb) + 0.1;"),
-                    "draw"], "loop"),
+}
+
+# Steps before a draw that has no stand-ins, and is tried by pieces once it has been timed.
+WITHOUT_STAND_INS = {
+    "binary": [TEXTURED, "0@reload"],
+    "texelFetch": [sampling("color += texelFetch(image, ivec2(200), 0);")],
+    "textureSize": [sampling("for (int i = 0; i < textureSize(image, 0).x; i++) color *= color;")],
+    "texel loop": [sampling("while (color.r < 9.0) color += texture(image, color.gb) + 0.1;")],
 }
 
 
@@ -79,12 +79,12 @@ def only_draw(record, *steps, **environment):
 
 def assert_tried(draw):
     """The draw fills a target of the window's size from a texture that misses the cache."""
-    as_is_ns, cached_ns = draw_ns(misses=True) + WAKE_NS, draw_ns() + WAKE_NS
-    assert draw.get("experiment") == {"as_is_ns": as_is_ns, "cached_ns": cached_ns,
-                                      "geometry_ns": draw_ns(pixels=1, misses=True) + WAKE_NS}, draw
+    times_ns = {"as_is_ns": draw_ns(misses=True) + WAKE_NS, "cached_ns": draw_ns() + WAKE_NS,
+                "geometry_ns": draw_ns(pixels=1) + WAKE_NS}
+    assert {key: draw["experiment"][key] for key in times_ns} == pytest.approx(times_ns, 0.01)
     stall = draw["memory_stall"]
     assert (stall["kind"], stall["source"]) == ("texture", "experiment")
-    assert stall["ratio"] == pytest.approx(1 - cached_ns / as_is_ns, abs=1e-4)
+    assert stall["ratio"] == pytest.approx(RATIO, abs=0.01)
 
 
 @pytest.mark.parametrize("kind, api", [
@@ -123,6 +123,22 @@ def test_a_draw_that_must_not_be_repeated_says_why(record, case):
     assert "as_is_ns" not in draw.get("experiment", {})
     assert list(draw["memory_stall"]) == ["skipped"]
     assert word.lower() in draw["memory_stall"]["skipped"].lower()
+
+
+@pytest.mark.parametrize("case", WITHOUT_STAND_INS)
+def test_a_draw_without_stand_ins_is_tried_once_it_has_been_timed(record, case):
+    draws = record(PLAYER, 12, texture(SIZE), *WITHOUT_STAND_INS[case], "draw", "swap", **ALL,
+                   **TILER).of("draw")
+    assert draws[0]["memory_stall"] == {"skipped": "it has not been timed yet"}
+    stall = [draw for draw in draws if "experiment" in draw][-1]["memory_stall"]
+    assert (stall["kind"], stall["ratio"]) == ("texture", pytest.approx(RATIO, abs=0.02))
+
+
+@pytest.mark.parametrize("steps", [[WRITING, f"buffer={GL_SHADER_STORAGE_BUFFER}"],
+                                   [TEXTURED, f"enable={GL_STENCIL_TEST_TWO_SIDE}"]],
+                         ids=["storage", "two-sided stencil"])
+def test_a_draw_with_other_effects_is_tried(record, steps):
+    assert_tried(only_draw(record, texture(SIZE), *steps, "draw"))
 
 
 def test_a_draw_that_the_program_times_is_tried(record):

@@ -14,6 +14,7 @@
 #endif
 
 static _Atomic int64_t now_ns = UPTIME_NS;
+static _Atomic int64_t lost_ns;
 static _Thread_local int64_t thread_cpu_ns;
 
 int64_t fake_clock_now_ns(void)
@@ -32,13 +33,21 @@ void fake_clock_sleep(int64_t duration_ns)
     now_ns += duration_ns;
 }
 
+void fake_clock_lose(int64_t duration_ns)
+{
+    lost_ns += duration_ns;
+    now_ns += duration_ns;
+}
+
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
 FAKE_EXPORT int clock_gettime(clockid_t clock, struct timespec *time)
 {
     if (clock != CLOCK_BOOTTIME && clock != CLOCK_THREAD_CPUTIME_ID &&
         clock != CLOCK_PROCESS_CPUTIME_ID)
         return (int)syscall(REAL_CLOCK_CALL, clock, time);
-    int64_t ns = clock == CLOCK_THREAD_CPUTIME_ID ? thread_cpu_ns : now_ns;
+    int64_t ns = clock == CLOCK_THREAD_CPUTIME_ID ? thread_cpu_ns
+                 : clock == CLOCK_BOOTTIME        ? now_ns
+                                                  : now_ns - lost_ns;
 
     *time = (struct timespec){.tv_sec = ns / GF_NS_PER_S, .tv_nsec = ns % GF_NS_PER_S};
     return 0;

@@ -15,3 +15,5 @@ int64_t fake_clock_now_ns(void);
 FAKE_EXPORT void fake_clock_work(int64_t duration_ns);
 /* The thread is asleep for this long. */
 void fake_clock_sleep(int64_t duration_ns);
+/* Other programs have the processor for this long. */
+void fake_clock_lose(int64_t duration_ns);

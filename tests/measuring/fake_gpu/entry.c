@@ -10,7 +10,8 @@ typedef fake_function loader(const char *name);
 
 FAKE_EXPORT loader eglGetProcAddress, glXGetProcAddressARB;
 
-static const struct fake_entry *const tables[] = {fake_device_entries, fake_query_entries,
+static const struct fake_entry *const tables[] = {fake_device_entries,  fake_draw_entries,
+                                                  fake_memory_entries,  fake_query_entries,
                                                   fake_texture_entries, fake_work_entries};
 
 fake_function fake_find_real(const char *name)

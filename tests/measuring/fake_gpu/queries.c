@@ -120,7 +120,9 @@ static GLuint64 answer(const struct query *query, GLenum what, GLuint64 real_ans
         printf("waited after draw %ld\n", draws);
         finished_draws = query->draws_before;
     }
-    return query->is_timestamp ? timestamp_ns(query) : real_answer;
+    if (query->is_timestamp)
+        return timestamp_ns(query);
+    return fake_setting_is("FAKE_GPU_FAULT", "idle") ? 0 : real_answer;
 }
 
 static void get_query_object_64(GLuint name, GLenum what, GLuint64 *value)

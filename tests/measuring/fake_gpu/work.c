@@ -1,4 +1,4 @@
-/* The calls that give the fake GPU work, wait for it, or keep its driver busy. */
+/* The other calls that give the fake GPU work, wait for it, or keep its driver busy. */
 #include <epoxy/egl.h>
 
 #include "tests/measuring/fake_gpu/clock.h"
@@ -6,8 +6,6 @@
 #include "tests/measuring/fake_gpu/fake_gpu.h"
 #include "tests/measuring/fake_gpu/timeline.h"
 #include "util/util.h"
-
-#define MAX_PROGRAMS 4096
 
 static bool lacks_buffer;
 /* Between glBegin and glEnd, asking the driver anything is an error. */
@@ -21,7 +19,7 @@ static int64_t overlap(int64_t start, int64_t length, int64_t other_start, int64
 }
 
 /* The viewport may be larger than the target, which makes work dear here and cheap for real. */
-static int64_t covered_pixels(void)
+int64_t fake_covered_pixels(int64_t *corner)
 {
     GLint view[4] = {0}, box[4] = {0};
 
@@ -29,44 +27,9 @@ static int64_t covered_pixels(void)
         return 0;
     REAL(glGetIntegerv)(GL_VIEWPORT, view);
     REAL(glGetIntegerv)(REAL(glIsEnabled)(GL_SCISSOR_TEST) ? GL_SCISSOR_BOX : GL_VIEWPORT, box);
+    if (corner)
+        *corner = box[1] * (int64_t)INT32_MAX + box[0];
     return overlap(view[0], view[2], box[0], box[2]) * overlap(view[1], view[3], box[1], box[3]);
-}
-
-static void compile_at_first_use(void)
-{
-    static bool has_drawn[MAX_PROGRAMS];
-    int64_t compile_ns = fake_setting("FAKE_GPU_FIRST_USE_MS", 0) * GF_NS_PER_MS;
-
-    if (!compile_ns)
-        return;
-    GLint program = fake_real_integer(GL_CURRENT_PROGRAM) % MAX_PROGRAMS;
-
-    if (!has_drawn[program])
-        fake_clock_work(compile_ns);
-    has_drawn[program] = true;
-}
-
-static void add_draw(GLsizei vertices)
-{
-    compile_at_first_use();
-    timeline_add(cost_of_draw_ns(&(struct fake_draw){
-        .vertices = GF_MAX(vertices, 0),
-        .fragments = covered_pixels(),
-        .texels = fake_largest_bound_texels(),
-    }));
-    fake_queries_note_draw();
-}
-
-static void draw_arrays(GLenum mode, GLint first, GLsizei count)
-{
-    add_draw(count);
-    REAL(glDrawArrays)(mode, first, count);
-}
-
-static void draw_elements(GLenum mode, GLsizei count, GLenum type, const void *indices)
-{
-    add_draw(count);
-    REAL(glDrawElements)(mode, count, type, indices);
 }
 
 static void begin(GLenum mode)
@@ -87,7 +50,7 @@ static void clear(GLbitfield mask)
     if (lacks_buffer)
         fake_clock_sleep(fake_setting("FAKE_GPU_WINDOW_MS", 0) * GF_NS_PER_MS);
     lacks_buffer = false;
-    timeline_add(cost_of_clear_ns(mask ? covered_pixels() : 0));
+    timeline_add(cost_of_clear_ns(mask ? fake_covered_pixels(NULL) : 0));
     REAL(glClear)(mask);
 }
 
@@ -159,8 +122,6 @@ const struct fake_entry fake_work_entries[] = {
     {"glClear", (fake_function)clear},
     {"glClientWaitSync", (fake_function)wait_for_fence},
     {"glCompileShader", (fake_function)compile_shader},
-    {"glDrawArrays", (fake_function)draw_arrays},
-    {"glDrawElements", (fake_function)draw_elements},
     {"glEnd", end},
     {"glFinish", finish},
     {"glFlush", flush},
