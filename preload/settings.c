@@ -234,14 +234,11 @@ static void complain(const struct variable *variable, const char *text)
 
 bool gf_settings_check(const char *name, const char *text, char accepted[GF_ACCEPTED_SIZE])
 {
-    struct gf_settings unused = {.last_frame = INT64_MAX};
-    for (size_t i = 0; i < GF_COUNT(variables); i++) {
-        if (strcmp(variables[i].name, name) == 0 && !variables[i].parse(text, &unused)) {
-            say_what_is_accepted(&variables[i], accepted);
-            return false;
-        }
-    }
-    return true;
+    const struct variable *variable = GF_FIND_NAMED(variables, GF_COUNT(variables), name);
+    if (!variable || variable->parse(text, &(struct gf_settings){.last_frame = INT64_MAX}))
+        return true;
+    say_what_is_accepted(variable, accepted);
+    return false;
 }
 
 void gf_settings_read(struct gf_settings *settings)

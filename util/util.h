@@ -22,6 +22,22 @@
 /* A draw that takes less than this many times what any draw does alone is tiny: it shares a run. */
 #define GF_TINY_FLOORS 4
 
+/* The first of `count` structs whose member `name` is `wanted`, or NULL. */
+#define GF_FIND_NAMED(items, count, wanted)                                                        \
+    ((__typeof__(*(items)) *)gf_find_named(items, count, sizeof(*(items)),                         \
+                                           offsetof(__typeof__(*(items)), name), wanted))
+
+static inline void *gf_find_named(const void *items, size_t count, size_t size, size_t name_offset,
+                                  const char *wanted)
+{
+    for (size_t i = 0; wanted && i < count; i++) {
+        char *item = (char *)items + i * size;
+        if (strcmp(*(const char **)(item + name_offset), wanted) == 0)
+            return item;
+    }
+    return NULL;
+}
+
 static inline int64_t gf_clock_ns(clockid_t clock)
 {
     struct timespec now;

@@ -307,11 +307,8 @@ void gf_line_finish(struct gf_line *line)
 
 const char *gf_variable_value(const struct gf_variable *variables, size_t count, const char *name)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(variables[i].name, name) == 0)
-            return variables[i].value;
-    }
-    return NULL;
+    const struct gf_variable *variable = GF_FIND_NAMED(variables, count, name);
+    return variable ? variable->value : NULL;
 }
 
 bool gf_line_is_link(const struct gf_line *line)

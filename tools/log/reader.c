@@ -189,11 +189,11 @@ static void conclude(struct reader *reader)
 {
     if (reader->is_refused)
         return;
-    reader->is_refused = !reader->is_log;
     if (!reader->foreign_lines)
-        say(reader, gf_phrase("it is empty"));
+        refuse(reader, gf_phrase("it is empty"));
     else if (!reader->is_log)
-        say(reader,
+        refuse(
+            reader,
             gf_phrase("not a gpuframe log, which is UTF-8 text with one JSON object on each line"));
     else if (reader->damage.lines > NAMED_DAMAGED_LINES)
         say(reader, gf_phrase("skipped %" PRId64 " damaged lines in all", reader->damage.lines));
@@ -207,22 +207,14 @@ bool gf_log_read(const char *path, gf_line_handler *handle, void *data,
         gf_warn("%s: %s", path, strerror(errno));
         return false;
     }
-    struct reader *reader = gf_new(1, sizeof(*reader));
-    reader->name = strcmp(path, "-") == 0 ? "standard input" : path;
-    reader->input = input;
-    reader->handle = handle;
-    reader->data = data;
-    reader->tokener = gf_need(json_tokener_new_ex(MAX_DEPTH));
-    json_tokener_set_flags(reader->tokener, JSON_TOKENER_STRICT | JSON_TOKENER_VALIDATE_UTF8);
-
-    read_lines(reader);
-    conclude(reader);
-
-    bool is_read = !reader->is_refused;
+    struct reader reader = {strcmp(path, "-") == 0 ? "standard input" : path, input,
+                            gf_need(json_tokener_new_ex(MAX_DEPTH)), handle, data};
+    json_tokener_set_flags(reader.tokener, JSON_TOKENER_STRICT | JSON_TOKENER_VALIDATE_UTF8);
+    read_lines(&reader);
+    conclude(&reader);
     if (damage)
-        *damage = reader->damage;
-    json_tokener_free(reader->tokener);
+        *damage = reader.damage;
+    json_tokener_free(reader.tokener);
     gf_input_close(input);
-    free(reader);
-    return is_read;
+    return !reader.is_refused;
 }

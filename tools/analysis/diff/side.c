@@ -122,13 +122,6 @@ static const struct track *track_of(const struct gf_side *side, const struct gf_
     return track_at(side, gf_hash_text(key, name));
 }
 
-static const struct gf_batches *batches_of(const struct gf_side *side,
-                                           const struct gf_section *section, enum gf_detail detail,
-                                           const char *name)
-{
-    return &track_of(side, section, detail, name)->batches;
-}
-
 static double time_drift(const struct gf_section *section)
 {
     return section->context->line->software ? SOFTWARE_TIME_DRIFT : TIME_DRIFT;
@@ -171,7 +164,7 @@ struct gf_observation gf_side_gpu_ns(const struct gf_side *side, const struct gf
 {
     enum gf_detail detail = timed_detail(section);
     struct gf_observation time = time_of(section, &section->by_detail[detail].gpu_ns,
-                                         batches_of(side, section, detail, "gpu_ns"));
+                                         &track_of(side, section, detail, "gpu_ns")->batches);
     time.value = section->gpu_ns;
     return time;
 }
@@ -193,7 +186,7 @@ struct gf_observation gf_side_fastest_gpu_ns(const struct gf_side *side,
 struct gf_observation gf_side_cpu_ns(const struct gf_side *side, const struct gf_section *section)
 {
     return time_of(section, &section->frames.parts[GF_PART_CPU_NS],
-                   batches_of(side, section, paced_detail(section), "cpu_ns"));
+                   &track_of(side, section, paced_detail(section), "cpu_ns")->batches);
 }
 
 /* How many frames fall below a percentile is binomial, which says between which two it lies. */
@@ -201,7 +194,8 @@ struct gf_observation gf_side_percentile_ns(const struct gf_side *side,
                                             const struct gf_section *section, double fraction)
 {
     const struct gf_histogram *times = &section->frames.times;
-    const struct gf_batches *batches = batches_of(side, section, paced_detail(section), "wall_ns");
+    const struct gf_batches *batches =
+        &track_of(side, section, paced_detail(section), "wall_ns")->batches;
     double samples = gf_batches_independent_samples(batches);
     double reach = ERRORS_IN_INTERVAL * sqrt(fraction * (1 - fraction) / samples);
     /* One rank at least, or the slowest frame of a short run would pass for an exact p99. */
@@ -217,9 +211,9 @@ struct gf_observation gf_side_counter(const struct gf_side *side, const struct g
                                       const char *name, double value)
 {
     enum gf_detail detail = gf_section_frame_tally(section) - section->by_detail;
-    const struct gf_batches *batches = batches_of(side, section, detail, name);
+    const struct gf_batches *batches = &track_of(side, section, detail, name)->batches;
     if (!batches->samples)
-        batches = batches_of(side, section, GF_DETAIL_NONE, name);
+        batches = &track_of(side, section, GF_DETAIL_NONE, name)->batches;
     double error = gf_batches_error(batches);
     /* A count that is the same in every frame will be the same in another run. */
     return (struct gf_observation){value, error, batches->count - 1, error == 0 ? 0 : COUNT_DRIFT};

@@ -33,41 +33,29 @@ struct derivation {
     const struct gf_metrics *so_far;
 };
 
-static ptrdiff_t find_counter(const struct gf_counted *counted, const char *name)
-{
-    for (size_t i = 0; i < counted->count; i++) {
-        if (strcmp(counted->counters[i].name, name) == 0)
-            return (ptrdiff_t)i;
-    }
-    return -1;
-}
-
 const struct gf_figure *gf_metrics_find(const struct gf_metrics *metrics, const char *name)
 {
-    for (size_t i = 0; i < metrics->count; i++) {
-        if (strcmp(metrics->of[i].name, name) == 0)
-            return &metrics->of[i];
-    }
-    return NULL;
+    return GF_FIND_NAMED(metrics->of, metrics->count, name);
 }
 
 static double look_up(const void *data, const char *name)
 {
     const struct derivation *derivation = data;
+    const struct gf_counted *counted = derivation->counted;
     if (strcmp(name, "seconds") == 0)
-        return derivation->counted->ns / (double)GF_NS_PER_S;
+        return counted->ns / (double)GF_NS_PER_S;
     if (strcmp(name, "bandwidth") == 0)
         return derivation->options->bandwidth_gib_s;
     const struct gf_figure *metric = gf_metrics_find(derivation->so_far, name);
     if (metric)
         return metric->value;
-    ptrdiff_t index = find_counter(derivation->counted, name);
-    return index < 0 ? NAN : derivation->counted->values[index];
+    const struct gf_counter_info *counter = GF_FIND_NAMED(counted->counters, counted->count, name);
+    return counter ? counted->values[counter - counted->counters] : NAN;
 }
 
 static bool watches_one_unit(const struct gf_counter_info *counter)
 {
-    return counter->scope && strcmp(counter->scope, "unit") == 0;
+    return counter && counter->scope && strcmp(counter->scope, "unit") == 0;
 }
 
 /* `figure` holds a sum over the cores: of all their units, or with `one_unit`, of one in each. */
@@ -138,8 +126,8 @@ void gf_metrics_derive(struct gf_metrics *metrics, const struct gf_counted *coun
             continue;
         metrics->of[last].value =
             gf_formula_evaluate(&row->formula, counted->gpu, look_up, &derivation);
-        ptrdiff_t input = find_counter(counted, row->formula.inputs[0]);
-        one_unit[last] = input >= 0 && watches_one_unit(&counted->counters[input]);
+        one_unit[last] = watches_one_unit(
+            GF_FIND_NAMED(counted->counters, counted->count, row->formula.inputs[0]));
     }
     /* Only now, because formulas build on the totals above them. */
     for (size_t i = 0; i < metrics->count; i++) {

@@ -28,9 +28,6 @@ struct gf_catalog_program *gf_catalog_add(struct gf_catalog *catalog, uint64_t h
 
 double gf_binary_statistic(const struct gf_binary *binary, const char *name)
 {
-    for (size_t i = 0; i < binary->stat_count; i++) {
-        if (strcmp(binary->stats[i].name, name) == 0)
-            return binary->stats[i].value;
-    }
-    return NAN;
+    const struct gf_shader_stat *stat = GF_FIND_NAMED(binary->stats, binary->stat_count, name);
+    return stat ? stat->value : NAN;
 }
