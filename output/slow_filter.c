@@ -85,11 +85,6 @@ static void end_frame(struct gf_slow_filter *filter, struct backlog *backlog,
     }
 }
 
-void gf_slow_filter_init(struct gf_slow_filter *filter)
-{
-    filter->contexts = (struct gf_map)GF_MAP_OF(struct backlog);
-}
-
 void gf_slow_filter_finish(struct gf_slow_filter *filter)
 {
     size_t cursor = 0;
@@ -100,6 +95,7 @@ void gf_slow_filter_finish(struct gf_slow_filter *filter)
 
 void gf_slow_filter_add(struct gf_slow_filter *filter, enum gf_line_type type, const void *record)
 {
+    filter->contexts.value_size = sizeof(struct backlog);
     struct backlog *backlog = gf_map_insert(&filter->contexts, gf_record_context(type, record));
     if (backlog && type == GF_LINE_FRAME)
         end_frame(filter, backlog, *(const struct gf_frame_line *)record);

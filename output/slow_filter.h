@@ -7,6 +7,7 @@
 #include "output/entry.h"
 #include "util/map.h"
 
+/* Set the first three members, and leave the rest 0. */
 struct gf_slow_filter {
     int64_t slow_ns;
     /* A frame comes with `dropped` set to how many of its lines there was no room to hold. */
@@ -16,8 +17,6 @@ struct gf_slow_filter {
     size_t held_bytes;
 };
 
-/* Call with the first three members set and the rest 0. */
-void gf_slow_filter_init(struct gf_slow_filter *filter);
 void gf_slow_filter_finish(struct gf_slow_filter *filter);
 
 /* Takes a draw, op, pass or frame. */

@@ -89,7 +89,6 @@ void gf_writer_init(struct gf_writer *writer, const struct gf_entry *run)
 {
     writer->open_frames = (struct gf_map)GF_MAP_OF(bool);
     writer->slow_filter = (struct gf_slow_filter){gf_settings()->slow_ns, write_record, writer};
-    gf_slow_filter_init(&writer->slow_filter);
     gf_definitions_init(&writer->definitions);
 
     gf_file_open(&writer->file, gf_settings()->output);

@@ -62,12 +62,7 @@ struct gf_setup {
 };
 
 /* Declares a counter and returns its index, or -1 if there is no room. The name is copied. */
-int gf_setup_add_counter(struct gf_setup *setup, const char *name, const char *unit,
-                         const char *scope);
-
-/* The same for a reading, such as memory in use, of which a sum of spans keeps the last. */
-int gf_setup_add_level(struct gf_setup *setup, const char *name, const char *unit,
-                       const char *scope);
+int gf_setup_add_counter(struct gf_setup *setup, struct gf_counter_info counter);
 
 /* Adds to what `reason` says of a backend that is on. */
 void gf_setup_caveat(struct gf_setup *setup, const char *caveat, ...) GF_PRINTF(2);
@@ -90,7 +85,8 @@ struct gf_source {
     const char *name;
     /* Its counts are right only if the GPU is idle at both ends of a span. */
     bool needs_isolation;
-    /* The first kind of memory stall that `stall` gives, or NULL. */
+    /* How its counts give a memory stall, and of which kind. NULL if they give none. */
+    const struct gf_stall_gauge *gauge;
     const char *stall_kind;
 };
 
@@ -108,9 +104,6 @@ struct gf_backend {
      * true: it may block, and leaves out what never arrives.
      */
     bool (*collect)(struct gf_source *source, struct gf_span *span, bool wait);
-    /* Sets the stall's `kind` and `ratio` for a span or a sum of spans. False if it has none. */
-    bool (*stall)(const struct gf_source *source, const struct gf_sample *sample,
-                  struct gf_stall *stall);
     void (*yield)(struct gf_source *source, struct gf_claim claim);
     /* Also follows an `init` that refused. It makes no GL call: the context may be gone. */
     void (*finish)(struct gf_source *source);

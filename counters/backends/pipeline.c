@@ -38,7 +38,8 @@ static void add_counter(struct pipeline *pipeline, const struct statistic *stati
     if (pipeline->count > 0 &&
         strcmp(pipeline->counters[pipeline->count - 1].statistic->name, statistic->name) == 0)
         return;
-    int index = gf_setup_add_counter(setup, statistic->name, "count", "gpu");
+    int index = gf_setup_add_counter(
+        setup, (struct gf_counter_info){statistic->name, "count", .scope = "gpu"});
     if (index >= 0)
         pipeline->counters[pipeline->count++] = (struct counter){statistic, index};
 }

@@ -4,28 +4,14 @@
 #include "counters/backends/backend.h"
 #include "util/intern.h"
 
-int gf_setup_add_counter(struct gf_setup *setup, const char *name, const char *unit,
-                         const char *scope)
+int gf_setup_add_counter(struct gf_setup *setup, struct gf_counter_info counter)
 {
-    const char *lasting_name = gf_intern(name);
-    if (!lasting_name || setup->counter_count == GF_MAX_COUNTERS)
+    counter.name = gf_intern(counter.name);
+    counter.backend = setup->backend;
+    if (!counter.name || setup->counter_count == GF_MAX_COUNTERS)
         return -1;
-    setup->counters[setup->counter_count] = (struct gf_counter_info){
-        .name = lasting_name,
-        .unit = unit,
-        .backend = setup->backend,
-        .scope = scope,
-    };
+    setup->counters[setup->counter_count] = counter;
     return (int)setup->counter_count++;
-}
-
-int gf_setup_add_level(struct gf_setup *setup, const char *name, const char *unit,
-                       const char *scope)
-{
-    int index = gf_setup_add_counter(setup, name, unit, scope);
-    if (index >= 0)
-        setup->counters[index].level = true;
-    return index;
 }
 
 void gf_setup_caveat(struct gf_setup *setup, const char *caveat, ...)

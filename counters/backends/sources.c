@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "counters/backends/hardware/stall.h"
 #include "output/stall.h"
 #include "preload/message.h"
 
@@ -169,7 +170,7 @@ struct gf_stall gf_sources_stall(const struct gf_sources *sources, const struct 
     for (size_t i = 0; i < sources->active_count; i++) {
         const struct gf_source *source = sources->active[i];
         struct gf_stall stall = {.source = source->name, .error = -1, .ns = GF_ABSENT};
-        if (!source->backend->stall || !source->backend->stall(source, sample, &stall))
+        if (!source->gauge || !gf_stall_gauge_read(source->gauge, sample, &stall))
             continue;
         if (sample->gpu_ns != GF_ABSENT)
             stall.ns = (int64_t)(stall.ratio * (double)sample->gpu_ns);

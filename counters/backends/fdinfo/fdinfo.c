@@ -40,7 +40,7 @@ static const char *const other_engine_globs[] = {"*-video*", "*-dec", "*-enc*",
                                                  "*-jpeg",   "*-vpe", "*-cpu"};
 
 struct figure {
-    const char *key;
+    const char *name;
     enum gf_fdinfo_kind kind;
     bool is_rendering_time;
     int index;
@@ -79,11 +79,7 @@ static bool read_text(int fd, char *text)
 
 static struct figure *find_figure(struct fdinfo *fdinfo, const char *key)
 {
-    for (size_t i = 0; i < fdinfo->figure_count; i++) {
-        if (strcmp(fdinfo->figures[i].key, key) == 0)
-            return &fdinfo->figures[i];
-    }
-    return NULL;
+    return GF_FIND_NAMED(fdinfo->figures, fdinfo->figure_count, key);
 }
 
 /* False if the host has closed the file. */
@@ -146,14 +142,14 @@ static void add_figure(struct fdinfo *fdinfo, const char *key, enum gf_fdinfo_ki
     if (fdinfo->figure_count == MAX_FIGURES || find_figure(fdinfo, key))
         return;
     struct figure figure = {gf_intern(key), kind, .is_rendering_time = kind == GF_FDINFO_BUSY_NS};
-    if (!figure.key)
+    if (!figure.name)
         return;
     for (size_t i = 0; i < GF_COUNT(other_engine_globs); i++)
         figure.is_rendering_time &= fnmatch(other_engine_globs[i], key, 0) != 0;
-    const char *sum_unit = kind == GF_FDINFO_CYCLES ? "cycles" : "ns";
-    figure.index = kind == GF_FDINFO_MEMORY_BYTES
-                       ? gf_setup_add_level(setup, key, "bytes", "gpu")
-                       : gf_setup_add_counter(setup, key, sum_unit, "gpu");
+    bool is_level = kind == GF_FDINFO_MEMORY_BYTES;
+    const char *unit = is_level ? "bytes" : kind == GF_FDINFO_CYCLES ? "cycles" : "ns";
+    figure.index = gf_setup_add_counter(
+        setup, (struct gf_counter_info){key, unit, .scope = "gpu", .level = is_level});
     fdinfo->figures[fdinfo->figure_count++] = figure;
 }
 
@@ -188,15 +184,6 @@ static void add_clients(struct fdinfo *fdinfo, const struct gf_drm_node *node,
     }
 }
 
-static struct kernel_driver find_kernel_driver(const char *name)
-{
-    for (size_t i = 0; i < GF_COUNT(kernel_drivers); i++) {
-        if (strcmp(kernel_drivers[i].name, name) == 0)
-            return kernel_drivers[i];
-    }
-    return (struct kernel_driver){name};
-}
-
 static void explain_what_is_missing(const struct fdinfo *fdinfo, struct kernel_driver driver,
                                     struct gf_setup *setup)
 {
@@ -225,7 +212,9 @@ static bool init(struct gf_source *source, const struct gf_device *device, struc
     if (!gf_drm_find_node(device, &node))
         return gf_setup_refuse(setup, NULL, "no DRM device is known to render this context");
 
-    struct kernel_driver driver = find_kernel_driver(node.driver);
+    const struct kernel_driver *known =
+        GF_FIND_NAMED(kernel_drivers, GF_COUNT(kernel_drivers), node.driver);
+    struct kernel_driver driver = known ? *known : (struct kernel_driver){node.driver};
     add_clients(fdinfo, &node, setup);
     if (fdinfo->client_count && driver.late_key)
         add_figure(fdinfo, driver.late_key, GF_FDINFO_BUSY_NS, setup);

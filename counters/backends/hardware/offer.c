@@ -108,9 +108,7 @@ static size_t declare_wanted(struct gf_offer *offers, size_t count, bool stall_i
     for (struct gf_offer *offer = offers; offer < offers + count; offer++) {
         if (offer->index < 0 || offer->is_stall_input != stall_inputs)
             continue;
-        const struct gf_counter_info *info = &offer->info;
-        offer->index = (info->level ? gf_setup_add_level : gf_setup_add_counter)(
-            setup, info->name, info->unit, info->scope);
+        offer->index = gf_setup_add_counter(setup, offer->info);
         left_out += offer->index < 0;
     }
     return left_out;

@@ -21,20 +21,21 @@ static bool offers_serve(struct gf_offer *offers, size_t count, const struct gf_
     return true;
 }
 
-const char *gf_stall_gauge_init(struct gf_stall_gauge *gauge, struct gf_offer *offers, size_t count,
-                                const struct gf_gpu_info *gpu)
+void gf_stall_gauge_init(struct gf_stall_gauge *gauge, struct gf_source *source,
+                         struct gf_offer *offers, size_t count, const struct gf_gpu_info *gpu)
 {
     const struct gf_stall_rule *rule = gf_stall_rules;
     while (rule->kind && !offers_serve(offers, count, &rule->ratio))
         rule++;
 
-    *gauge = (struct gf_stall_gauge){.rule = rule->kind ? rule : NULL, .gpu = *gpu};
+    *gauge = (struct gf_stall_gauge){.rule = rule, .gpu = *gpu};
     for (size_t i = 0; i < rule->ratio.input_count; i++) {
         struct gf_offer *input = gf_offers_find(offers, count, rule->ratio.inputs[i]);
         input->is_stall_input = true;
         gauge->inputs[i] = input;
     }
-    return rule->kind;
+    source->gauge = rule->kind ? gauge : NULL;
+    source->stall_kind = rule->kind;
 }
 
 struct gauge_and_sample {
@@ -55,7 +56,7 @@ static double look_up_input(const void *data, const char *name)
 bool gf_stall_gauge_read(const struct gf_stall_gauge *gauge, const struct gf_sample *sample,
                          struct gf_stall *stall)
 {
-    if (!gauge->rule || sample->overflow)
+    if (sample->overflow)
         return false;
     struct gauge_and_sample both = {gauge, sample};
     stall->kind = gauge->rule->kind;

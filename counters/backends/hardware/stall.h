@@ -18,18 +18,18 @@ double gf_stall_rule_ratio(const struct gf_stall_rule *rule, const struct gf_gpu
 
 /* The best rule for one source, and where its inputs are. */
 struct gf_stall_gauge {
-    const struct gf_stall_rule *rule; /* NULL if the counters give no stall */
+    const struct gf_stall_rule *rule;
     const struct gf_offer *inputs[GF_MAX_FORMULA_INPUTS];
     struct gf_gpu_info gpu;
 };
 
 /*
  * Marks the rule's inputs, so it comes before gf_offers_declare(). The offers must outlive the
- * gauge. Returns the kind of stall, or NULL.
+ * gauge. If a rule fits, the gauge becomes the source's.
  */
-const char *gf_stall_gauge_init(struct gf_stall_gauge *gauge, struct gf_offer *offers, size_t count,
-                                const struct gf_gpu_info *gpu);
+void gf_stall_gauge_init(struct gf_stall_gauge *gauge, struct gf_source *source,
+                         struct gf_offer *offers, size_t count, const struct gf_gpu_info *gpu);
 
-/* Does the job of a backend's `stall`. */
+/* Sets the stall's `kind` and `ratio` for a span or a sum of spans. False if it has none. */
 bool gf_stall_gauge_read(const struct gf_stall_gauge *gauge, const struct gf_sample *sample,
                          struct gf_stall *stall);

@@ -37,11 +37,7 @@ struct gf_offer gf_mali_offer(const struct gf_mali_counter *counter)
 
 const struct gf_mali_counter *gf_mali_find_counter(const char *name)
 {
-    for (size_t i = 0; i < GF_COUNT(all_counters); i++) {
-        if (strcmp(all_counters[i].name, name) == 0)
-            return &all_counters[i];
-    }
-    return NULL;
+    return GF_FIND_NAMED(all_counters, GF_COUNT(all_counters), name);
 }
 
 static const struct gf_mali_model *find_model(uint64_t product)

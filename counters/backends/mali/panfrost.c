@@ -87,21 +87,16 @@ static bool read_totals(void *data, struct gf_meter_reading *reading)
     return true;
 }
 
-static void declare_counters(struct panfrost *panfrost, const struct gf_mali *mali,
-                             const struct gf_device *device, struct gf_setup *setup)
+static bool start(struct panfrost *panfrost, const struct gf_mali *mali, const char *path,
+                  const struct gf_device *device, struct gf_setup *setup)
 {
     panfrost->offer_count = mali->counter_count;
     for (size_t i = 0; i < mali->counter_count; i++)
         panfrost->offers[i] = gf_mali_offer(mali->counters[i]);
-    panfrost->source.stall_kind =
-        gf_stall_gauge_init(&panfrost->gauge, panfrost->offers, mali->counter_count, &mali->info);
+    gf_stall_gauge_init(&panfrost->gauge, &panfrost->source, panfrost->offers, mali->counter_count,
+                        &mali->info);
     gf_offers_declare(panfrost->offers, mali->counter_count, device, setup);
-}
 
-static bool start(struct panfrost *panfrost, const struct gf_mali *mali, const char *path,
-                  const struct gf_device *device, struct gf_setup *setup)
-{
-    declare_counters(panfrost, mali, device, setup);
     int error = gf_panfrost_device_acquire(&panfrost->device, path, mali);
     if (error)
         return refuse_for_error(setup, error);
@@ -133,8 +128,9 @@ static bool init(struct gf_source *source, const struct gf_device *device, struc
     return start((struct panfrost *)source, &mali, node.path, device, setup);
 }
 
-static void take_sample(struct panfrost *panfrost, struct gf_span *span)
+static void take_sample(struct gf_source *source, struct gf_span *span)
 {
+    struct panfrost *panfrost = (struct panfrost *)source;
     int64_t counted[GF_MAX_COUNTERS];
     if (!gf_meter_take(&panfrost->meter, span, counted))
         return;
@@ -155,18 +151,7 @@ static void begin(struct gf_source *source, struct gf_span *span)
 static void end(struct gf_source *source, struct gf_span *span)
 {
     if (!span->isolated)
-        take_sample((struct panfrost *)source, span);
-}
-
-static void settle(struct gf_source *source, struct gf_span *span)
-{
-    take_sample((struct panfrost *)source, span);
-}
-
-static bool read_stall(const struct gf_source *source, const struct gf_sample *sample,
-                       struct gf_stall *stall)
-{
-    return gf_stall_gauge_read(&((const struct panfrost *)source)->gauge, sample, stall);
+        take_sample(source, span);
 }
 
 static void finish(struct gf_source *source)
@@ -179,7 +164,6 @@ const struct gf_backend gf_panfrost_backend = {
     .init = init,
     .begin = begin,
     .end = end,
-    .settle = settle,
-    .stall = read_stall,
+    .settle = take_sample,
     .finish = finish,
 };

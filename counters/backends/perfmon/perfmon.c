@@ -47,8 +47,8 @@ static bool plan_counters(struct perfmon *perfmon, const struct gf_device *devic
         return gf_setup_refuse(setup, NULL, "out of memory");
     if (!driver->count)
         return gf_setup_refuse(setup, driver->habits->fix, "the driver lists no counters");
-    perfmon->source.stall_kind =
-        gf_stall_gauge_init(&perfmon->gauge, driver->offers, driver->count, &setup->gpu);
+    gf_stall_gauge_init(&perfmon->gauge, &perfmon->source, driver->offers, driver->count,
+                        &setup->gpu);
     if (!gf_offers_declare(driver->offers, driver->count, device, setup))
         return gf_setup_refuse(setup,
                                "name counters from `gpuframe counters --list` in GPUFRAME_COUNTERS",
@@ -162,12 +162,6 @@ static bool collect(struct gf_source *source, struct gf_span *span, bool wait)
     return is_read || wait;
 }
 
-static bool read_stall(const struct gf_source *source, const struct gf_sample *sample,
-                       struct gf_stall *stall)
-{
-    return gf_stall_gauge_read(&((const struct perfmon *)source)->gauge, sample, stall);
-}
-
 static void yield(struct gf_source *source, struct gf_claim claim)
 {
     if (claim.what == GF_CLAIM_PERFORMANCE_COUNTERS)
@@ -180,7 +174,6 @@ const struct gf_backend gf_perfmon_backend = {
     .begin = begin,
     .end = end,
     .collect = collect,
-    .stall = read_stall,
     .yield = yield,
     .finish = finish,
 };
