@@ -26,16 +26,13 @@ _Static_assert(GF_COUNT(gf_stall_kinds) - 1 == GF_STALL_KIND_COUNT, "a kind lack
 
 enum gf_stall_id gf_stall_id_named(const char *name)
 {
-    enum gf_stall_id kind = name ? 0 : GF_STALL_NONE;
-    while (kind < GF_STALL_NONE && strcmp(gf_stall_kinds[kind].name, name) != 0)
-        kind++;
-    return kind;
+    const struct gf_stall_kind *kind = gf_stall_kind_named(name);
+    return kind ? (enum gf_stall_id)(kind - gf_stall_kinds) : GF_STALL_NONE;
 }
 
 const struct gf_stall_kind *gf_stall_kind_named(const char *name)
 {
-    const struct gf_stall_kind *kind = &gf_stall_kinds[gf_stall_id_named(name)];
-    return kind->name ? kind : NULL;
+    return GF_FIND_NAMED(gf_stall_kinds, GF_STALL_KIND_COUNT, name);
 }
 
 bool gf_stall_is_cores_time(const char *kind)
@@ -46,11 +43,8 @@ bool gf_stall_is_cores_time(const char *kind)
 
 int64_t gf_trial_ns(const struct gf_work_record *work, const char *key)
 {
-    for (size_t i = 0; i < work->experiment_count; i++) {
-        if (strcmp(work->experiment[i].name, key) == 0)
-            return work->experiment[i].value;
-    }
-    return GF_ABSENT;
+    const struct gf_count *time = GF_FIND_NAMED(work->experiment, work->experiment_count, key);
+    return time ? time->value : GF_ABSENT;
 }
 
 bool gf_stall_estimate_add(struct gf_stall_estimate *estimate, const struct gf_work_record *work)

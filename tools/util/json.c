@@ -43,7 +43,7 @@ struct json_object *gf_json_array(void)
 
 struct json_object *gf_json_id(uint32_t id)
 {
-    return gf_need(json_object_new_string(gf_phrase("%08" PRIx32, id).text));
+    return gf_need(json_object_new_string(gf_brief("%08" PRIx32, id).text));
 }
 
 struct json_object *gf_json_add(struct json_object *object, const char *key,
@@ -71,11 +71,8 @@ void gf_json_add_integer(struct json_object *object, const char *key, int64_t va
 
 void gf_json_add_number(struct json_object *object, const char *key, double value)
 {
-    if (!isfinite(value))
-        return;
-    char digits[32];
-    snprintf(digits, sizeof(digits), "%.10g", value);
-    gf_json_add(object, key, json_object_new_double_s(value, digits));
+    if (isfinite(value))
+        gf_json_add(object, key, json_object_new_double_s(value, gf_brief("%.10g", value).text));
 }
 
 void gf_json_add_flag(struct json_object *object, const char *key, bool value)
@@ -92,9 +89,8 @@ void gf_json_add_ns(struct json_object *object, const char *key, double ns)
 
 void gf_json_add_hex(struct json_object *object, const char *key, uint64_t value, int digits)
 {
-    char text[17];
-    snprintf(text, sizeof(text), "%0*" PRIx64, digits, value);
-    gf_json_add_text(object, key, value ? text : NULL);
+    if (value)
+        gf_json_add_text(object, key, gf_brief("%0*" PRIx64, digits, value).text);
 }
 
 size_t gf_json_print(FILE *out, struct json_object *object)

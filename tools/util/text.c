@@ -7,18 +7,26 @@
 
 #define ELLIPSIS "..."
 
+struct gf_brief gf_brief(const char *format, ...)
+{
+    struct gf_brief brief;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(brief.text, sizeof(brief.text), format, arguments);
+    va_end(arguments);
+    return brief;
+}
+
 static struct gf_brief with_unit(double value, double step, const char *const units[4])
 {
-    struct gf_brief brief = {"-"};
     if (!isfinite(value))
-        return brief;
+        return gf_brief("-");
     size_t unit = 0;
     for (; unit < 3 && fabs(value) >= 999.5; unit++)
         value /= step;
     bool is_whole = fabs(value) >= 99.95 || (unit == 0 && value == round(value));
     int decimals = is_whole ? 0 : 1 + (fabs(value) < 9.995);
-    snprintf(brief.text, sizeof(brief.text), "%.*f%s", decimals, value, units[unit]);
-    return brief;
+    return gf_brief("%.*f%s", decimals, value, units[unit]);
 }
 
 struct gf_brief gf_text_ns(double ns)
@@ -38,18 +46,13 @@ struct gf_brief gf_text_count(double count)
 
 struct gf_brief gf_text_percent(double ratio)
 {
-    struct gf_brief brief = {"-"};
-    if (isfinite(ratio))
-        snprintf(brief.text, sizeof(brief.text), "%.0f%%", 100 * ratio);
-    return brief;
+    return isfinite(ratio) ? gf_brief("%.0f%%", 100 * ratio) : gf_brief("-");
 }
 
 struct gf_brief gf_text_at_least(double ratio, bool is_lower_bound)
 {
-    struct gf_brief brief;
-    snprintf(brief.text, sizeof(brief.text), "%s%.16s", is_lower_bound && ratio < 0.995 ? "≥" : "",
-             gf_text_percent(ratio).text);
-    return brief;
+    return gf_brief("%s%.16s", is_lower_bound && ratio < 0.995 ? "≥" : "",
+                    gf_text_percent(ratio).text);
 }
 
 int gf_text_field(int columns, const char *text)

@@ -14,6 +14,8 @@ struct gf_brief {
     char text[32];
 };
 
+struct gf_brief gf_brief(const char *format, ...) GF_PRINTF(1);
+
 /* Three significant digits and a unit: "6.59 ms", "256 MiB", "1.20 M". NAN gives "-". */
 struct gf_brief gf_text_ns(double ns);
 struct gf_brief gf_text_bytes(double bytes);

@@ -5,7 +5,6 @@
 
 #include "tools/render/metrics/print.h"
 #include "tools/verbs/options.h"
-#include "tools/verbs/probe/bandwidth.h"
 #include "tools/verbs/probe/probe.h"
 
 static bool measures_bandwidth;
@@ -68,12 +67,11 @@ static void print_backend(const struct gf_sources *sources, const struct gf_back
         gf_phrase_add(&text, "", "%zu counter%s", counters, gf_text_plural((double)counters));
     if (status->reason)
         gf_phrase_add(&text, "; ", "%s", status->reason);
-    char label[32];
-    snprintf(label, sizeof(label), "  %-11s%s", status->name, status->active ? "on" : "off");
+    struct gf_brief label = gf_brief("  %-11s%s", status->name, status->active ? "on" : "off");
     if (*text.text)
-        print_fact(label, text.text);
+        print_fact(label.text, text.text);
     else
-        puts(label);
+        puts(label.text);
     if (status->fix)
         print_fix(status->fix);
 }

@@ -1,6 +1,6 @@
 /* What a reader must know to trust a comparison. */
-#include "tools/analysis/report/notes.h"
 #include "tools/analysis/diff/diff.h"
+#include "tools/analysis/report/report.h"
 
 /* What holds for some context that both sides have. */
 enum caveat {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tools/analysis/metrics/summary.h"
+#include "tools/util/notes.h"
 
 #define GF_FINDING_MAX_IDS 32
 
@@ -49,3 +50,15 @@ bool gf_findings_have(const struct gf_findings *findings, const struct gf_sectio
 
 /* How a rule answers, any number of times. */
 void gf_findings_add(const struct gf_inquiry *inquiry, struct gf_finding finding);
+
+/* Asks every rule. Dearest first. The caller frees `of`. */
+struct gf_findings gf_findings_gather(const struct gf_profile *profile,
+                                      const struct gf_metric_options *options);
+
+/* remarks.c */
+
+/* Says that the frame's traffic is not its limit. Empty if the figures cannot show that. */
+struct gf_phrase gf_remark_spare_bandwidth(const struct gf_summary *frame);
+
+/* What the inquiry's findings already say is left out. */
+struct gf_notes gf_remarks_gather(const struct gf_inquiry *inquiry);

@@ -1,6 +1,5 @@
 /* The cores wait for memory although it has bandwidth to spare. */
 #include "tools/analysis/findings/finding.h"
-#include "tools/analysis/findings/remarks.h"
 
 #define NOTABLE_STALL 0.2
 

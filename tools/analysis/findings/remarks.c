@@ -1,6 +1,7 @@
-#include "tools/analysis/findings/remarks.h"
-
+/* How to read a report's table of traffic, and what it leaves open. */
 #include <inttypes.h>
+
+#include "tools/analysis/findings/finding.h"
 
 /* Idle time can hide a limit, and so can isolated draws. */
 struct gf_phrase gf_remark_spare_bandwidth(const struct gf_summary *frame)

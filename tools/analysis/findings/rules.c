@@ -1,5 +1,5 @@
-#include "tools/analysis/findings/rules.h"
-
+/* Asks every rule about a profile. */
+#include "tools/analysis/findings/finding.h"
 #include "tools/util/cli.h"
 
 /* NAME.c defines gf_NAME_rule. Findings of equal cost come in this order. */

@@ -4,13 +4,6 @@
 #include "tools/analysis/profile/steps.h"
 #include "tools/util/cli.h"
 
-static size_t add_counter(struct gf_context *context, struct gf_store *store, const char *name)
-{
-    store->bytes += 2 * sizeof(*context->counters);
-    GF_APPEND(context->counters, context->counter_count)->name = name;
-    return context->counter_count - 1;
-}
-
 /* Lines list their counters in one order, so the search starts after the previous one. */
 static size_t counter_index(struct gf_context *context, struct gf_store *store, const char *name,
                             size_t hint)
@@ -22,7 +15,9 @@ static size_t counter_index(struct gf_context *context, struct gf_store *store, 
     }
     if (context->counter_count == GF_MAX_CONTEXT_COUNTERS || gf_store_is_overrun(store))
         return SIZE_MAX;
-    return add_counter(context, store, name);
+    store->bytes += 2 * sizeof(*context->counters);
+    GF_APPEND(context->counters, context->counter_count)->name = name;
+    return context->counter_count - 1;
 }
 
 void gf_context_describe(struct gf_context *context, struct gf_store *store,
@@ -170,11 +165,9 @@ double gf_counters_mean_at(const struct gf_counters *counters, size_t index)
 
 size_t gf_context_counter(const struct gf_context *context, const char *name)
 {
-    for (size_t i = 0; i < context->counter_count; i++) {
-        if (strcmp(context->counters[i].name, name) == 0)
-            return i;
-    }
-    return SIZE_MAX;
+    const struct gf_counter_info *known =
+        GF_FIND_NAMED(context->counters, context->counter_count, name);
+    return known ? (size_t)(known - context->counters) : SIZE_MAX;
 }
 
 double gf_counters_mean(const struct gf_counters *counters, const struct gf_context *context,

@@ -1,6 +1,6 @@
 #include "tools/analysis/report/report.h"
 
-#include "tools/analysis/report/notes.h"
+#include "tools/analysis/report/report.h"
 
 void gf_report_init(struct gf_report *report, const struct gf_profile *profile,
                     const struct gf_report_options *options)

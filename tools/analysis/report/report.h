@@ -1,7 +1,7 @@
 /* A report: a profile's rows, grouped and ranked, with its findings and notes. */
 #pragma once
 
-#include "tools/analysis/findings/rules.h"
+#include "tools/analysis/findings/finding.h"
 #include "tools/analysis/report/sites.h"
 #include "tools/util/cli.h"
 #include "tools/util/notes.h"
@@ -29,3 +29,6 @@ void gf_report_finish(struct gf_report *report);
 
 /* The top groups of all sections in one ranking, as an array to free that ends in NULL. */
 const struct gf_group **gf_report_ranking(const struct gf_report *report);
+
+/* notes.c: `groups` has those of each section. With NULL, kinds of stall are not explained. */
+struct gf_notes gf_profile_notes(const struct gf_profile *profile, const struct gf_groups *groups);

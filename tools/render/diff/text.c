@@ -21,14 +21,12 @@
 /* "+5.0%", "-25%", or "x13" from ten times as much. */
 static struct gf_brief change_text(double change)
 {
-    struct gf_brief brief = {"-"};
     if (change + 1 > MAX_FACTOR)
-        snprintf(brief.text, sizeof(brief.text), ">x%d", MAX_FACTOR);
-    else if (change + 1 >= 10)
-        snprintf(brief.text, sizeof(brief.text), "x%.0f", change + 1);
-    else if (isfinite(change))
-        snprintf(brief.text, sizeof(brief.text), "%+.*f%%", fabs(change) < 0.0995, 100 * change);
-    return brief;
+        return gf_brief(">x%d", MAX_FACTOR);
+    if (change + 1 >= 10)
+        return gf_brief("x%.0f", change + 1);
+    return isfinite(change) ? gf_brief("%+.*f%%", fabs(change) < 0.0995, 100 * change)
+                            : gf_brief("-");
 }
 
 static struct gf_phrase interval_text(const struct gf_interval *relative)
@@ -88,10 +86,9 @@ static struct gf_phrase draw_name(const char *lead, const struct gf_draw_change 
 
 static void print_side(FILE *out, const char *lead, const struct gf_side *side)
 {
-    struct gf_phrase line = {0};
     size_t runs = gf_side_run_count(side);
-    gf_phrase_add(&line, "", "%-8s%s, %zu run%s", lead, side->logs.operand, runs,
-                  gf_text_plural((double)runs));
+    struct gf_phrase line = gf_phrase("%-8s%s, %zu run%s", lead, side->logs.operand, runs,
+                                      gf_text_plural((double)runs));
     struct gf_phrase command = gf_words_command(side->profile->sections[0]->context->run);
     if (command.text[0])
         gf_phrase_add(&line, " of ", "%s", command.text);

@@ -39,10 +39,8 @@ struct gf_brief gf_diff_value_text(const struct gf_figure_change *figure, enum g
 {
     struct gf_figure valued = figure->figure;
     valued.value = figure->change.values[when];
-    struct gf_brief brief;
-    snprintf(brief.text, sizeof(brief.text), "%s%.24s", figure->is_lower_bound[when] ? "≥" : "",
-             gf_figure_text(&valued).text);
-    return brief;
+    return gf_brief("%s%.24s", figure->is_lower_bound[when] ? "≥" : "",
+                    gf_figure_text(&valued).text);
 }
 
 const char *gf_diff_verdict_text(const struct gf_figure_change *figure)
@@ -87,23 +85,19 @@ struct gf_phrase gf_diff_disagreement(const struct gf_context_change *context,
 
 struct gf_phrase gf_diff_gate_text(const struct gf_diff *diff)
 {
-    struct gf_phrase text = {0}, failed = {0};
     const char *metric = diff->options.metric;
     double percent = 100 * diff->options.fail_over;
+    if (!diff->comparable_count)
+        return gf_phrase("The gate has nothing to compare: no context has enough samples of %s on "
+                         "both sides.",
+                         metric);
+    if (!diff->failed_count)
+        return gf_phrase("The gate passed: %s is nowhere surely over %g%% worse.", metric, percent);
+    struct gf_phrase failed = {0};
     for (size_t i = 0; i < diff->context_count; i++) {
         if (diff->contexts[i].fails_gate)
             gf_phrase_add(&failed, ", ", "%s", gf_diff_context_name(&diff->contexts[i]).text);
     }
-    if (!diff->comparable_count)
-        gf_phrase_add(&text, "",
-                      "The gate has nothing to compare: no context has enough samples of %s on "
-                      "both sides.",
-                      metric);
-    else if (diff->failed_count)
-        gf_phrase_add(&text, "", "The gate failed: %s is over %g%% worse in context%s %s.", metric,
-                      percent, gf_text_plural((double)diff->failed_count), failed.text);
-    else
-        gf_phrase_add(&text, "", "The gate passed: %s is nowhere surely over %g%% worse.", metric,
-                      percent);
-    return text;
+    return gf_phrase("The gate failed: %s is over %g%% worse in context%s %s.", metric, percent,
+                     gf_text_plural((double)diff->failed_count), failed.text);
 }

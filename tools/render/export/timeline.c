@@ -164,8 +164,7 @@ static void add_samples(const struct item *item)
 static void add_frame(const struct item *item)
 {
     const struct gf_frame_record *frame = &item->line->frame.record;
-    struct gf_phrase name = {0}, track_name;
-    gf_phrase_add(&name, "", "frame %" PRId64, frame->frame);
+    struct gf_phrase name = gf_phrase("frame %" PRId64, frame->frame), track_name;
     struct gf_perfetto_track track = track_of(item, &track_name, "frames", false);
     gf_perfetto_add_slice(
         item->timeline->trace, &track,

@@ -9,7 +9,6 @@
 
 #include "tools/render/html/data.h"
 #include "tools/render/html/page.h"
-#include "tools/render/html/programs.h"
 #include "tools/render/html/sections.h"
 #include "tools/render/report/words.h"
 

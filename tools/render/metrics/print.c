@@ -14,18 +14,13 @@ static struct gf_brief value_text(const struct gf_figure *figure)
         return gf_text_ns(figure->value);
     if (strcmp(figure->unit, "GiB/s") != 0 && strcmp(figure->unit, "per cycle") != 0)
         return gf_text_count(figure->value);
-    struct gf_brief brief;
-    snprintf(brief.text, sizeof(brief.text), "%.2f", figure->value);
-    return brief;
+    return gf_brief("%.2f", figure->value);
 }
 
 struct gf_brief gf_figure_text(const struct gf_figure *figure)
 {
-    struct gf_brief brief;
     bool has_mark = figure->is_estimate && !isnan(figure->value);
-    snprintf(brief.text, sizeof(brief.text), "%s%.30s", has_mark ? "~" : "",
-             value_text(figure).text);
-    return brief;
+    return gf_brief("%s%.30s", has_mark ? "~" : "", value_text(figure).text);
 }
 
 const char *gf_figure_legend(const struct gf_figure *figure)

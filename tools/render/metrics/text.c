@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "counters/backends/mali/mali.h"
-#include "tools/analysis/findings/remarks.h"
+#include "tools/analysis/findings/finding.h"
 #include "tools/render/metrics/print.h"
 #include "tools/render/report/words.h"
 
@@ -13,11 +13,11 @@
 /* The frame, and the groups that rank first. */
 #define FULL_COLUMNS 3
 
-/* A column for each kind of stall follows these. */
+/* The first table has those of these that have a value, and then the kinds of stall that do. */
 static const struct headline {
     const char *metric;
     const char *heading[2];
-} headline[] = {
+} traffic_headlines[] = {
     {"external_read_bytes", {"memory", "read"}},
     {"external_write_bytes", {"memory", "written"}},
     {"external_gib_s", {"", "GiB/s"}},
@@ -31,6 +31,8 @@ struct table {
     const struct gf_groups *groups;
     struct gf_summary columns[FULL_COLUMNS];
     size_t column_count;
+    struct headline headlines[GF_COUNT(traffic_headlines) + GF_STALL_KIND_COUNT];
+    size_t headline_count;
 };
 
 static void print_cell(FILE *out, const char *text)
@@ -47,37 +49,21 @@ static bool has_value(const struct table *table, const char *metric)
     return false;
 }
 
-static int print_headline_cell(const struct table *table, const struct gf_summary *summary,
-                               int heading_line, struct headline column)
+static void offer_headline(struct table *table, struct headline headline)
 {
-    if (!has_value(table, column.metric))
-        return 0;
-    if (summary)
-        print_cell(table->out,
-                   gf_figure_text(gf_metrics_find(&summary->metrics, column.metric)).text);
-    else
-        print_cell(table->out, column.heading[heading_line]);
-    return CELL_COLUMNS;
-}
-
-/* Prints one line of the headings if `summary` is NULL. Returns the columns used. */
-static int print_headline_cells(const struct table *table, const struct gf_summary *summary,
-                                int heading_line)
-{
-    int used = 0;
-    for (size_t i = 0; i < GF_COUNT(headline); i++)
-        used += print_headline_cell(table, summary, heading_line, headline[i]);
-    for (const struct gf_stall_kind *kind = gf_stall_kinds; kind->name; kind++)
-        used += print_headline_cell(table, summary, heading_line,
-                                    (struct headline){kind->ratio_name, {kind->name, "stall"}});
-    return used;
+    if (has_value(table, headline.metric))
+        table->headlines[table->headline_count++] = headline;
 }
 
 static void print_headline(const struct table *table, const struct gf_summary *summary,
                            const char *name)
 {
     fputs("  ", table->out);
-    int used = 2 + print_headline_cells(table, summary, 0);
+    for (size_t i = 0; i < table->headline_count; i++)
+        print_cell(
+            table->out,
+            gf_figure_text(gf_metrics_find(&summary->metrics, table->headlines[i].metric)).text);
+    int used = 2 + (int)table->headline_count * CELL_COLUMNS;
     used += fprintf(table->out, "  %s", summary->overflow ? "(overflow) " : "");
     gf_text_end_line(table->out, used, name);
 }
@@ -86,11 +72,9 @@ static void print_group_headline(const struct table *table, const struct gf_grou
 {
     struct gf_summary summary;
     gf_summarize_group(&summary, group, &table->report->options->metrics);
-    struct gf_phrase name = {0};
-    if (gf_group_is_whole_pass(group))
-        gf_phrase_add(&name, "", "pass %" PRId64 ", whole", group->pass->number);
-    else
-        name = gf_words_name(table->report, group);
+    struct gf_phrase name = gf_group_is_whole_pass(group)
+                                ? gf_phrase("pass %" PRId64 ", whole", group->pass->number)
+                                : gf_words_name(table->report, group);
     print_headline(table, &summary, name.text);
 }
 
@@ -109,13 +93,18 @@ static void print_remarks(const struct table *table, const struct gf_section *se
     }
 }
 
-static void print_headlines(const struct table *table, const struct gf_section *section, size_t top)
+static void print_headlines(struct table *table, const struct gf_section *section, size_t top)
 {
     if (!has_value(table, "external_read_bytes"))
         return;
+    for (size_t i = 0; i < GF_COUNT(traffic_headlines); i++)
+        offer_headline(table, traffic_headlines[i]);
+    for (const struct gf_stall_kind *kind = gf_stall_kinds; kind->name; kind++)
+        offer_headline(table, (struct headline){kind->ratio_name, {kind->name, "stall"}});
     for (int line = 0; line < 2; line++) {
         fputs("  ", table->out);
-        print_headline_cells(table, NULL, line);
+        for (size_t i = 0; i < table->headline_count; i++)
+            print_cell(table->out, table->headlines[i].heading[line]);
         fputc('\n', table->out);
     }
     print_headline(table, &table->columns[0], "frame");
@@ -170,14 +159,12 @@ static void print_basis_heading(const struct table *table, const char *basis, in
     print_cell(table->out, "frame");
     for (size_t i = 1; i < table->column_count; i++) {
         const struct gf_group *group = &table->groups->of[i - 1];
-        struct gf_phrase name = {0};
         if (table->report->options->by == GF_BY_DRAW && group->rows[0]->kind == GF_ROW_DRAW)
-            gf_phrase_add(&name, "", "#%" PRId64, group->rows[0]->index.value);
+            print_cell(table->out, gf_brief("#%" PRId64, group->rows[0]->index.value).text);
         else if (gf_group_is_whole_pass(group))
-            gf_phrase_add(&name, "", "pass %" PRId64, group->pass->number);
+            print_cell(table->out, gf_brief("pass %" PRId64, group->pass->number).text);
         else
-            gf_phrase_add(&name, "", "row %zu", i);
-        print_cell(table->out, name.text);
+            print_cell(table->out, gf_brief("row %zu", i).text);
     }
     fputc('\n', table->out);
 }
@@ -254,10 +241,7 @@ void gf_metrics_print_section(FILE *out, const struct gf_report *report, size_t 
     const struct gf_section *section = report->profile->sections[index];
     if (!gf_has_hardware_counters(section->context))
         return;
-    struct table *table = gf_new(1, sizeof(*table));
-    table->out = out;
-    table->report = report;
-    table->groups = &report->groups[index];
+    struct table *table = &(struct table){out, report, &report->groups[index]};
     table->column_count = GF_MIN(1 + GF_MIN(table->groups->count, top), FULL_COLUMNS);
     gf_summarize_frame(&table->columns[0], section, &report->options->metrics);
     for (size_t i = 1; i < table->column_count; i++)
@@ -272,5 +256,4 @@ void gf_metrics_print_section(FILE *out, const struct gf_report *report, size_t 
         print_headlines(table, section, top);
         print_all_figures(table, section->context);
     }
-    free(table);
 }

@@ -8,26 +8,26 @@
 /* An amount is worth naming beside a slow frame if it is off its usual value by this factor. */
 #define NOTABLE_FACTOR 1.5
 
-static const struct {
+static const struct wording {
     const char *name;
     const char *words;
-} bounds[] =
-    {
-        {"gpu", "Bound by the GPU"},
-        {"cpu", "Bound by the CPU, so cheaper draws will not help"},
-        {"vsync", "Held to the display's refresh"},
-        {"swap", "Bound by the swap"},
-        {"sync", "Bound by waits on fences, finishes and read-backs"},
-        {"idle", "The program sleeps between frames, which is not counted"},
-},
-  causes[] = {
-      {"compile", "compiling shaders"},
-      {"upload", "in uploads and maps"},
-      {"gpu", "on the GPU"},
-      {"sync", "waiting on fences, finishes and read-backs"},
-      {"swap", "in the swap"},
-      {"cpu", "on the CPU"},
-      {"blocked", "blocked or preempted"},
+} bounds[] = {
+    {"gpu", "Bound by the GPU"},
+    {"cpu", "Bound by the CPU, so cheaper draws will not help"},
+    {"vsync", "Held to the display's refresh"},
+    {"swap", "Bound by the swap"},
+    {"sync", "Bound by waits on fences, finishes and read-backs"},
+    {"idle", "The program sleeps between frames, which is not counted"},
+};
+
+static const struct wording causes[] = {
+    {"compile", "compiling shaders"},
+    {"upload", "in uploads and maps"},
+    {"gpu", "on the GPU"},
+    {"sync", "waiting on fences, finishes and read-backs"},
+    {"swap", "in the swap"},
+    {"cpu", "on the CPU"},
+    {"blocked", "blocked or preempted"},
 };
 
 static double usual(const struct gf_section *section, enum gf_part part)
@@ -76,12 +76,10 @@ struct gf_phrase gf_words_frame_bound(const struct gf_section *section)
         if (parts[i].ns > (i ? section->frames.median_ns / 20 : 0))
             gf_phrase_add(&figures, ", ", "%s %s", parts[i].name, gf_text_ns(parts[i].ns).text);
     }
-    for (size_t i = 0; section->frames.bound && i < GF_COUNT(bounds); i++) {
-        if (strcmp(bounds[i].name, section->frames.bound) == 0)
-            gf_phrase_add(&phrase, "", "%s.", bounds[i].words);
-    }
-    if (section->frames.bound && strcmp(section->frames.bound, "swap") == 0 &&
-        isnan(section->gpu_ns))
+    const struct wording *bound = GF_FIND_NAMED(bounds, GF_COUNT(bounds), section->frames.bound);
+    if (bound)
+        gf_phrase_add(&phrase, "", "%s.", bound->words);
+    if (bound && strcmp(bound->name, "swap") == 0 && isnan(section->gpu_ns))
         gf_phrase_add(&phrase, " ", "It may be waiting for the GPU, which was not timed.");
     if (figures.text[0])
         gf_phrase_add(&phrase, " ", "Per frame: %s.", figures.text);
@@ -155,11 +153,9 @@ struct gf_phrase gf_words_slow_frame(const struct gf_report *report,
     struct gf_phrase phrase = {0};
     if (!slow->frame)
         gf_phrase_add(&phrase, "", "start-up");
-    for (size_t i = 0; slow->cause && i < GF_COUNT(causes); i++) {
-        if (strcmp(causes[i].name, slow->cause) == 0)
-            gf_phrase_add(&phrase, ": ", "%s more %s", gf_text_ns(slow->cause_ns).text,
-                          causes[i].words);
-    }
+    const struct wording *cause = GF_FIND_NAMED(causes, GF_COUNT(causes), slow->cause);
+    if (cause)
+        gf_phrase_add(&phrase, ": ", "%s more %s", gf_text_ns(slow->cause_ns).text, cause->words);
     if (slow->cause && strcmp(slow->cause, "swap") == 0 && isnan(slow->gpu_ns))
         gf_phrase_add(&phrase, ", ", "perhaps waiting for the GPU");
     if (slow->parts[GF_PART_COMPILE_NS] > 0)

@@ -277,9 +277,9 @@ static void print_slow_frames(FILE *out, const struct gf_report *report,
             gf_text_plural((double)frames->slow_count));
     for (size_t i = 0; i < GF_MIN(frames->slowest_count, limit); i++) {
         const struct gf_slow_frame *slow = &frames->slowest[i];
-        struct gf_phrase lead = {0}, why = gf_words_slow_frame(report, section, slow);
-        gf_phrase_add(&lead, "", "    frame %-6" PRId64 " %8s  ", slow->frame,
-                      gf_text_ns(slow->time_ns).text);
+        struct gf_phrase why = gf_words_slow_frame(report, section, slow);
+        struct gf_phrase lead =
+            gf_phrase("    frame %-6" PRId64 " %8s  ", slow->frame, gf_text_ns(slow->time_ns).text);
         gf_text_print_wrapped(out, lead.text, why.text[0] ? why.text : "cause not recorded");
     }
 }

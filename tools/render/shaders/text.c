@@ -9,19 +9,14 @@
 
 static struct gf_brief value_text(double value)
 {
-    struct gf_brief brief;
     bool is_whole = value == round(value) || fabs(value) >= 1e4;
-    snprintf(brief.text, sizeof(brief.text), "%.*g", is_whole ? 15 : 5,
-             is_whole ? round(value) : value);
-    return brief;
+    return gf_brief("%.*g", is_whole ? 15 : 5, is_whole ? round(value) : value);
 }
 
 static struct gf_brief change_text(double change)
 {
-    struct gf_brief brief = {"-"};
-    if (isfinite(change))
-        snprintf(brief.text, sizeof(brief.text), change == 0 ? "%.2f%%" : "%+.2f%%", 100 * change);
-    return brief;
+    return isfinite(change) ? gf_brief(change == 0 ? "%.2f%%" : "%+.2f%%", 100 * change)
+                            : gf_brief("-");
 }
 
 static void add_program_name(struct gf_phrase *phrase, const struct gf_catalog_program *program)
@@ -114,15 +109,15 @@ void gf_catalog_print_text(FILE *out, const struct gf_catalog *catalog, size_t t
     gf_notes_print_list(out, &catalog->notes);
 }
 
-/* Ends `line` with ": 40 -> 36 (-10.00%)", and prints it. */
-static void print_amounts(FILE *out, struct gf_phrase *line, struct gf_amounts amounts)
+/* Prints `line`, ended with ": 40 -> 36 (-10.00%)". */
+static void print_amounts(FILE *out, struct gf_phrase line, struct gf_amounts amounts)
 {
     double change = gf_amounts_change(amounts);
-    gf_phrase_add(line, ": ", "%s -> %s", value_text(amounts.before).text,
+    gf_phrase_add(&line, ": ", "%s -> %s", value_text(amounts.before).text,
                   value_text(amounts.after).text);
     if (isfinite(change))
-        gf_phrase_add(line, " ", "(%s)", change_text(change).text);
-    gf_text_print_wrapped(out, "", line->text);
+        gf_phrase_add(&line, " ", "(%s)", change_text(change).text);
+    gf_text_print_wrapped(out, "", line.text);
 }
 
 static void add_shader_name(struct gf_phrase *phrase, const struct gf_shader_pair *shader)
@@ -137,7 +132,7 @@ static void print_changes(FILE *out, size_t top, const char *statistic, const ch
     for (size_t i = 0; i < GF_MIN(changes->count, top); i++) {
         struct gf_phrase line = gf_phrase("%s %-7s", statistic, verdict);
         add_shader_name(&line, changes->of[i].shader);
-        print_amounts(out, &line, changes->of[i].values);
+        print_amounts(out, line, changes->of[i].values);
     }
     print_rest(out, top, changes->count);
     if (changes->count)
@@ -182,13 +177,11 @@ static bool has_changed(const struct gf_statistic_change *statistic)
 
 static void print_totals(FILE *out, const struct gf_statistic_change *statistic)
 {
-    struct gf_phrase shared = {0}, affected = {0};
-    gf_phrase_add(&shared, "", "total %s in shared programs", statistic->name);
-    print_amounts(out, &shared, statistic->shared);
+    print_amounts(out, gf_phrase("total %s in shared programs", statistic->name),
+                  statistic->shared);
     if (!has_changed(statistic))
         return;
-    gf_phrase_add(&affected, "", "%s in affected programs", statistic->name);
-    print_amounts(out, &affected, statistic->affected);
+    print_amounts(out, gf_phrase("%s in affected programs", statistic->name), statistic->affected);
     fprintf(out, "helped: %zu\nHURT: %zu\n", statistic->helped.count, statistic->hurt.count);
     if (!isnan(statistic->effect.share))
         fprintf(out, "weighted by GPU time: %s, measured: %s (affected programs had %s of it)\n",
@@ -212,14 +205,13 @@ static void print_statistics(FILE *out, const struct gf_comparison *comparison)
 static struct gf_phrase leading_change(const struct gf_comparison *comparison,
                                        const struct gf_program_change *program)
 {
-    struct gf_phrase phrase = {0};
-    for (size_t i = 0; i < comparison->statistic_count && !phrase.text[0]; i++) {
+    for (size_t i = 0; i < comparison->statistic_count; i++) {
         const char *name = comparison->statistics[i].name;
         struct gf_amounts sums;
         if (gf_program_change_sum(program, name, &sums))
-            gf_phrase_add(&phrase, "", "%8s %s", change_text(gf_amounts_change(sums)).text, name);
+            return gf_phrase("%8s %s", change_text(gf_amounts_change(sums)).text, name);
     }
-    return phrase;
+    return (struct gf_phrase){0};
 }
 
 static void print_program_change(FILE *out, const struct gf_comparison *comparison,

@@ -1,8 +1,8 @@
-#include "tools/verbs/probe/bandwidth.h"
-
+/* The memory ceiling, as the fastest that a shader can copy a texture too large for any cache. */
 #include <stdlib.h>
 
 #include "tools/util/cli.h"
+#include "tools/verbs/probe/probe.h"
 
 #define MAX_SIDE 4096
 #define TEXEL_BYTES 4

@@ -23,3 +23,11 @@ struct gf_probe_options {
 /* Makes the context current, on a real GPU if there is one. Exits if there is no GL at all. */
 struct gf_probe *gf_probe_create(struct gf_probe_options options);
 void gf_probe_destroy(struct gf_probe *probe);
+
+struct gf_bandwidth {
+    double gib_s; /* Reads and writes together */
+    double texture_bytes;
+};
+
+/* bandwidth.c: takes about a second, and disturbs the context's state. Exits if GL refuses. */
+struct gf_bandwidth gf_bandwidth_measure(const struct gf_gl *gl);
