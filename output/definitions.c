@@ -1,7 +1,5 @@
 #include "output/definitions.h"
 
-#include <stdlib.h>
-
 #define MAX_BYTES ((size_t)3 << 20)
 /* What the map and the allocator add to each line. */
 #define OVERHEAD_BYTES 96

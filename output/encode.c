@@ -1,10 +1,6 @@
 #include "output/encode.h"
 
-#include <inttypes.h>
 #include <json.h>
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "output/utf8.h"
 #include "preload/process.h"

@@ -1,7 +1,5 @@
 #include "output/layout.h"
 
-#include <math.h>
-
 /* clang-format off */
 /*
  * A row may end with the field's presence, then with ONE_OF or a `.schema`. After a change, run

@@ -1,7 +1,5 @@
 #include "output/slow_filter.h"
 
-#include <stdlib.h>
-
 #define NEIGHBOURS 3
 #define MAX_HELD_BYTES ((size_t)4 << 20)
 

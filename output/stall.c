@@ -1,7 +1,5 @@
 #include "output/stall.h"
 
-#include <math.h>
-
 #include "preload/backend_list.h"
 
 #define NAMES(kind) #kind, #kind "_stall", #kind "_stall_ns"

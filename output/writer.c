@@ -1,8 +1,5 @@
 #include "output/writer.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 #include "preload/message.h"
 
 static bool write_line(struct gf_writer *writer, enum gf_line_type type, const void *record)

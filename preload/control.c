@@ -1,6 +1,5 @@
 #include "preload/control.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>

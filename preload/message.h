@@ -1,8 +1,6 @@
 /* Lines on the host's stderr. They keep errno, raise no signal and use no stdio stream. */
 #pragma once
 
-#include <stdbool.h>
-
 #include "util/util.h"
 
 void gf_error(const char *format, ...) GF_PRINTF(1);

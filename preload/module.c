@@ -2,7 +2,6 @@
 
 #include <fnmatch.h>
 #include <link.h>
-#include <stdio.h>
 
 #include "util/util.h"
 

@@ -1,6 +1,5 @@
 #include "preload/process.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <pthread.h>
 #include <unistd.h>

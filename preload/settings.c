@@ -1,12 +1,9 @@
 #include "preload/settings.h"
 
-#include <errno.h>
 #include <fnmatch.h>
 #include <limits.h>
 #include <locale.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "preload/backend_list.h"
 #include "preload/message.h"

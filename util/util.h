@@ -1,8 +1,14 @@
-/* Small helpers that every folder needs. */
+/* The parts of the C library and the small helpers that every folder needs. */
 #pragma once
 
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 

@@ -11,8 +11,6 @@
  */
 #pragma once
 
-#include <stdint.h>
-
 #include "counters/gl/device.h"
 #include "preload/backend_list.h"
 

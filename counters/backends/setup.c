@@ -1,5 +1,4 @@
 #include <stdarg.h>
-#include <stdio.h>
 
 #include "counters/backends/backend.h"
 #include "util/intern.h"

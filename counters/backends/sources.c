@@ -1,7 +1,6 @@
 #include "counters/backends/sources.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 
 #include "counters/backends/hardware/stall.h"
 #include "output/stall.h"

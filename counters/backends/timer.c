@@ -1,6 +1,4 @@
 /* The `timer` backend: GPU time, from GL timestamps or from the CPU clock around a finish. */
-#include <stdio.h>
-
 #include "counters/backends/backend.h"
 #include "counters/gl/queries.h"
 

@@ -1,8 +1,6 @@
 #include "hooks/debug/debug.h"
 
-#include <errno.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 
 #include "counters/capture/collector.h"
 #include "hooks/debug/filter.h"

@@ -2,10 +2,6 @@
  * Sets the variables without which Mesa keeps its statistics to itself. A driver reads them when
  * the display is opened, in calls that are not hooked, so they are set as the library loads.
  */
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "preload/settings.h"
 #include "util/util.h"
 

@@ -2,9 +2,6 @@
 
 #include <float.h>
 #include <limits.h>
-#include <stdlib.h>
-
-#include "tools/util/cli.h"
 
 /* Leaves room to add a few values without overflow. As a time it is 36 years. */
 #define MAX_INTEGER (INT64_C(1) << 60)

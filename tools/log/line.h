@@ -1,8 +1,6 @@
 /* One line of a log, decoded by output/layout.c into the record that the library wrote it from. */
 #pragma once
 
-#include <math.h>
-
 #include "output/layout.h"
 #include "tools/util/json.h"
 

@@ -1,9 +1,7 @@
 #include "tools/log/paths.h"
 
 #include <dirent.h>
-#include <errno.h>
 #include <fnmatch.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

@@ -1,11 +1,6 @@
 #include "tools/log/reader.h"
 
-#include <errno.h>
-#include <inttypes.h>
-#include <stdlib.h>
-
 #include "tools/log/input.h"
-#include "tools/util/cli.h"
 #include "tools/util/text.h"
 
 #define MAX_DEPTH 32

@@ -1,10 +1,7 @@
 #include "tools/util/cli.h"
 #include "tools/util/text.h"
 
-#include <errno.h>
 #include <getopt.h>
-#include <inttypes.h>
-#include <math.h>
 #include <stdarg.h>
 
 /* getopt_long returns a letter, or this plus the option's index. */

@@ -1,9 +1,6 @@
 /* What every verb shares: its description, options, errors, memory and output file. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <stdnoreturn.h>
 
 #include "util/util.h"

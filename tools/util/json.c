@@ -1,9 +1,5 @@
 #include "tools/util/json.h"
 
-#include <inttypes.h>
-#include <math.h>
-
-#include "tools/util/cli.h"
 #include "tools/util/text.h"
 
 struct json_object *gf_json_get(const struct json_object *object, const char *key,

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <json-c/json.h>
-#include <stdbool.h>
-#include <stdio.h>
+
+#include "tools/util/cli.h"
 
 /* All take a NULL object. A key that is missing or of another type gives NULL, or GF_ABSENT. */
 struct json_object *gf_json_get(const struct json_object *object, const char *key,

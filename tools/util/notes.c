@@ -1,6 +1,5 @@
 #include "tools/util/notes.h"
 
-#include "tools/util/cli.h"
 #include "tools/util/json.h"
 
 bool gf_notes_have(const struct gf_notes *notes, const char *text)

@@ -1,8 +1,6 @@
 /* What a reader must know to trust some figures, each said once and alike in every format. */
 #pragma once
 
-#include <stdbool.h>
-
 #include "tools/util/text.h"
 
 /* Start from {0}. */

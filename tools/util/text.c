@@ -1,8 +1,6 @@
 #include "tools/util/text.h"
 
-#include <math.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <wchar.h>
 
 #define ELLIPSIS "..."

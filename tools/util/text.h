@@ -1,9 +1,6 @@
 /* Numbers and the host's text, as a person reads them on a terminal. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdio.h>
-
 #include "util/util.h"
 
 /* Reports fit in this many columns. */

@@ -1,5 +1,4 @@
 /* gpuframe counters: the GPU's counters over an interval, or the list of them. */
-#include <math.h>
 #include <strings.h>
 #include <unistd.h>
 

@@ -1,6 +1,4 @@
 /* gpuframe diff */
-#include <math.h>
-
 #include "tools/render/diff/words.h"
 #include "tools/verbs/options.h"
 

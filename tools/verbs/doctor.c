@@ -1,5 +1,4 @@
 /* gpuframe doctor: what can be measured here, and what would unlock the rest. */
-#include <errno.h>
 #include <glob.h>
 #include <unistd.h>
 

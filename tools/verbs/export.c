@@ -1,5 +1,4 @@
 /* gpuframe export */
-#include <inttypes.h>
 #include <unistd.h>
 
 #include "tools/log/paths.h"

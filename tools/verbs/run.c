@@ -1,5 +1,4 @@
 /* gpuframe run */
-#include <errno.h>
 #include <getopt.h>
 #include <libgen.h>
 #include <sys/stat.h>

@@ -3,7 +3,6 @@
  * driver's own files, and the GPU's clock. The account is rough, so it serves only whole frames.
  */
 #include <fnmatch.h>
-#include <stdio.h>
 
 #include "counters/backends/backend.h"
 #include "counters/backends/fdinfo/fdinfo_text.h"

@@ -1,7 +1,5 @@
 #include "counters/backends/fdinfo/fdinfo_text.h"
 
-#include <stdlib.h>
-
 #include "util/util.h"
 
 #define BLANKS " \t"

@@ -2,8 +2,6 @@
 
 #include <dirent.h>
 #include <fnmatch.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 #include <xf86drm.h>
 

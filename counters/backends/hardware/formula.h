@@ -4,8 +4,6 @@
  */
 #pragma once
 
-#include <math.h>
-
 #include "output/record.h"
 
 #define GF_MAX_FORMULA_INPUTS 8

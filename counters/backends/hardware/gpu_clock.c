@@ -1,8 +1,6 @@
 #include "counters/backends/hardware/gpu_clock.h"
 
 #include <glob.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "preload/kernel_text.h"
 

@@ -2,7 +2,6 @@
 
 #include <fnmatch.h>
 #include <stdatomic.h>
-#include <stdio.h>
 
 #include "memory_sets.tsv.h"
 #include "preload/message.h"

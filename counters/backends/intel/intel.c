@@ -3,8 +3,6 @@
  * stall, because Intel's stall counters cover every cause.
  */
 #include <fnmatch.h>
-#include <math.h>
-#include <stdlib.h>
 
 #include "counters/backends/backend.h"
 #include "counters/backends/hardware/claim.h"

@@ -1,5 +1,4 @@
 /* The `panfrost` backend: Mali's counters, which cover the whole GPU, from the kernel. */
-#include <errno.h>
 #include <unistd.h>
 
 #include "counters/backends/backend.h"

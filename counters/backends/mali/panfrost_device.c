@@ -1,10 +1,8 @@
 #include "counters/backends/mali/panfrost_device.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <xf86drm.h>
 

@@ -1,8 +1,6 @@
 #include "counters/backends/perfmon/perfmon_driver.h"
 
 #include <fnmatch.h>
-#include <math.h>
-#include <stdlib.h>
 
 #include "perfmon_drivers.tsv.h"
 #include "util/intern.h"

@@ -1,7 +1,6 @@
 #include "counters/backends/perfmon/perfmon_plan.h"
 
 #include <fnmatch.h>
-#include <stdlib.h>
 
 #include "nouveau_slots.tsv.h"
 

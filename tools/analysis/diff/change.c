@@ -5,9 +5,6 @@
  */
 #include "tools/analysis/diff/change.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 #include "tools/util/cli.h"
 
 /* A smaller change is not worth a verdict, and an interval within the second rules one out. */

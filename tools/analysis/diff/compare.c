@@ -1,9 +1,5 @@
 /* Compares the contexts of two sides, ranks them, and applies the gate. */
-#include <math.h>
-#include <stdlib.h>
-
 #include "tools/analysis/diff/diff.h"
-#include "tools/util/cli.h"
 
 /* The ends of an interval that is too wide to judge by are this factor apart. */
 #define WIDE_FACTOR 1.2

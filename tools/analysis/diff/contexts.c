@@ -2,12 +2,8 @@
  * Finds the same context in different runs. Serial numbers shift when a benchmark gains a scene,
  * so contexts are known by what they draw, and only those alike in that by their order.
  */
-#include <math.h>
-#include <stdlib.h>
-
 #include "tools/analysis/diff/diff.h"
 #include "tools/analysis/diff/draws.h"
-#include "tools/util/cli.h"
 
 #define MAX_CONTEXTS 1000
 #define SKETCH_SIZE 64

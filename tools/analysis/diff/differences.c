@@ -1,9 +1,5 @@
 /* What else changed between the sides: the GPU, its driver and clock, and the settings. */
-#include <math.h>
-#include <stdlib.h>
-
 #include "tools/analysis/diff/diff.h"
-#include "tools/util/cli.h"
 
 #define MAX_DIFFERENCES 64
 #define SAME_CLOCK_FACTOR 1.02

@@ -1,11 +1,6 @@
 /* Compares the GPU time of each draw and op of a context. */
 #include "tools/analysis/diff/draws.h"
 
-#include <math.h>
-#include <stdlib.h>
-
-#include "tools/util/cli.h"
-
 /* A draw that cannot have moved the frame by this part of it is unchanged. */
 #define NEGLIGIBLE_SHARE 0.01
 

@@ -1,10 +1,6 @@
 /* Compares a context's figures per frame: times, then totals and counters, then ratios. */
-#include <math.h>
-#include <stdlib.h>
-
 #include "tools/analysis/diff/diff.h"
 #include "tools/analysis/metrics/summary.h"
-#include "tools/util/cli.h"
 
 /* A counter is moved by this part of itself, to see what the metrics make of it. */
 #define NUDGE 0.01

@@ -3,10 +3,7 @@
  * renames it. Each rule pairs, in the frame's order, the draws that it gives the same key, and
  * leaves the rest to weaker rules.
  */
-#include <stdlib.h>
-
 #include "tools/analysis/diff/draws.h"
-#include "tools/util/cli.h"
 
 enum {
     ID = 1 << 0,

@@ -1,9 +1,6 @@
 #include "tools/analysis/diff/side.h"
 
-#include <math.h>
-
 #include "tools/analysis/diff/batches.h"
-#include "tools/util/cli.h"
 
 /* Past this many tracks draws get none, and past twice as many nothing does. */
 #define MAX_DRAW_TRACKS 16384

@@ -1,6 +1,4 @@
 /* The frame, or else a pass, is near the board's memory ceiling. */
-#include <inttypes.h>
-
 #include "tools/analysis/findings/finding.h"
 
 /* Real work stops short of the ceiling, which is that of a plain copy. */

@@ -1,6 +1,4 @@
 /* How to read a report's table of traffic, and what it leaves open. */
-#include <inttypes.h>
-
 #include "tools/analysis/findings/finding.h"
 
 /* Idle time can hide a limit, and so can isolated draws. */

@@ -1,6 +1,5 @@
 /* Asks every rule about a profile. */
 #include "tools/analysis/findings/finding.h"
-#include "tools/util/cli.h"
 
 /* NAME.c defines gf_NAME_rule. Findings of equal cost come in this order. */
 #define RULES(X)                                                                                   \

@@ -1,7 +1,5 @@
 #include "tools/analysis/metrics/summary.h"
 
-#include <math.h>
-
 bool gf_has_hardware_counters(const struct gf_context *context)
 {
     for (size_t i = 0; i < context->counter_count; i++) {

@@ -1,6 +1,4 @@
 /* What bounds a draw, from its stalls and its trials. */
-#include <math.h>
-
 #include "tools/analysis/profile/steps.h"
 
 /* A cause bounds a draw if it is the largest and takes this much of its time. */

@@ -1,6 +1,4 @@
 /* Frame times, what bounds them, and why the slowest frames were slow. */
-#include <math.h>
-
 #include "tools/analysis/profile/steps.h"
 
 /* A frame is slow if it passes the median by both of these. */

@@ -1,9 +1,5 @@
 #include "tools/analysis/profile/histogram.h"
 
-#include <math.h>
-#include <stdlib.h>
-
-#include "tools/util/cli.h"
 #include "util/median.h"
 #include "util/series.h"
 

@@ -1,10 +1,5 @@
 #include "tools/analysis/profile/history.h"
 
-#include <math.h>
-#include <stdlib.h>
-
-#include "tools/util/cli.h"
-
 #define MAX_FRAMES 131072
 #define MAX_SPANS 65536
 /* Of frames whose frame line has not come yet, and so also of any one frame. */

@@ -1,9 +1,5 @@
 /* Sorts a log's lines into runs, contexts and sections. */
-#include <math.h>
-#include <stdlib.h>
-
 #include "tools/analysis/profile/steps.h"
-#include "tools/util/cli.h"
 
 /* Past this, a frame's lines go to their context's latest surface without waiting. */
 #define MAX_BACKLOG_BYTES (8 << 20)

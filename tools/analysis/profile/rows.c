@@ -1,8 +1,5 @@
 /* Gathers a section's draw, op and pass lines into its rows and passes. */
-#include <stdlib.h>
-
 #include "tools/analysis/profile/steps.h"
-#include "tools/util/cli.h"
 
 #define TELLING_PART_OF_RUNS 0.25
 

@@ -5,11 +5,7 @@
  * crowd of tiny draws the floors outweigh everything else. Frames that stayed whole tell the true
  * total, so the floor is the amount that, taken off every draw, leaves that total.
  */
-#include <math.h>
-#include <stdlib.h>
-
 #include "tools/analysis/profile/steps.h"
-#include "tools/util/cli.h"
 #include "util/median.h"
 
 /* In a crowd the floor may pass the cheap draws' time, to take their noise off with it. */

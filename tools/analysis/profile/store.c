@@ -2,9 +2,6 @@
 
 #include <json-c/json_visit.h>
 #include <stdalign.h>
-#include <stdlib.h>
-
-#include "tools/util/cli.h"
 
 #define FULL_BYTES (48 << 20)
 #define OVERRUN_BYTES (56 << 20)

@@ -1,8 +1,5 @@
 /* Means of the times, counters and stalls that draws, passes and frames all carry. */
-#include <math.h>
-
 #include "tools/analysis/profile/steps.h"
-#include "tools/util/cli.h"
 
 /* Lines list their counters in one order, so the search starts after the previous one. */
 static size_t counter_index(struct gf_context *context, struct gf_store *store, const char *name,

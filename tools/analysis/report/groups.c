@@ -1,10 +1,5 @@
 #include "tools/analysis/report/groups.h"
 
-#include <math.h>
-#include <stdlib.h>
-
-#include "tools/util/cli.h"
-
 const char *const gf_grouping_names[GF_GROUPING_COUNT] = {
     [GF_BY_DRAW] = "draw",   [GF_BY_PROGRAM] = "program", [GF_BY_PASS] = "pass",
     [GF_BY_LABEL] = "label", [GF_BY_SITE] = "site",

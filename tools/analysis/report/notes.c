@@ -1,6 +1,4 @@
 /* What a reader must know to trust a report: what was lost, left out or could not be measured. */
-#include <inttypes.h>
-
 #include "tools/analysis/report/report.h"
 
 #define MAX_NOTES 32

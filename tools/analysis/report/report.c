@@ -1,7 +1,5 @@
 #include "tools/analysis/report/report.h"
 
-#include "tools/analysis/report/report.h"
-
 void gf_report_init(struct gf_report *report, const struct gf_profile *profile,
                     const struct gf_report_options *options)
 {

@@ -3,7 +3,6 @@
 
 #include "tools/analysis/findings/finding.h"
 #include "tools/analysis/report/sites.h"
-#include "tools/util/cli.h"
 #include "tools/util/notes.h"
 
 struct gf_report_options {

@@ -2,10 +2,8 @@
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 
-#include "tools/util/cli.h"
 #include "util/map.h"
 
 #define MAX_MODULES 64

@@ -1,9 +1,5 @@
 #include "tools/analysis/shaders/catalog.h"
 
-#include <math.h>
-
-#include "tools/util/cli.h"
-
 #define MAX_MIB 512
 
 struct gf_catalog_program *gf_catalog_find(const struct gf_catalog *catalog, uint64_t hash)

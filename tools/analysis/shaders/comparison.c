@@ -1,10 +1,5 @@
 #include "tools/analysis/shaders/comparison.h"
 
-#include <math.h>
-#include <stdlib.h>
-
-#include "tools/util/cli.h"
-
 #define NO_EFFECT ((struct gf_effect){NAN, NAN, NAN})
 
 double gf_amounts_change(struct gf_amounts amounts)

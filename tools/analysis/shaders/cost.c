@@ -1,10 +1,6 @@
 /* Each program's GPU time and stalls, gathered over contexts and runs. */
-#include <math.h>
-#include <stdlib.h>
-
 #include "tools/analysis/report/groups.h"
 #include "tools/analysis/shaders/catalog.h"
-#include "tools/util/cli.h"
 
 /* A stall is shown only if it was measured on this much of the program's time. */
 #define LEAST_STALL_COVERAGE 0.5

@@ -1,8 +1,5 @@
 /* Puts `program` and `shader` lines in a catalog. Any context or run may repeat them. */
-#include <math.h>
-
 #include "tools/analysis/shaders/catalog.h"
-#include "tools/util/cli.h"
 
 #define MAX_STATISTICS 256
 #define MAX_SHADERS_OF_PROGRAM 256

@@ -1,6 +1,5 @@
 /* Fills a catalog from logs. */
 #include "tools/analysis/shaders/catalog.h"
-#include "tools/util/cli.h"
 
 static const char *const caveat_texts[GF_CAVEAT_COUNT] = {
     [GF_CAVEAT_SETTING_OFF] = "A run has no sources or statistics. Record with GPUFRAME_SHADERS=1, "

@@ -1,10 +1,6 @@
 /* --format json. Rows are written one at a time, because there may be 100,000. */
-#include <math.h>
-#include <stdlib.h>
-
 #include "tools/render/diff/words.h"
 #include "tools/render/report/words.h"
-#include "tools/util/cli.h"
 
 static const char *const side_keys[GF_SIDES] = {"before", "after"};
 

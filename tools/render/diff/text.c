@@ -1,7 +1,4 @@
 /* --format text: did the change help, and where. */
-#include <inttypes.h>
-#include <math.h>
-
 #include "tools/render/diff/words.h"
 #include "tools/render/report/words.h"
 

@@ -1,8 +1,5 @@
 #include "tools/render/diff/words.h"
 
-#include <inttypes.h>
-#include <math.h>
-
 #include "tools/render/metrics/print.h"
 
 struct gf_phrase gf_diff_context_name(const struct gf_context_change *context)

@@ -1,9 +1,5 @@
 #include "tools/render/export/perfetto.h"
 
-#include <stdlib.h>
-
-#include "tools/util/cli.h"
-
 /* Past this many, what was described is forgotten, and described again when it is next used. */
 #define MAX_KNOWN 4096
 #define MAX_KEY_BYTES 256

@@ -1,7 +1,6 @@
 #include "tools/render/export/protobuf.h"
 
 #include <endian.h>
-#include <stdlib.h>
 
 #include "tools/util/cli.h"
 

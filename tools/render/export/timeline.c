@@ -1,10 +1,6 @@
 #include "tools/render/export/timeline.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
-
 #include "tools/render/report/words.h"
-#include "tools/util/cli.h"
 
 /* With more contexts than this in a run, the earlier ones are taken to be gone. */
 #define MAX_CONTEXTS 64

@@ -1,11 +1,8 @@
 #include "tools/render/html/data.h"
 
 #include <json-c/json_visit.h>
-#include <math.h>
 #include <stdarg.h>
-#include <stdlib.h>
 
-#include "tools/util/cli.h"
 #include "tools/util/text.h"
 
 void gf_data_open(FILE *out, const char *id_format, ...)

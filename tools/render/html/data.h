@@ -2,7 +2,6 @@
 #pragma once
 
 #include "tools/util/json.h"
-#include "util/util.h"
 
 /* Texts are cut at this length, except shader sources. */
 #define GF_DATA_TEXT_BYTES 2000

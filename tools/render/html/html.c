@@ -4,9 +4,6 @@
  * The element `report` has what the page needs at once. Each section and each program has an
  * element of its own, which is parsed only when it is looked at.
  */
-#include <inttypes.h>
-#include <stdlib.h>
-
 #include "tools/render/html/data.h"
 #include "tools/render/html/page.h"
 #include "tools/render/html/sections.h"

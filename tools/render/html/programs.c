@@ -2,14 +2,9 @@
  * The `program` and `shader` lines of a log. They wait in a temporary file, because only the end
  * of the log tells which programs are heavy enough for a place in the page.
  */
-#include <errno.h>
-#include <inttypes.h>
-#include <stdlib.h>
-
 #include "counters/gl/stages.h"
 #include "tools/render/html/data.h"
 #include "tools/render/html/sections.h"
-#include "tools/util/cli.h"
 
 #define MAX_LINES 50000
 #define MAX_LINES_OF_PROGRAM 64

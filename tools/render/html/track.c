@@ -1,7 +1,4 @@
 /* A track as the page reads it. Frames go in columns, which takes a quarter of the bytes. */
-#include <inttypes.h>
-#include <math.h>
-
 #include "tools/render/html/data.h"
 #include "tools/render/html/sections.h"
 

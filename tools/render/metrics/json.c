@@ -1,6 +1,4 @@
 /* A report's hardware figures as JSON. Its `counters` stay as the hardware gave them. */
-#include <math.h>
-
 #include "tools/render/metrics/print.h"
 
 static void drop_plain_counters(struct gf_summary *summary)

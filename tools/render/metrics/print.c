@@ -1,7 +1,5 @@
 #include "tools/render/metrics/print.h"
 
-#include <math.h>
-
 #define NAME_COLUMNS 31
 
 static struct gf_brief value_text(const struct gf_figure *figure)

@@ -1,8 +1,4 @@
 /* A report's hardware figures as text: traffic and stalls row by row, then every metric. */
-#include <inttypes.h>
-#include <math.h>
-#include <stdlib.h>
-
 #include "counters/backends/mali/mali.h"
 #include "tools/analysis/findings/finding.h"
 #include "tools/render/metrics/print.h"

@@ -1,6 +1,4 @@
 /* --format csv: the rows of --format json, with a column for each counter and metric. */
-#include <stdlib.h>
-
 #include "tools/render/metrics/print.h"
 #include "tools/render/report/format.h"
 

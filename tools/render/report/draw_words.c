@@ -1,7 +1,4 @@
 /* Words for draws and groups of them. */
-#include <inttypes.h>
-#include <math.h>
-
 #include "tools/render/report/words.h"
 
 #define BRIEF_NAMELESS_CALLS 3

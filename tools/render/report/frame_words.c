@@ -1,7 +1,4 @@
 /* Words for runs, sections, their frames and their findings. */
-#include <inttypes.h>
-#include <math.h>
-
 #include "tools/render/report/words.h"
 
 #define NAMED_PROGRAMS 2

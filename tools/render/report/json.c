@@ -1,7 +1,4 @@
 /* --format json. It is written a piece at a time, because a report may have 100,000 rows. */
-#include <math.h>
-#include <stdlib.h>
-
 #include "output/encode.h"
 #include "tools/render/metrics/print.h"
 #include "tools/render/report/format.h"

@@ -1,8 +1,4 @@
 /* --format text: what to fix, on one screen. */
-#include <inttypes.h>
-#include <math.h>
-#include <stdlib.h>
-
 #include "tools/render/metrics/print.h"
 #include "tools/render/report/format.h"
 #include "tools/render/report/words.h"

@@ -1,11 +1,7 @@
 /* Writes programs as .shader_test files, for shader-db's run and piglit's shader_runner. */
-#include <errno.h>
-#include <inttypes.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "tools/render/shaders/format.h"
-#include "tools/util/cli.h"
 
 #define BLANKS " \t"
 

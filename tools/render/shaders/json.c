@@ -1,9 +1,6 @@
 /* --format json. It is printed a row at a time, so a large collection is never held twice. */
-#include <math.h>
-
 #include "tools/render/report/format.h"
 #include "tools/render/shaders/format.h"
-#include "tools/util/cli.h"
 
 static struct json_object *named_program(const struct gf_catalog_program *program)
 {

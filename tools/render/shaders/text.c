@@ -1,7 +1,4 @@
 /* --format text. A comparison has shader-db's wording, to go into a commit message. */
-#include <inttypes.h>
-#include <math.h>
-
 #include "tools/render/shaders/format.h"
 
 #define CHANGE_COLUMNS 22

@@ -1,6 +1,4 @@
 /* The memory ceiling, as the fastest that a shader can copy a texture too large for any cache. */
-#include <stdlib.h>
-
 #include "tools/util/cli.h"
 #include "tools/verbs/probe/probe.h"
 

@@ -1,7 +1,5 @@
 #include "tools/verbs/probe/probe.h"
 
-#include <stdlib.h>
-
 #include "counters/gl/quirks.h"
 #include "tools/util/cli.h"
 

@@ -1,12 +1,10 @@
 #include "tools/verbs/run/launch.h"
 
-#include <errno.h>
 #include <fnmatch.h>
 #include <libgen.h>
 #include <limits.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>

@@ -1,10 +1,7 @@
 #include "tools/verbs/run/logs.h"
 
-#include <errno.h>
 #include <glob.h>
-#include <inttypes.h>
 #include <libgen.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
