@@ -218,15 +218,19 @@ void gf_recorder_after_call(struct gf_recorder *recorder, const struct gf_call *
         return;
 
     int64_t now_ns = gf_now_ns(), call_ns = now_ns - recorder->call_start_ns;
+    bool is_stamped = frames->spans.open && !frames->spans.open->span.isolated;
     if (is_detailed(recorder) && frames->spans.open)
         gf_detail_after_call(&frames->detail, call, call_ns);
     if (is_readback)
         frames->totals.activity_ns[GF_ACTIVITY_SYNC] += call_ns;
     recorder->marker_ends_frame = is_readback && would_end_frame(recorder, GF_END_READBACK, now_ns);
-    if (recorder->marker_ends_frame || follows_end)
+    if (recorder->marker_ends_frame || follows_end || (is_readback && is_detailed(recorder)))
         gf_spans_close(&frames->spans);
     else if (is_readback && frames->spans.open)
-        frames->spans.open->span.interrupted |= !is_detailed(recorder);
+        frames->spans.open->span.interrupted = true;
+    /* The GPU is idle, and the closing stamp would wait for whenever the host next flushes. */
+    if (is_readback && is_stamped && !frames->spans.open && may_use_gl(recorder))
+        frames->device->gl->Flush();
     after_marker(recorder, GF_END_READBACK, leave_library(recorder, now_ns));
 }
 

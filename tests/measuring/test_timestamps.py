@@ -132,3 +132,14 @@ def test_the_wait_for_a_windows_buffer_is_not_gpu_time(play, detail, spans):
     for frame in run.of("frame")[1:]:
         assert frame["gpu_ns"] == WINDOW_PIXELS * CLEARED_PIXEL_NS + draw_ns() + spans * WAKE_NS
         assert frame["wall_ns"] > 500 * MS
+
+
+@pytest.mark.parametrize("detail", ["off", "pass", "all"])
+@pytest.mark.parametrize("rest", [["draw", "swap"], []], ids=["in mid-frame", "ending the frame"])
+def test_cpu_work_after_a_read_back_is_not_gpu_time(play, rest, detail):
+    def gpu_times_ns(spin_ms):
+        run = play(4, "viewport=1000,1000", "draw", "call=glReadPixels", f"spin={spin_ms}", *rest,
+                   GPUFRAME_DETAIL=detail)
+        return [line.get("gpu_ns") for line in run.lines if line.get("frame") == 2]
+
+    assert gpu_times_ns(50) == gpu_times_ns(100)
