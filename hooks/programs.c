@@ -31,10 +31,18 @@ static void mark_relink(const struct gf_context *context, struct gf_program *pro
     program->relinker = &context->gl;
 }
 
+/* Code stays in use after a link that fails. */
+static bool may_have_code(const struct gf_context *context, GLuint name)
+{
+    struct gf_program program = gf_objects_program(context->host.objects, name);
+    return (is_program(context, name) && (program.hash || program.traits.unknown)) ||
+           is_linked(context, name);
+}
+
 void gf_programs_before_link(struct gf_context *context, GLuint name)
 {
     /* Already now, as another thread's draw may ask GL about the program at any moment. */
-    if (name && gf_objects_are_shared(context->host.objects) && is_linked(context, name)) {
+    if (name && gf_objects_are_shared(context->host.objects) && may_have_code(context, name)) {
         struct gf_program program = gf_objects_program(context->host.objects, name);
         mark_relink(context, &program);
         gf_objects_put_program(context->host.objects, &context->gl, name, &program);
@@ -191,10 +199,12 @@ void gf_programs_after_binary(struct gf_context *context, GLuint name, const voi
     int64_t link_ns = end_activity(context);
     struct gf_program program = {.traits.unknown = true};
     /* Until the driver has accepted it, nothing says that `binary` is as long as `length`. */
-    if (is_linked(context, name) && binary && length > 0) {
+    bool linked = is_linked(context, name);
+    if (linked && binary && length > 0)
         program.hash = gf_hash_bytes(GF_HASH_SEED, binary, length);
+    /* A binary that is refused wipes out what GL knew of the code, which may still be in use. */
+    if (program.hash || (!linked && is_program(context, name)))
         announce(context, name, &program, link_ns);
-    }
     collect(context, name, &program, NULL, 0);
 }
 

@@ -107,14 +107,17 @@ static void survey_storage_block(struct survey *survey, GLuint program, GLint bl
     gl->GetInteger64i_v(GL_SHADER_STORAGE_BUFFER_START, unit, &start);
     gl->GetInteger64i_v(GL_SHADER_STORAGE_BUFFER_SIZE, unit, &bytes);
     GLuint buffer = indexed_integer(gl, GL_SHADER_STORAGE_BUFFER_BINDING, unit);
+    /* A range may reach past the buffer's end. */
+    int64_t whole_bytes = size_of(survey->device, buffer);
+    int64_t rest_bytes = whole_bytes == GF_ABSENT ? GF_ABSENT : GF_MAX(whole_bytes - start, 0);
     add(survey, (struct gf_buffer){
                     .use = GF_BUFFER_STORAGE,
                     .name = buffer,
-                    .bytes = bytes ? bytes : size_of(survey->device, buffer),
+                    .bytes = bytes ? GF_MIN(bytes, rest_bytes) : rest_bytes,
                     .is_written = gf_shader_may_write(survey->memory, name),
                     .unit = unit,
                     .start = start,
-                    .is_range = bytes > 0,
+                    .range_bytes = bytes,
                 });
 }
 
@@ -159,6 +162,16 @@ static void survey_writable(struct survey *survey, GLuint program)
     }
 }
 
+/* GL refuses most such draws. Their pieces would be drawn, with offsets taken for addresses. */
+static void check_indirect(struct survey *survey)
+{
+    const struct gf_buffers *buffers = survey->buffers;
+    for (size_t i = 0; i < buffers->count; i++) {
+        if (!buffers->items[i].name)
+            survey->problem = "it is indirect, and reads arrays in the program's own memory";
+    }
+}
+
 const char *gf_buffers_survey(const struct gf_device *device, const struct gf_call *call,
                               const struct gf_programs *programs, struct gf_buffers *buffers)
 {
@@ -171,6 +184,8 @@ const char *gf_buffers_survey(const struct gf_device *device, const struct gf_ca
         GLuint name = gf_gl_integer(gl, GL_ELEMENT_ARRAY_BUFFER_BINDING);
         add(&survey, (struct gf_buffer){GF_BUFFER_INDEX, name, size_of(device, name)});
     }
+    if (call->arguments && call->arguments->is_indirect)
+        check_indirect(&survey);
     for (size_t i = 0; i < programs->count; i++) {
         if (gl->has[GF_GL_VERSION_3_1])
             survey_uniform_blocks(&survey, programs->names[i]);

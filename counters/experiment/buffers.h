@@ -19,10 +19,9 @@ struct gf_buffer {
     int64_t bytes; /* or GF_ABSENT */
     int stride;    /* of vertices */
     bool is_written;
-    GLuint unit;   /* where a storage buffer or an image is bound */
-    GLenum type;   /* of an image's uniform */
-    int64_t start; /* of a storage buffer's range, if it is bound as one */
-    bool is_range;
+    GLuint unit;                /* where a storage buffer or an image is bound */
+    GLenum type;                /* of an image's uniform */
+    int64_t start, range_bytes; /* both 0 unless a storage buffer is bound as a range */
 };
 
 struct gf_buffers {

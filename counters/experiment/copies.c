@@ -10,7 +10,20 @@ static bool can_rebind_texture(const struct gf_device *device, GLuint name, GLui
                                  (struct gf_binding){GL_TEXTURE, name, GL_TEXTURE_2D, unit});
 }
 
-/* An image's binding is never noted, so any deletion of its name elsewhere counts against it. */
+/* Without errors, a copy that GL would refuse is undefined, so all has to be known beforehand. */
+static bool is_sure_to_copy(const struct gf_gl *gl, const struct gf_buffer *image)
+{
+    GLint target = 0, level = 0, own_format = 0, bound_format = 0;
+    if (!gl->has[GF_GL_DIRECT_STATE])
+        return false;
+    gl->GetIntegeri_v(GL_IMAGE_BINDING_LEVEL, image->unit, &level);
+    gl->GetIntegeri_v(GL_IMAGE_BINDING_FORMAT, image->unit, &bound_format);
+    gl->GetTextureParameteriv(image->name, GL_TEXTURE_TARGET, &target);
+    gl->GetTextureLevelParameteriv(image->name, level, GL_TEXTURE_INTERNAL_FORMAT, &own_format);
+    return target == GL_TEXTURE_2D && own_format == bound_format;
+}
+
+/* Binds to a unit are never noted, so any deletion of the name elsewhere counts against one. */
 static const char *obstacle(const struct gf_device *device, const struct gf_buffer *buffer)
 {
     const struct gf_gl *gl = device->gl;
@@ -19,7 +32,8 @@ static const char *obstacle(const struct gf_device *device, const struct gf_buff
         if (!gf_buffer_can_rebind(device, GL_SHADER_STORAGE_BUFFER, general))
             return GF_DELETED_ELSEWHERE;
         GLuint array = gf_gl_integer(gl, GL_ARRAY_BUFFER_BINDING);
-        if (!gf_buffer_can_rebind(device, GL_SHADER_STORAGE_BUFFER, buffer->name) ||
+        struct gf_binding to_unit = {GL_BUFFER, buffer->name, GL_SHADER_STORAGE_BUFFER, UINT32_MAX};
+        if (!gf_objects_can_rebind(device->host->objects, gl, to_unit) ||
             !gf_buffer_can_rebind(device, GL_ARRAY_BUFFER, array))
             return GF_DELETED_ELSEWHERE;
         return buffer->bytes > 0 ? NULL : NO_COPY;
@@ -30,7 +44,8 @@ static const char *obstacle(const struct gf_device *device, const struct gf_buff
         return GF_DELETED_ELSEWHERE;
     bool is_flat = buffer->type == GL_IMAGE_2D || buffer->type == GL_INT_IMAGE_2D ||
                    buffer->type == GL_UNSIGNED_INT_IMAGE_2D;
-    return is_flat && buffer->bytes > 0 && gl->has[GF_GL_COPY_IMAGE] ? NULL : NO_COPY;
+    bool can_copy = is_flat && buffer->bytes > 0 && gl->has[GF_GL_COPY_IMAGE];
+    return can_copy && (!gl->is_no_error || is_sure_to_copy(gl, buffer)) ? NULL : NO_COPY;
 }
 
 /* Binding to a unit binds to the general target too, which has to stay the host's. */
@@ -39,7 +54,8 @@ static void bind_storage(const struct gf_gl *gl, const struct gf_buffer *like, G
 {
     GLuint general = gf_gl_integer(gl, GL_SHADER_STORAGE_BUFFER_BINDING);
     if (is_range)
-        gl->BindBufferRange(GL_SHADER_STORAGE_BUFFER, like->unit, name, like->start, like->bytes);
+        gl->BindBufferRange(GL_SHADER_STORAGE_BUFFER, like->unit, name, like->start,
+                            like->range_bytes);
     else
         gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, like->unit, name);
     gl->BindBuffer(GL_SHADER_STORAGE_BUFFER, general);
@@ -120,7 +136,7 @@ void gf_copies_finish(struct gf_copies *copies)
         const struct gf_copy *copy = &copies->items[copies->count - 1];
         const struct gf_buffer *original = copy->original;
         if (original->use == GF_BUFFER_STORAGE) {
-            bind_storage(gl, original, original->name, original->is_range);
+            bind_storage(gl, original, original->name, original->range_bytes > 0);
             gl->DeleteBuffers(1, &copy->name);
         } else {
             gl->BindImageTexture(original->unit, original->name, copy->level, copy->is_layered,

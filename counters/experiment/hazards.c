@@ -52,6 +52,9 @@ static const char *hazard_of_writes(const struct gf_device *device,
         return "its program may write memory, and came as a binary that cannot be checked";
     if (gf_shader_uses(&program->memory, GF_USES_ATOMICS))
         return "its shader writes with atomics or coherently, so a repeat might never end";
+    if (program->memory.loops_on_writes)
+        return "its shader loops on memory that it may write, so a repeat might never end; declare "
+               "what it only reads as readonly";
     return device->gl->has[GF_GL_STORAGE_BUFFERS] && device->gl->has[GF_GL_COMPUTE]
                ? NULL
                : "its shader may write memory, and this GL cannot say which";

@@ -1,6 +1,7 @@
 #include "counters/gl/shader_memory.h"
 
 #include "counters/gl/glsl_tokens.h"
+#include "counters/gl/shader_scan.h"
 #include "util/map.h"
 
 /* By the start of a word; the first match counts. */
@@ -18,9 +19,12 @@ static const struct {
 struct scan {
     struct gf_shader_memory *memory;
     struct gf_map macros;
+    struct gf_map rewritten; /* the variables that it may both read and write */
     const char *macro_end;
     int braces, brackets;
-    bool is_read_only; /* the declaration in hand */
+    int macro_brackets;               /* how many are open just inside a macro's arguments, or 0 */
+    bool is_read_only, is_write_only; /* the declaration in hand */
+    unsigned *uses;
 };
 
 /* Types for integers are those for floats, with an i or a u in front. */
@@ -49,19 +53,68 @@ static void note_macro(struct scan *scan, struct token name)
         scan->memory->written = UINT64_MAX;
 }
 
+static bool is_macro(struct scan *scan, struct token token)
+{
+    return gf_map_find(&scan->macros, hash_of(token));
+}
+
+/* A block's members and instance, or the images of a declaration. */
+static void note_rewritten(struct scan *scan, struct token token)
+{
+    for (int braces = 0; token.length && (braces > 0 || !is(token, ";")); token = after(token)) {
+        braces += is(token, "{") - is(token, "}");
+        if (is_name_character(*token.text) && strchr("[,;", *after(token).text) &&
+            !gf_map_insert(&scan->rewritten, hash_of(token)))
+            scan->memory->loops_on_writes = true;
+    }
+}
+
 /* What a macro or a struct declares may go by any name. A parameter is no new memory. */
 static void note_declaration(struct scan *scan, struct token type)
 {
-    if (type.text < scan->macro_end || scan->braces > 0)
-        scan->memory->written = UINT64_MAX;
-    if (scan->is_read_only || scan->brackets > 0)
+    struct gf_shader_memory *memory = scan->memory;
+    if (type.text < scan->macro_end || scan->braces > 0 || scan->macro_brackets)
+        memory->written = UINT64_MAX;
+    if (scan->brackets > 0)
         return;
     for (struct token name = after(type); name.length && !strchr(";{", *name.text);
          name = after(name)) {
-        if (is_name_character(*name.text))
-            scan->memory->written |=
-                gf_map_find(&scan->macros, hash_of(name)) ? UINT64_MAX : filter_bit(name);
+        if (is(name, "#") || (!scan->is_read_only && is_macro(scan, name)))
+            memory->written = UINT64_MAX;
+        else if (is_name_character(*name.text))
+            *(scan->is_read_only ? &memory->read_only : &memory->written) |= filter_bit(name);
     }
+    if (!scan->is_read_only && !scan->is_write_only)
+        note_rewritten(scan, after(type));
+}
+
+/* Words that are pasted together, split over lines or included from elsewhere may be any. */
+static void note_unseen_words(struct scan *scan, struct token previous, struct token token)
+{
+    const char *gap = previous.text + previous.length;
+    bool is_split = token.text >= scan->macro_end && (memmem(gap, token.text - gap, "\\\n", 2) ||
+                                                      memmem(gap, token.text - gap, "\\\r", 2));
+    if (is_split || (is(previous, "#") && (is(token, "#") || is(token, "include")))) {
+        scan->memory->written = UINT64_MAX;
+        *scan->uses |= GF_USES_ATOMICS;
+    }
+}
+
+/* A macro may end the declaration that a qualifier began, or drop one that it is given. */
+static void follow_syntax(struct scan *scan, struct token previous, struct token token)
+{
+    scan->braces += is(token, "{") - is(token, "}");
+    scan->brackets += is(token, "(") - is(token, ")");
+    if (scan->brackets < scan->macro_brackets)
+        scan->macro_brackets = 0;
+    else if (!scan->macro_brackets && is(token, "(") && is_macro(scan, previous))
+        scan->macro_brackets = scan->brackets;
+    if (scan->brackets)
+        return;
+    if (strchr(";{}#", *token.text) || is_macro(scan, token))
+        scan->is_read_only = scan->is_write_only = false;
+    scan->is_read_only |= is(token, "readonly");
+    scan->is_write_only |= is(token, "writeonly");
 }
 
 static unsigned use_of(struct token token)
@@ -76,25 +129,28 @@ static unsigned use_of(struct token token)
 void gf_shader_memory_scan(const char *source, bool is_fragment_stage,
                            struct gf_shader_memory *memory)
 {
-    struct scan scan = {memory, GF_MAP_OF(bool), source};
-    for (struct token token = after((struct token){source}); token.length; token = after(token)) {
-        memory->uses[is_fragment_stage] |= use_of(token);
+    struct scan scan = {memory, GF_MAP_OF(bool), GF_MAP_OF(bool), source,
+                        .uses = &memory->uses[is_fragment_stage]};
+    struct token previous = {source};
+    for (struct token token = after(previous); token.length; token = after(previous = token)) {
+        *scan.uses |= use_of(token);
+        note_unseen_words(&scan, previous, token);
         if (is(token, "buffer") || declares_image(token)) {
-            memory->uses[is_fragment_stage] |= GF_USES_BUFFERS;
+            *scan.uses |= GF_USES_BUFFERS;
             note_declaration(&scan, token);
         } else if (is(token, "define")) {
             note_macro(&scan, after(token));
         } else if (token.text >= scan.macro_end) {
-            scan.braces += is(token, "{") - is(token, "}");
-            scan.brackets += is(token, "(") - is(token, ")");
-            scan.is_read_only =
-                is(token, "readonly") || (scan.is_read_only && !strchr(";{}#", *token.text));
+            follow_syntax(&scan, previous, token);
         }
     }
     /* Branches of the preprocessor have left the count in doubt. */
     if (scan.braces || scan.brackets)
         memory->written = UINT64_MAX;
+    if (scan.rewritten.count)
+        memory->loops_on_writes |= gf_shader_loops_on(source, &scan.rewritten);
     gf_map_clear(&scan.macros);
+    gf_map_clear(&scan.rewritten);
 }
 
 void gf_shader_memory_merge(struct gf_shader_memory *whole, const struct gf_shader_memory *part)
@@ -102,9 +158,11 @@ void gf_shader_memory_merge(struct gf_shader_memory *whole, const struct gf_shad
     whole->uses[0] |= part->uses[0];
     whole->uses[1] |= part->uses[1];
     whole->written |= part->written;
+    whole->read_only |= part->read_only;
+    whole->loops_on_writes |= part->loops_on_writes;
 }
 
 bool gf_shader_may_write(const struct gf_shader_memory *memory, const char *name)
 {
-    return memory->written & filter_bit(after((struct token){name, 0}));
+    return (memory->written | ~memory->read_only) & filter_bit(after((struct token){name, 0}));
 }

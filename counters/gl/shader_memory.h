@@ -14,7 +14,9 @@ enum gf_shader_use {
 
 struct gf_shader_memory {
     unsigned uses[2]; /* of enum gf_shader_use: in the other stages, and in the fragment stage */
-    uint64_t written; /* a Bloom filter of the blocks and images that are not `readonly` */
+    /* Bloom filters of the blocks and images that are not `readonly`, and of those that are. */
+    uint64_t written, read_only;
+    bool loops_on_writes; /* what it writes may decide how long a loop runs */
 };
 
 /* Adds what `source` does to `memory`. */
@@ -28,5 +30,5 @@ static inline bool gf_shader_uses(const struct gf_shader_memory *memory, enum gf
     return (memory->uses[0] | memory->uses[1]) & use;
 }
 
-/* `name` is that of a storage block or an image uniform. */
+/* `name` is that of a storage block or an image uniform. One that was not seen counts. */
 bool gf_shader_may_write(const struct gf_shader_memory *memory, const char *name);

@@ -24,6 +24,7 @@ enum region {
 
 struct scan {
     struct gf_map names;
+    struct gf_map *origins; /* names that are followed in place of texels, or NULL */
     bool learnt;
     struct gf_shader_traits *traits;
     struct token function; /* the one being read */
@@ -48,7 +49,9 @@ static bool comes_from_texels(const struct scan *scan, struct token token)
 {
     bool names_a_lookup = starts_with(token, "texture") || starts_with(token, "texelFetch") ||
                           starts_with(token, "shadow1D") || starts_with(token, "shadow2D");
-    return (names_a_lookup && is(after(token), "(")) || facts_of(scan, token).from_texels;
+    bool is_origin = scan->origins ? gf_map_find(scan->origins, hash_of(token)) != NULL
+                                   : names_a_lookup && is(after(token), "(");
+    return is_origin || facts_of(scan, token).from_texels;
 }
 
 /* Reads an expression up to its closing bracket, or to one of `enders` outside brackets. */
@@ -255,14 +258,27 @@ static void read_once(struct scan *scan, const char *source, bool is_fragment_st
     }
 }
 
-void gf_shader_scan(const char *source, bool is_fragment_stage, struct gf_shader_traits *traits)
+static void follow(const char *source, struct gf_map *origins, bool is_fragment_stage,
+                   struct gf_shader_traits *traits)
 {
     struct scan scan = {.names = GF_MAP_OF(struct name_facts), .learnt = true};
     for (int round = 0; round < MAX_ROUNDS && scan.learnt; round++) {
-        scan = (struct scan){.names = scan.names, .traits = traits};
+        scan = (struct scan){.names = scan.names, .origins = origins, .traits = traits};
         read_once(&scan, source, is_fragment_stage);
     }
     gf_map_clear(&scan.names);
+}
+
+void gf_shader_scan(const char *source, bool is_fragment_stage, struct gf_shader_traits *traits)
+{
+    follow(source, NULL, is_fragment_stage, traits);
+}
+
+bool gf_shader_loops_on(const char *source, struct gf_map *names)
+{
+    struct gf_shader_traits traits = {0};
+    follow(source, names, true, &traits);
+    return traits.loops_on_texels;
 }
 
 bool gf_shader_may_fetch(const struct gf_shader_traits *traits, const char *uniform)

@@ -18,5 +18,9 @@ struct gf_shader_traits {
 /* Adds what `source` does to `traits`. */
 void gf_shader_scan(const char *source, bool is_fragment_stage, struct gf_shader_traits *traits);
 
+/* Whether a value that comes from one of `names`, by hash, decides how long a loop runs. */
+struct gf_map;
+bool gf_shader_loops_on(const char *source, struct gf_map *names);
+
 /* Whether the sampler uniform with this name may be read by texel position. */
 bool gf_shader_may_fetch(const struct gf_shader_traits *traits, const char *uniform);
