@@ -2,10 +2,13 @@ scene = static_library('scene', 'scene.c', 'snapshot.c', dependencies: test_supp
 
 hosts = [
   'contexts',
+  'leaving',
   'legacy',
+  'pieces',
   'process',
   'queries',
   'random_calls',
+  'relinks',
   'reused_names',
   'shaders',
   'targets',

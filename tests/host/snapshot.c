@@ -11,6 +11,7 @@ enum {
     MAX_ITEMS = 4096,
     MAX_VALUES = 256,
     UNITS = 4,
+    INDICES = 2,
     UNWRITTEN = 0x5a,
 };
 
@@ -104,6 +105,13 @@ static bool is_unsafe(GLenum state)
     return state >= GL_DEVICE_UUID_EXT && state <= GL_DEVICE_NODE_MASK_EXT;
 }
 
+static bool is_only_indexed(GLenum state)
+{
+    return (state >= GL_IMAGE_BINDING_NAME && state <= GL_IMAGE_BINDING_ACCESS) ||
+           state == GL_IMAGE_BINDING_FORMAT || state == GL_SHADER_STORAGE_BUFFER_START ||
+           state == GL_SHADER_STORAGE_BUFFER_SIZE || state == GL_VERTEX_BINDING_BUFFER;
+}
+
 static bool changes_by_itself(GLenum state)
 {
     return state == GL_TIMESTAMP || state == GL_GPU_DISJOINT_EXT ||
@@ -124,8 +132,10 @@ void snapshot_discover(void)
     for (GLenum state = 1; state <= LAST_ENUM; state++) {
         if (is_unsafe(state) || changes_by_itself(state))
             continue;
-        if (add_if_known(&integer, state, 0) && version_3)
-            add_if_known(&indexed, state, 1);
+        bool is_known = add_if_known(&integer, state, 0);
+
+        for (GLuint i = 0; version_3 && (is_known || is_only_indexed(state)) && i < INDICES; i++)
+            add_if_known(&indexed, state, i);
         add_if_known(&texture, state, GL_TEXTURE_2D);
         if (version_3 && state >= GL_VERTICES_SUBMITTED && state <= GL_SAMPLES_PASSED)
             add_if_known(&query, state, 0);

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from conftest import read_log
+from measuring.faking import NATIVE
 
 from .logs import draws_per_frame
 
@@ -60,6 +61,13 @@ def test_exit_while_another_thread_has_a_context(unnoticed):
     for run in runs.recorded:
         assert run.lines[-1]["type"] == "end"
         assert run.lines[-1]["frames"] == len(run.of("frame")) > 0
+
+
+@pytest.mark.parametrize("scenario, status", [("returns", 0), ("exits", 3), ("exits_in_thread", 3)])
+def test_exit_waits_for_a_trial_and_no_other_begins(record, scenario, status):
+    run = record("host/leaving", scenario, status=status, GPUFRAME_DETAIL="all", **NATIVE,
+                 **SOFTPIPE)
+    assert run.stdout == "held 0\nrepeats during the exit 0\n"
 
 
 def test_decimal_comma(unnoticed, tmp_path):

@@ -222,6 +222,23 @@ static void a_crowd_grows_by_no_more_than_half_once_a_span_has_a_price(void **st
     }
 }
 
+static void no_trial_makes_a_frame_longer_than_twice_the_usual_and_8_ms(void **state)
+{
+    (void)state;
+    for (int i = 0; i < 60; i++) {
+        struct simulation *simulation = start(FRACTION, random_workload());
+        int64_t most_ns = 2 * bare_ns(&simulation->workload) + 8 * MS;
+        int64_t tried_frames = 0;
+        while (now_ns < 10 * GF_NS_PER_S) {
+            play_frame(simulation);
+            if (simulation->costs.trial_ns)
+                assert_in_range(simulation->costs.active_ns, 0, most_ns);
+            tried_frames += simulation->costs.trial_ns > 0;
+        }
+        assert_true(tried_frames > 0 || simulation->workload.draws >= 64);
+    }
+}
+
 static void a_draws_lines_stand_for_the_frames_that_it_spent_in_runs(void **state)
 {
     (void)state;
@@ -287,6 +304,7 @@ int main(void)
         cmocka_unit_test(each_heavy_draw_is_timed_and_tried_in_the_first_seconds),
         cmocka_unit_test(a_heavy_draw_is_found_anywhere_in_a_crowd),
         cmocka_unit_test(a_crowd_grows_by_no_more_than_half_once_a_span_has_a_price),
+        cmocka_unit_test(no_trial_makes_a_frame_longer_than_twice_the_usual_and_8_ms),
         cmocka_unit_test(a_draws_lines_stand_for_the_frames_that_it_spent_in_runs),
         cmocka_unit_test(a_late_context_is_measured_at_once),
         cmocka_unit_test(the_hosts_own_stutter_is_not_charged),

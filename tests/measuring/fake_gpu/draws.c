@@ -10,6 +10,9 @@
 /* No stand-in is larger. */
 #define SMALL_TEXELS 4096
 
+/* A test program may set this, to be called in each draw. */
+FAKE_EXPORT void (*fake_draw_hook)(void);
+
 static void compile_at_first_use(void)
 {
     static bool has_drawn[MAX_PROGRAMS];
@@ -54,6 +57,8 @@ static void add_draw(int64_t first, int64_t count, int64_t instances)
     int64_t mesh = fake_setting("FAKE_GPU_MESH", 0);
     struct fake_draw draw = {.first = first, .vertices = GF_MAX(count, 0) * GF_MAX(instances, 0)};
 
+    if (fake_draw_hook)
+        fake_draw_hook();
     compile_at_first_use();
     draw.pixels = fake_covered_pixels(&draw.corner);
     draw.fragments = mesh ? draw.pixels * draw.vertices / mesh : draw.pixels;
