@@ -1,4 +1,4 @@
-"""Trials by pieces, and against copies of what a shader writes, leave nothing for the host to see."""
+"""Trials by pieces, and against copies of what a shader writes, change nothing for the host."""
 
 import pytest
 

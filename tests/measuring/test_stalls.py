@@ -88,7 +88,8 @@ def storage(size):
 
 
 TABLE = "layout(binding = 0) readonly buffer Table { vec4 table[]; };"
-FETCHING = "program=uniform sampler2D image; void main() { color = texelFetch(image, ivec2(0), 0); }"
+FETCHING = ("program=uniform sampler2D image;"
+            "void main() { color = texelFetch(image, ivec2(0), 0); }")
 READING = (f"program=#version 430\n{TABLE} in vec2 uv; out vec4 color;"
            "void main() { color = table[int(uv.x)]; }")
 GATHERING = (f"compute=#version 430\n{TABLE} layout(local_size_x = 8) in;"
