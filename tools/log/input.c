@@ -5,7 +5,6 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "tools/util/cli.h"
 #include "tools/util/text.h"
 
 #define MAX_LINE_BYTES ((size_t)GF_INPUT_MAX_LINE_MIB << 20)

@@ -1,8 +1,7 @@
 /* The lines of a file, a pipe or their gzip, with progress on a terminal. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "tools/util/cli.h"
 
 #define GF_INPUT_MAX_LINE_MIB 8
 

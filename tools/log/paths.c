@@ -5,8 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "tools/util/cli.h"
-
 static bool is_stdin(const char *path)
 {
     return strcmp(path, "-") == 0;

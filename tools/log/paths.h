@@ -1,8 +1,7 @@
 /* The logs that an operand names: itself, or those in it if it is a directory. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "tools/util/cli.h"
 
 struct gf_log_paths {
     const char *operand;

@@ -118,19 +118,6 @@ size_t gf_option_choice(const char *const *names, size_t count)
     gf_option_refuse(list.text);
 }
 
-void gf_option_range(int64_t *first, int64_t *last)
-{
-    char *end;
-    *first = *last = strtoll(optarg, &end, 10);
-    bool has_first = end != optarg;
-    if (*end == '-') {
-        end++;
-        *last = *end ? strtoll(end, &end, 10) : INT64_MAX;
-    }
-    if (!has_first || *end || *first < 0 || *last < *first)
-        gf_option_refuse("a range such as 100-200 or 500-");
-}
-
 void *gf_need(void *allocated)
 {
     if (!allocated)

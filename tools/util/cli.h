@@ -40,8 +40,6 @@ noreturn void gf_option_refuse(const char *accepted);
 int64_t gf_option_integer(int64_t low, int64_t high);
 double gf_option_number(double low, double high);
 size_t gf_option_choice(const char *const *names, size_t count);
-/* "100-200", "500-" or "7". An open end is INT64_MAX. */
-void gf_option_range(int64_t *first, int64_t *last);
 
 /* One line on stderr, after "gpuframe: ". Failures exit with GF_EXIT_BAD_INPUT. */
 void gf_warn(const char *format, ...) GF_PRINTF(1);

@@ -1,6 +1,7 @@
 /* What a reader must know to trust some figures, each said once and alike in every format. */
 #pragma once
 
+#include "tools/util/cli.h"
 #include "tools/util/text.h"
 
 /* Start from {0}. */

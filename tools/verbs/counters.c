@@ -2,7 +2,6 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "counters/backends/backend.h"
 #include "counters/backends/mali/mali.h"
 #include "tools/render/metrics/print.h"
 #include "tools/verbs/options.h"

@@ -31,11 +31,20 @@ void gf_take_context(void *filter)
     ((struct gf_profile_options *)filter)->context = gf_option_integer(1, INT32_MAX);
 }
 
+/* "100-200", "500-" or "7". */
 void gf_take_frames(void *filter)
 {
     struct gf_profile_options *options = filter;
-    options->has_frames = true;
-    gf_option_range(&options->first_frame, &options->last_frame);
+    char *end;
+    options->first_frame = options->last_frame = strtoll(optarg, &end, 10);
+    options->has_frames = end != optarg;
+    if (*end == '-') {
+        end++;
+        options->last_frame = *end ? strtoll(end, &end, 10) : INT64_MAX;
+    }
+    if (!options->has_frames || *end || options->first_frame < 0 ||
+        options->last_frame < options->first_frame)
+        gf_option_refuse("a range such as 100-200 or 500-");
 }
 
 void gf_take_per(void *metrics)

@@ -4,7 +4,6 @@
  */
 #include <fnmatch.h>
 
-#include "counters/backends/backend.h"
 #include "counters/backends/fdinfo/fdinfo_text.h"
 #include "counters/backends/hardware/gpu_clock.h"
 #include "counters/backends/hardware/meter.h"

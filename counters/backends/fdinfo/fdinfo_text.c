@@ -1,7 +1,5 @@
 #include "counters/backends/fdinfo/fdinfo_text.h"
 
-#include "util/util.h"
-
 #define BLANKS " \t"
 
 /* The first match wins, as some prefixes begin with others. */

@@ -1,9 +1,7 @@
 /* The text of DRM fdinfo, as the kernel's drm-usage-stats defines it. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "util/util.h"
 
 enum gf_fdinfo_kind {
     GF_FDINFO_CLIENT_ID,

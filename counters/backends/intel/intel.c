@@ -4,7 +4,6 @@
  */
 #include <fnmatch.h>
 
-#include "counters/backends/backend.h"
 #include "counters/backends/hardware/claim.h"
 #include "counters/backends/hardware/drm.h"
 #include "counters/backends/hardware/offer.h"

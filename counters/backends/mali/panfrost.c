@@ -1,7 +1,6 @@
 /* The `panfrost` backend: Mali's counters, which cover the whole GPU, from the kernel. */
 #include <unistd.h>
 
-#include "counters/backends/backend.h"
 #include "counters/backends/hardware/drm.h"
 #include "counters/backends/hardware/meter.h"
 #include "counters/backends/hardware/stall.h"

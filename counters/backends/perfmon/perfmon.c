@@ -1,7 +1,6 @@
 /* The `perfmon` backend: a GL_AMD_performance_monitor monitor for each span. */
 #include <stdatomic.h>
 
-#include "counters/backends/backend.h"
 #include "counters/backends/hardware/claim.h"
 #include "counters/backends/hardware/stall.h"
 #include "counters/backends/perfmon/perfmon_plan.h"

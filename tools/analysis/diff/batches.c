@@ -1,9 +1,5 @@
 #include "tools/analysis/diff/batches.h"
 
-#include <math.h>
-
-#include "tools/analysis/diff/change.h"
-
 static void merge_neighbours(struct gf_batches *batches)
 {
     batches->count /= 2;

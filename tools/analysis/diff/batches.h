@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "util/series.h"
+#include "tools/analysis/diff/change.h"
 
 #define GF_MAX_BATCHES 10
 

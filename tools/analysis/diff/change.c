@@ -5,8 +5,6 @@
  */
 #include "tools/analysis/diff/change.h"
 
-#include "tools/util/cli.h"
-
 /* A smaller change is not worth a verdict, and an interval within the second rules one out. */
 #define LEAST_CHANGE 0.01
 #define UNCHANGED_WITHIN 0.10

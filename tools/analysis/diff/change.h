@@ -1,8 +1,7 @@
 /* How much a figure changed between two sets of runs, and how sure that is. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "tools/util/cli.h"
 
 enum gf_when {
     GF_BEFORE,

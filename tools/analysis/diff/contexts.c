@@ -2,7 +2,6 @@
  * Finds the same context in different runs. Serial numbers shift when a benchmark gains a scene,
  * so contexts are known by what they draw, and only those alike in that by their order.
  */
-#include "tools/analysis/diff/diff.h"
 #include "tools/analysis/diff/draws.h"
 
 #define MAX_CONTEXTS 1000

@@ -1,7 +1,6 @@
 #include "tools/analysis/profile/histogram.h"
 
 #include "util/median.h"
-#include "util/series.h"
 
 /* A bucket's key is the exponent of a float and the top seven bits of its mantissa. */
 #define FINE_KEY_MASK 0xffff0000u

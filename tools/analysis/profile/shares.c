@@ -17,8 +17,6 @@
 #define LEAST_FRACTION 0.01
 /* Draws are tiny if, in a run, each takes under this part of the floor. */
 #define TINY_FRACTION 0.25
-/* In a crowd, the library puts draws of up to this many floors in its runs. */
-#define FLOORS_IN_RUNS 4
 /* An excess of the draws over the whole frame is noise up to this many standard errors. */
 #define NOISE_ERRORS 2
 #define BISECTIONS 30
@@ -69,7 +67,7 @@ static double in_run_ns(const struct model *model, double floor_ns)
 static bool is_sunk(const struct model *model, size_t index, double floor_ns)
 {
     const struct gf_row *row = model->section->rows[index];
-    double floors = model->least_floor_ns > 0 ? FLOORS_IN_RUNS : 1 + SUNK_FRACTION;
+    double floors = model->least_floor_ns > 0 ? GF_TINY_FLOORS : 1 + SUNK_FRACTION;
     return was_alone(row) && row->kind != GF_ROW_POOLED &&
            model->measured_ns[index] < floors * floor_ns;
 }

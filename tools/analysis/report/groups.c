@@ -215,16 +215,12 @@ static int64_t place_in_frame(const struct gf_group *group)
     return group->row_count ? group->rows[0]->index.value : group->pass->number;
 }
 
-int gf_group_compare(const struct gf_group *a, const struct gf_group *b)
+int gf_group_compare(const void *left, const void *right)
 {
+    const struct gf_group *a = left, *b = right;
     int order = GF_COMPARE(fmax(b->sort_value, -1), fmax(a->sort_value, -1));
     order = order ? order : GF_COMPARE(fmax(b->frame_ns, -1), fmax(a->frame_ns, -1));
     return order ? order : GF_COMPARE(place_in_frame(a), place_in_frame(b));
-}
-
-static int by_rank(const void *left, const void *right)
-{
-    return gf_group_compare(left, right);
 }
 
 void gf_groups_init(struct gf_groups *groups, const struct gf_section *section, enum gf_grouping by,
@@ -241,7 +237,7 @@ void gf_groups_init(struct gf_groups *groups, const struct gf_section *section, 
     for (size_t i = 0; i < groups->count; i++)
         groups->of[i].sort_value = sort_value(&groups->of[i], sort);
     if (groups->count)
-        qsort(groups->of, groups->count, sizeof(*groups->of), by_rank);
+        qsort(groups->of, groups->count, sizeof(*groups->of), gf_group_compare);
 }
 
 void gf_groups_finish(struct gf_groups *groups)

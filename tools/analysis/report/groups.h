@@ -60,8 +60,8 @@ void gf_groups_init(struct gf_groups *groups, const struct gf_section *section, 
 void gf_groups_finish(struct gf_groups *groups);
 bool gf_sort_names_counter(const char *sort);
 
-/* Negative if `a` ranks first. */
-int gf_group_compare(const struct gf_group *a, const struct gf_group *b);
+/* For qsort: the group that ranks first comes first. */
+int gf_group_compare(const void *left, const void *right);
 
 /* Whether the group is a pass whose figures come from frames in which it stayed whole. */
 bool gf_group_is_whole_pass(const struct gf_group *group);

@@ -26,8 +26,7 @@ void gf_report_finish(struct gf_report *report)
 
 static int by_rank(const void *left, const void *right)
 {
-    return gf_group_compare(*(const struct gf_group *const *)left,
-                            *(const struct gf_group *const *)right);
+    return gf_group_compare(*(const void *const *)left, *(const void *const *)right);
 }
 
 const struct gf_group **gf_report_ranking(const struct gf_report *report)

@@ -2,8 +2,6 @@
 
 #include <endian.h>
 
-#include "tools/util/cli.h"
-
 #define MAX_VARINT_BYTES 10
 
 enum wire_type {

@@ -1,8 +1,7 @@
 /* Writes a protobuf message into memory. */
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
+#include "tools/util/cli.h"
 
 /* Start from {0}, and free `bytes`. Setting `size` to 0 starts another message. */
 struct gf_protobuf {

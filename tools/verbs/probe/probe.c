@@ -1,6 +1,5 @@
 #include "tools/verbs/probe/probe.h"
 
-#include "counters/gl/quirks.h"
 #include "tools/util/cli.h"
 
 #ifndef EGL_DRM_RENDER_NODE_FILE_EXT

@@ -9,8 +9,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "tools/util/cli.h"
-
 #define LIBRARY "libgpuframe.so"
 #define EXIT_NOT_EXECUTABLE 126
 #define EXIT_NOT_FOUND 127

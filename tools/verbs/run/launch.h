@@ -1,7 +1,7 @@
 /* Starting a program with the library in it, and ending as it did. */
 #pragma once
 
-#include <stdnoreturn.h>
+#include "tools/util/cli.h"
 
 /* Adds the library that belongs to this command to LD_PRELOAD, or fails saying where it looked. */
 void gf_launch_preload(void);

@@ -7,7 +7,6 @@
 
 #include "preload/settings.h"
 #include "tools/log/input.h"
-#include "tools/util/cli.h"
 
 #define RUN_ID_VARIABLE "GPUFRAME_RUN_ID"
 

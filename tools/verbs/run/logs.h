@@ -4,8 +4,7 @@
  */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "tools/util/cli.h"
 
 struct gf_logs {
     char *pattern; /* GPUFRAME_OUTPUT, made absolute */
