@@ -73,9 +73,7 @@ static void probe_overheads(struct gf_bench *bench)
     if (!bench->commands.count)
         return;
     double many_ns = gf_part_time_empty(&part, 1 + PROBE_CALLS).wall_ns;
-    bench->floor_ns =
-        fmin(gf_part_time_empty(&part, 1).wall_ns, gf_part_time_empty(&part, 1).wall_ns);
-    many_ns = fmin(many_ns, gf_part_time_empty(&part, 1 + PROBE_CALLS).wall_ns);
+    bench->floor_ns = gf_part_time_empty(&part, 1).wall_ns;
     bench->call_ns = fmax(many_ns - bench->floor_ns, 0) / PROBE_CALLS;
     bench->busy_timings = 0;
 }

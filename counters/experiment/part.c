@@ -172,7 +172,10 @@ struct gf_time gf_part_time(const struct gf_part *part, int times)
 struct gf_time gf_part_time_empty(const struct gf_part *part, int times)
 {
     enum effort effort = part->stage == GF_FRAGMENTS ? NO_FRAGMENTS : ONE_PRIMITIVE;
-    return gf_bench_time(part->bench, issue, &(struct batch){part, effort, times, part->count});
+    struct batch batch = {part, effort, times, part->count};
+    struct gf_time first = gf_bench_time(part->bench, issue, &batch);
+    struct gf_time second = gf_bench_time(part->bench, issue, &batch);
+    return first.wall_ns < second.wall_ns ? first : second;
 }
 
 void gf_part_prepare(const struct gf_part *part)

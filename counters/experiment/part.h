@@ -37,7 +37,8 @@ bool gf_part_cut(struct gf_part *part, struct gf_bench *bench, enum gf_draw_stag
 /* Times the stage's work, with each piece drawn `times` in a row. */
 struct gf_time gf_part_time(const struct gf_part *part, int times);
 
-/* The same calls without that work. */
+/* The same calls without that work: the quicker of two tries, as the first has misses of its own.
+ */
 struct gf_time gf_part_time_empty(const struct gf_part *part, int times);
 
 /* Has the driver compile what the present state needs, and leaves the data cold. */

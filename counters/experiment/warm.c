@@ -13,7 +13,7 @@
 #define MOST_REPEATS 16
 /* How often the work of a piece is done in all, and its call made. */
 #define DRAWINGS (LEAST_REPEATS + 3)
-#define CALLS (2 * LEAST_REPEATS + 5)
+#define CALLS (3 * LEAST_REPEATS + 5)
 
 /* Lets a fragment pass again at the depth that it has written itself. Returns the host's test. */
 static GLenum admit_repeats(const struct gf_gl *gl)
@@ -63,9 +63,7 @@ const char *gf_warm_repeats(struct gf_bench *bench, enum gf_draw_stage stage, en
     if (overhead_ns > piece_ns || !gf_part_cut(&part, bench, stage, piece_ns, GF_MAX(most, 1)))
         return "it cannot be cut into pieces that fit in a cache";
 
-    /* The first has the control's own misses in it. */
     gf_part_prepare(&part);
-    gf_part_time_empty(&part, 1);
     struct gf_time empty = gf_part_time_empty(&part, 1), first = gf_part_time(&part, 1);
     if ((LEAST_REPEATS + 1) * first.wall_ns > 2 * bench->allowance_ns)
         return "the part of it that was tried took too long";

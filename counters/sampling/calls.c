@@ -75,10 +75,9 @@ static bool is_tiny(const struct gf_calls *calls, const struct entry *entry)
     return entry->samples && entry->alone_ns < GF_TINY_FLOORS * calls->floor_ns;
 }
 
-/* A trial is cut to the draw's time, and one sample of that may hold a compile. */
 static bool deserves_trials(const struct gf_calls *calls, const struct entry *entry)
 {
-    return !entry->is_op && entry->samples > 1 && !is_tiny(calls, entry) &&
+    return !entry->is_op && entry->samples && !is_tiny(calls, entry) &&
            entry->alone_ns >= calls->tried_ns;
 }
 
@@ -316,7 +315,7 @@ struct gf_decision gf_sampler_decide(struct gf_sampler *sampler, uint64_t key, b
         .ticket = {.key = key, .frame = calls->frame},
         .stands_for = ++entry->unlogged,
         .is_tiny = is_tiny(calls, entry) && entry->samples > 1,
-        .usual_ns = entry->samples > 1 ? (int64_t)entry->alone_ns : 0,
+        .usual_ns = (int64_t)entry->alone_ns,
     };
     if (wants_alone(calls, entry)) {
         decision.ticket.is_warmed = wants_trial(sampler, entry);

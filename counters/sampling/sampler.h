@@ -66,7 +66,7 @@ struct gf_decision {
     uint32_t stands_for;     /* occurrences of the call since its last line, with this one */
     bool is_pooled;          /* it gets a line of its own, with an equal part of its run's time */
     bool is_tiny;            /* nothing but its time is worth having */
-    int64_t usual_ns;        /* what it takes alone, or 0 until it has been measured twice */
+    int64_t usual_ns;        /* what it takes alone, or 0 until it has been measured */
     int64_t trial_ns;        /* how long a trial of it may take, or 0 for none */
 };
 
