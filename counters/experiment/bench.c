@@ -27,6 +27,11 @@ static int64_t time_by_timestamps(const struct gf_device *device, void (*work)(c
     return (int64_t)(end_ns - start_ns);
 }
 
+bool gf_bench_is_long(const struct gf_bench *bench, double time_ns)
+{
+    return time_ns > GF_TINY_FLOORS * bench->floor_ns + JITTER_NS;
+}
+
 struct gf_time gf_bench_time(struct gf_bench *bench, void (*work)(const void *), const void *data)
 {
     const struct gf_device *device = bench->device;
@@ -46,7 +51,7 @@ struct gf_time gf_bench_time(struct gf_bench *bench, void (*work)(const void *),
 
     bool is_stamped = stamped_ns > 0 && stamped_ns < wall_ns;
     int64_t busy_ns = is_stamped ? stamped_ns : is_software ? wall_ns : end_ns - issued_ns;
-    bench->busy_timings += (double)busy_ns > GF_TINY_FLOORS * bench->floor_ns + JITTER_NS;
+    bench->was_busy |= gf_bench_is_long(bench, (double)busy_ns);
     wall_ns = is_stamped ? stamped_ns : wall_ns;
     cpu_ns = is_software ? gf_clock_ns(CLOCK_PROCESS_CPUTIME_ID) - cpu_ns : wall_ns;
     return (struct gf_time){(double)wall_ns, (double)cpu_ns};
@@ -108,6 +113,18 @@ enum gf_stall_id gf_bench_suspect(const struct gf_bench *bench, enum gf_draw_sta
     return largest;
 }
 
+double gf_bench_unexplained_ns(const struct gf_bench *bench, enum gf_draw_stage stage)
+{
+    double left_ns = bench->real_ns - bench->floor_ns;
+    if (stage == GF_GEOMETRY)
+        return left_ns;
+    left_ns =
+        bench->has_stage[stage] ? bench->stage_ns[stage] : left_ns - bench->stage_ns[GF_GEOMETRY];
+    for (enum gf_stall_id kind = 0; kind < GF_STALL_KIND_COUNT; kind++)
+        left_ns -= bench->saved_ns[stage][kind];
+    return left_ns;
+}
+
 const char *gf_bench_credit(struct gf_bench *bench, enum gf_draw_stage stage, enum gf_stall_id kind,
                             struct gf_time saved, struct gf_time taken, double share)
 {
@@ -116,11 +133,9 @@ const char *gf_bench_credit(struct gf_bench *bench, enum gf_draw_stage stage, en
     if (fabs(saved.wall_ns - by_cpu_ns) > slack_ns || saved.wall_ns < -2 * slack_ns)
         return "other load disturbed its trial";
 
-    double whole_ns = GF_MAX(taken.wall_ns, 0) / share;
     if (!bench->has_stage[stage])
-        bench->stage_ns[stage] = whole_ns;
+        bench->stage_ns[stage] = GF_MAX(taken.wall_ns, 0) / share;
     bench->has_stage[stage] = true;
-    if (whole_ns > GF_NEGLIGIBLE_SHARE * bench->real_ns)
-        bench->saved_ns[stage][kind] += GF_MIN(saved.wall_ns / share, whole_ns);
+    bench->saved_ns[stage][kind] += saved.wall_ns / share;
     return NULL;
 }

@@ -18,6 +18,13 @@ enum gf_draw_stage {
     GF_FRAGMENTS,
 };
 
+/* What a draw's trials hand on to the next. */
+struct gf_lessons {
+    double geometry_ns; /* negative until it is known */
+    /* By stage: what scattered pieces took, over their share of the real draw's time. */
+    struct gf_series coldness[2];
+};
+
 struct gf_bench {
     const struct gf_device *device;
     const struct gf_call *call;
@@ -28,15 +35,18 @@ struct gf_bench {
     struct gf_scratch scratch;
     struct gf_stand_ins stand_ins;
 
+    struct gf_lessons *lessons;
     unsigned turn;   /* how many trials the draw has had */
     size_t next_cut; /* so that no two variants try the same pieces */
     double real_ns;  /* what the real draw takes; 0 if that is not known yet */
     double floor_ns; /* what any timing takes */
     double call_ns;  /* and what each call in it adds */
 
+    bool is_sampled; /* its times are scaled up from pieces */
+
     double allowance_ns; /* for the variant in hand */
     double spent_ns;
-    int busy_timings; /* those in which the GPU clearly had work */
+    bool was_busy; /* the GPU has clearly had work in some timing */
 
     /* Times of the whole draw, without the floor. Geometry starts as the last trial's. */
     double stage_ns[2];
@@ -54,11 +64,17 @@ static inline struct gf_time gf_time_less(struct gf_time a, struct gf_time b)
     return (struct gf_time){a.wall_ns - b.wall_ns, a.cpu_ns - b.cpu_ns};
 }
 
+/* Whether it is more than an empty timing could be. */
+bool gf_bench_is_long(const struct gf_bench *bench, double time_ns);
+
 /* From an idle GPU to an idle GPU. */
 struct gf_time gf_bench_time(struct gf_bench *bench, void (*work)(const void *), const void *data);
 
 /* The kind of memory that a stage reads most of, if that is more than any cache holds. */
 enum gf_stall_id gf_bench_suspect(const struct gf_bench *bench, enum gf_draw_stage stage);
+
+/* The most that the stage can take in the real draw, less the stalls that have been found in it. */
+double gf_bench_unexplained_ns(const struct gf_bench *bench, enum gf_draw_stage stage);
 
 /*
  * Books that `saved` out of `taken` was a stall, in `share` of the stage's work. Returns why the

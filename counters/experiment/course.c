@@ -13,7 +13,7 @@
 /* The part of its allowance that a trial may spend on making scratch memory. */
 #define SCRATCH_SHARE 0.4
 #define PROBE_CALLS 8
-#define BUSY_PIECE_NS (600.0 * GF_NS_PER_US)
+#define BUSY_PIECE_NS (1.0 * GF_NS_PER_MS)
 
 #define ADDRESS(name) &gf_##name##_variant,
 static const struct gf_variant *const variants[] = {GF_VARIANTS(ADDRESS)};
@@ -75,7 +75,7 @@ static void probe_overheads(struct gf_bench *bench)
     double many_ns = gf_part_time_empty(&part, 1 + PROBE_CALLS).wall_ns;
     bench->floor_ns = gf_part_time_empty(&part, 1).wall_ns;
     bench->call_ns = fmax(many_ns - bench->floor_ns, 0) / PROBE_CALLS;
-    bench->busy_timings = 0;
+    bench->was_busy = false;
 }
 
 static bool passes_a_sample(struct gf_bench *bench)
@@ -102,13 +102,11 @@ static bool passes_a_sample(struct gf_bench *bench)
 static bool keeps_gpu_busy(struct gf_bench *bench)
 {
     struct gf_part part;
-    if (bench->real_ns <= GF_TINY_FLOORS * bench->floor_ns)
+    if (!gf_bench_is_long(bench, bench->real_ns))
         return false;
-    if (bench->busy_timings < 2 && gf_part_cut(&part, bench, GF_GEOMETRY, BUSY_PIECE_NS, 1)) {
+    if (!bench->was_busy && gf_part_cut(&part, bench, GF_GEOMETRY, BUSY_PIECE_NS, 1))
         gf_part_time(&part, 1);
-        gf_part_time(&part, 1);
-    }
-    return bench->busy_timings > 1;
+    return bench->was_busy;
 }
 
 /* On a driver that executes nothing, every time is that of the call, and would pass for geometry.

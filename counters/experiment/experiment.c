@@ -9,13 +9,16 @@
 
 #define MAX_HISTORIES 1000
 #define FIRST_NS_PER_BYTE 0.5
-/* A trial is of a part, and is scaled up. If that is this far from the real draw, it is not it. */
+/* A repeat this far from the real draw is not the same work. A sample may be as far off again. */
 #define UNLIKE_FACTOR 2
+/* A stall is settled when this many trials leave its ratio this standard error. */
+#define LEAST_TRIALS 6
+#define SETTLED_ERROR 0.015
 
 struct history {
     struct gf_stall_estimate estimate;
     unsigned trials;
-    double geometry_ns; /* negative until it is known */
+    struct gf_lessons lessons;
 };
 
 struct gf_experiment {
@@ -60,7 +63,7 @@ static struct history *history_of(struct gf_experiment *experiment, uint64_t key
         gf_map_clear(&experiment->histories);
     struct history *history = gf_map_insert(&experiment->histories, key);
     if (history && !history->trials)
-        history->geometry_ns = -1;
+        history->lessons.geometry_ns = -1;
     return history;
 }
 
@@ -85,10 +88,11 @@ struct gf_trial *gf_trial_begin(struct gf_experiment *experiment, struct gf_tria
     bench->device = experiment->device;
     bench->call = request.call;
     bench->programs = &trial->programs;
+    bench->lessons = &history->lessons;
     bench->turn = history->trials++;
     bench->next_cut = gf_hash_number(GF_HASH_SEED, bench->turn) % UINT16_MAX;
     bench->real_ns = (double)request.real_ns;
-    bench->stage_ns[GF_GEOMETRY] = history->geometry_ns;
+    bench->stage_ns[GF_GEOMETRY] = history->lessons.geometry_ns;
     trial->skipped = gf_course_begin(course);
     if (!course->has_second_half)
         gf_exit_gate_leave();
@@ -112,11 +116,13 @@ static double as_is_ns(const struct gf_bench *bench)
 static const char *unlikeness(const struct gf_bench *bench)
 {
     const struct gf_scratch *scratch = &bench->scratch;
-    double bands = scratch->band.height ? (double)scratch->area.height / scratch->band.height : 1;
+    double bands =
+        scratch->band.height ? gf_box_pixels(scratch->area) / gf_box_pixels(scratch->band) : 1;
+    double factor = bench->is_sampled ? UNLIKE_FACTOR * UNLIKE_FACTOR : UNLIKE_FACTOR;
     double slack_ns = GF_TINY_FLOORS * bench->floor_ns;
-    if (UNLIKE_FACTOR * as_is_ns(bench) + slack_ns < bench->real_ns)
+    if (factor * as_is_ns(bench) + slack_ns < bench->real_ns)
         return "the repeated draw did less work than the real one";
-    if (bench->real_ns && as_is_ns(bench) > UNLIKE_FACTOR * bands * bench->real_ns + slack_ns)
+    if (bench->real_ns && as_is_ns(bench) > factor * bands * bench->real_ns + slack_ns)
         return "the repeated draw did more work than the real one";
     return NULL;
 }
@@ -173,6 +179,18 @@ static struct gf_stall stall_so_far(struct gf_trial *trial, const struct gf_work
     return gf_stall_estimate_read(estimate, &trial->figures);
 }
 
+/* A draw that is skipped gets a second chance, and one whose trials keep failing a few. */
+static bool wants_more(const struct history *history, bool can_find_stall,
+                       const struct gf_stall *stall)
+{
+    int64_t successes = history->estimate.trials;
+    if (!can_find_stall)
+        return history->trials < 2;
+    if (successes < LEAST_TRIALS)
+        return history->trials < (successes + 1) * LEAST_TRIALS;
+    return stall->skipped || stall->error < 0 || stall->error > SETTLED_ERROR;
+}
+
 bool gf_trial_end(struct gf_trial *trial, struct gf_work_record *line)
 {
     struct gf_course *course = trial->course;
@@ -181,11 +199,11 @@ bool gf_trial_end(struct gf_trial *trial, struct gf_work_record *line)
         trial->skipped = gf_course_end(course);
         gf_exit_gate_leave();
     }
-    bool is_promising = !trial->skipped && course->wanted;
+    bool can_find_stall = !trial->skipped && course->wanted;
     if (!trial->skipped)
         trial->skipped = unlikeness(bench);
     if (bench->has_stage[GF_GEOMETRY])
-        trial->history->geometry_ns = bench->stage_ns[GF_GEOMETRY];
+        trial->history->lessons.geometry_ns = bench->stage_ns[GF_GEOMETRY];
 
     log_inputs(trial, line);
     if (!trial->skipped)
@@ -193,5 +211,5 @@ bool gf_trial_end(struct gf_trial *trial, struct gf_work_record *line)
     if (!course->geometry_only)
         line->measures.memory_stall = stall_so_far(trial, line);
     free(course);
-    return is_promising;
+    return wants_more(trial->history, can_find_stall, &line->measures.memory_stall);
 }

@@ -6,16 +6,13 @@
 #define BLOCK_PIXELS 4
 /* Cells repeat the geometry, so they are for geometry that takes no more than this many calls. */
 #define CHEAP_GEOMETRY_CALLS 16
-
-static double pixels_of(struct gf_box box)
-{
-    return (double)box.width * box.height;
-}
+#define SPARE_PIECES 4
 
 static double band_share(const struct gf_part *part)
 {
     const struct gf_scratch *scratch = &part->bench->scratch;
-    return part->stage == GF_FRAGMENTS ? pixels_of(scratch->band) / pixels_of(scratch->area) : 1;
+    return part->stage == GF_FRAGMENTS ? gf_box_pixels(scratch->band) / gf_box_pixels(scratch->area)
+                                       : 1;
 }
 
 void gf_part_whole(struct gf_part *part, struct gf_bench *bench, enum gf_draw_stage stage)
@@ -23,23 +20,34 @@ void gf_part_whole(struct gf_part *part, struct gf_bench *bench, enum gf_draw_st
     part->bench = bench;
     part->stage = stage;
     part->share = band_share(part);
-    part->is_only_start = false;
     part->count = 1;
     part->pieces[0] = (struct gf_piece){.box = bench->scratch.band};
+    if (bench->commands.count)
+        part->pieces[0].control = gf_commands_least(&bench->commands, bench->commands.items[0]);
 }
 
-static bool uses_cells(const struct gf_bench *bench, enum gf_draw_stage stage)
+/* Noise only adds time, so the quicker of this trial's and the last one's is the truer. */
+static double least_geometry_ns(const struct gf_bench *bench)
+{
+    double last_ns = bench->lessons->geometry_ns;
+    return fmin(bench->stage_ns[GF_GEOMETRY], last_ns < 0 ? INFINITY : last_ns);
+}
+
+bool gf_part_uses_cells(const struct gf_bench *bench, enum gf_draw_stage stage)
 {
     const struct gf_commands *commands = &bench->commands;
     double cheap_ns = CHEAP_GEOMETRY_CALLS * bench->call_ns + bench->floor_ns;
-    /* Instances cannot be cut apart, and a few primitives hardly. */
-    bool has_little_to_cut = commands->count <= 1 && commands->items[0].count < GF_MAX_PIECES;
-    return stage == GF_FRAGMENTS && (has_little_to_cut || bench->stage_ns[GF_GEOMETRY] <= cheap_ns);
+    /* Instances cannot be cut apart, and a few primitives hardly. The first may have every pixel.
+     */
+    bool has_little_to_cut = commands->count == 1 && commands->items[0].count < GF_MAX_PIECES;
+    if (has_little_to_cut)
+        cheap_ns = fmax(cheap_ns, bench->real_ns / 2);
+    return stage == GF_FRAGMENTS && (!commands->count || least_geometry_ns(bench) <= cheap_ns);
 }
 
 double gf_part_overhead_ns(const struct gf_bench *bench, enum gf_draw_stage stage)
 {
-    return bench->call_ns + (uses_cells(bench, stage) ? bench->stage_ns[GF_GEOMETRY] : 0);
+    return bench->call_ns + (gf_part_uses_cells(bench, stage) ? least_geometry_ns(bench) : 0);
 }
 
 static bool are_coprime(size_t a, size_t b)
@@ -61,6 +69,12 @@ static size_t next_place(struct gf_bench *bench, size_t total)
     return (uint64_t)(bench->next_cut++ % total) * stride % total;
 }
 
+static void add(struct gf_part *part, struct gf_piece piece)
+{
+    part->pieces[part->count++] = piece;
+    part->share += piece.share;
+}
+
 static void cut_cells(struct gf_part *part, double pixels, size_t most)
 {
     struct gf_box band = part->bench->scratch.band;
@@ -70,13 +84,15 @@ static void cut_cells(struct gf_part *part, double pixels, size_t most)
     GLint height = (GLint)GF_CLAMP(round(pixels / width / BLOCK_PIXELS) * BLOCK_PIXELS,
                                    BLOCK_PIXELS, band.height + BLOCK_PIXELS);
     size_t columns = (band.width + width - 1) / width, rows = (band.height + height - 1) / height;
-    for (; part->count < GF_MIN(most, columns * rows); part->count++) {
+    while (part->count < GF_MIN(most, columns * rows)) {
         size_t place = next_place(part->bench, columns * rows);
         GLint x = (GLint)(place % columns) * width, y = (GLint)(place / columns) * height;
         struct gf_box cell = {band.x + x, band.y + y, GF_MIN(width, band.width - x),
                               GF_MIN(height, band.height - y)};
-        part->pieces[part->count] = (struct gf_piece){.box = cell};
-        part->share += pixels_of(cell) / pixels_of(part->bench->scratch.area);
+        add(part, (struct gf_piece){.control = part->pieces[0].control,
+                                    .box = cell,
+                                    .share = gf_box_pixels(cell) /
+                                             gf_box_pixels(part->bench->scratch.area)});
     }
 }
 
@@ -89,23 +105,37 @@ static bool has_piece(const struct gf_part *part, const struct gf_command *comma
     return false;
 }
 
+static double size_of(struct gf_command command)
+{
+    return (double)command.count * (double)command.instances;
+}
+
+/* A dispatch of one work group starts fewer cores than one of several, and so costs less. */
+static struct gf_piece piece_at(const struct gf_part *part, double place, double size)
+{
+    const struct gf_commands *commands = &part->bench->commands;
+    struct gf_piece piece = {gf_commands_cut(commands, place, size),
+                             .box = part->bench->scratch.band};
+    piece.control = commands->is_dispatch ? gf_commands_cut(commands, place, size / 3)
+                                          : gf_commands_least(commands, piece.command);
+    double own = size_of(piece.command) - (commands->is_dispatch ? size_of(piece.control) : 0);
+    piece.share = own / commands->whole * band_share(part);
+    return piece;
+}
+
 static void cut_commands(struct gf_part *part, double size, size_t most)
 {
     const struct gf_commands *commands = &part->bench->commands;
-    size = GF_MAX(size, commands->step);
+    size = GF_MAX(size, commands->is_dispatch ? 3 : commands->step);
     size_t total =
         (size_t)GF_CLAMP(ceil(commands->listed / size), (double)commands->count, INT32_MAX);
     size_t tries = GF_MIN(most, total);
     for (size_t i = 0; i < tries; i++) {
         double place = ((double)next_place(part->bench, total) + 0.5) / (double)total;
-        struct gf_command command = gf_commands_cut(commands, place * commands->listed, size);
-        if (has_piece(part, &command))
-            continue;
-        part->pieces[part->count++] = (struct gf_piece){command, part->bench->scratch.band};
-        part->share +=
-            (double)command.count * (double)command.instances / commands->whole * band_share(part);
+        struct gf_piece piece = piece_at(part, place * commands->listed, size);
+        if (piece.share > 0 && !has_piece(part, &piece.command))
+            add(part, piece);
     }
-    part->is_only_start = 2 * part->count < tries;
 }
 
 bool gf_part_cut(struct gf_part *part, struct gf_bench *bench, enum gf_draw_stage stage,
@@ -117,10 +147,11 @@ bool gf_part_cut(struct gf_part *part, struct gf_bench *bench, enum gf_draw_stag
     double geometry_ns = bench->stage_ns[GF_GEOMETRY];
     double whole_ns = stage == GF_GEOMETRY && geometry_ns > 0 ? geometry_ns : bench->real_ns;
     size_t count = (size_t)GF_CLAMP(most, 0, GF_MAX_PIECES);
-    if (uses_cells(bench, stage))
-        cut_cells(part, piece_ns / whole_ns * pixels_of(bench->scratch.area), count);
+    if (gf_part_uses_cells(bench, stage))
+        cut_cells(part, piece_ns / whole_ns * gf_box_pixels(bench->scratch.area), count);
     else if (bench->commands.count)
         cut_commands(part, piece_ns / whole_ns * bench->commands.whole, count);
+    bench->is_sampled |= part->count > 0;
     return part->count > 0;
 }
 
@@ -143,9 +174,8 @@ static void issue_piece(const struct gf_bench *bench, struct gf_piece piece, enu
     struct gf_box box = piece.box;
     if (effort != EVERYTHING)
         box = (struct gf_box){box.x + box.width / 2, box.y + box.height / 2, 1, 1};
-    if (effort == ONE_PRIMITIVE && bench->commands.count)
-        piece.command = gf_commands_least(
-            &bench->commands, piece.command.count ? piece.command : bench->commands.items[0]);
+    if (effort == ONE_PRIMITIVE)
+        piece.command = piece.control;
 
     gf_scratch_scissor(&bench->scratch, box);
     for (int i = 0; i < times; i++) {
@@ -163,10 +193,24 @@ static void issue(const void *data)
         issue_piece(batch->part->bench, batch->part->pieces[i], batch->effort, batch->times);
 }
 
+static enum effort full_effort(const struct gf_part *part)
+{
+    return part->stage == GF_FRAGMENTS ? EVERYTHING : NO_FRAGMENTS;
+}
+
+void gf_part_warm_code(struct gf_part *part)
+{
+    for (size_t spare = GF_MIN(part->count / SPARE_PIECES, SPARE_PIECES); spare > 0; spare--) {
+        struct gf_piece piece = part->pieces[--part->count];
+        part->share -= piece.share;
+        issue_piece(part->bench, piece, full_effort(part), 1);
+    }
+}
+
 struct gf_time gf_part_time(const struct gf_part *part, int times)
 {
-    enum effort effort = part->stage == GF_FRAGMENTS ? EVERYTHING : NO_FRAGMENTS;
-    return gf_bench_time(part->bench, issue, &(struct batch){part, effort, times, part->count});
+    return gf_bench_time(part->bench, issue,
+                         &(struct batch){part, full_effort(part), times, part->count});
 }
 
 struct gf_time gf_part_time_empty(const struct gf_part *part, int times)
@@ -176,6 +220,13 @@ struct gf_time gf_part_time_empty(const struct gf_part *part, int times)
     struct gf_time first = gf_bench_time(part->bench, issue, &batch);
     struct gf_time second = gf_bench_time(part->bench, issue, &batch);
     return first.wall_ns < second.wall_ns ? first : second;
+}
+
+double gf_part_scaled_ns(const struct gf_part *part)
+{
+    const struct gf_bench *bench = part->bench;
+    double calls_ns = bench->floor_ns + (double)(part->count - 1) * bench->call_ns;
+    return fmax(gf_part_time(part, 1).wall_ns - calls_ns, 0) / part->share;
 }
 
 void gf_part_prepare(const struct gf_part *part)

@@ -12,20 +12,23 @@
 
 struct gf_piece {
     struct gf_command command; /* all zero for the host's whole call */
+    struct gf_command control; /* the same call with next to no geometry */
     struct gf_box box;
+    double share;
 };
 
 struct gf_part {
     struct gf_bench *bench;
     enum gf_draw_stage stage;
-    double share;       /* of the stage's work */
-    bool is_only_start; /* it is the first instances or work groups, and may be unlike the rest */
+    double share; /* of the stage's work */
     size_t count;
     struct gf_piece pieces[GF_MAX_PIECES];
 };
 
 /* The whole call, as far as the scratch target goes. */
 void gf_part_whole(struct gf_part *part, struct gf_bench *bench, enum gf_draw_stage stage);
+
+bool gf_part_uses_cells(const struct gf_bench *bench, enum gf_draw_stage stage);
 
 /* What one more piece costs before it does any of the stage's work. */
 double gf_part_overhead_ns(const struct gf_bench *bench, enum gf_draw_stage stage);
@@ -37,9 +40,15 @@ bool gf_part_cut(struct gf_part *part, struct gf_bench *bench, enum gf_draw_stag
 /* Times the stage's work, with each piece drawn `times` in a row. */
 struct gf_time gf_part_time(const struct gf_part *part, int times);
 
+/* Times it once, and scales that up to the whole draw, without the floor. */
+double gf_part_scaled_ns(const struct gf_part *part);
+
 /* The same calls without that work: the quicker of two tries, as the first has misses of its own.
  */
 struct gf_time gf_part_time_empty(const struct gf_part *part, int times);
+
+/* Uses up a few pieces, if it can spare them, to bring the code that draws them into cache. */
+void gf_part_warm_code(struct gf_part *part);
 
 /* Has the driver compile what the present state needs, and leaves the data cold. */
 void gf_part_prepare(const struct gf_part *part);

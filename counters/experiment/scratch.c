@@ -3,8 +3,8 @@
 #include "counters/gl/objects.h"
 
 #define DEPTH GF_MAX_DRAW_BUFFERS
-/* A band is whole tiles high. */
-#define ROWS_STEP 64
+/* A band is whole tiles, and is narrowed only when one row of them is too much. */
+#define TILE_PIXELS 64
 #define NO_SCRATCH "no scratch target can be made like its target"
 
 static struct gf_box overlap(struct gf_box a, struct gf_box b)
@@ -116,17 +116,23 @@ static bool choose_band(struct gf_scratch *scratch, int64_t most_bytes, double p
 {
     struct gf_box area = scratch->area;
     GLint margin_x = keeps_origin ? area.x : 0, margin_y = keeps_origin ? area.y : 0;
-    int kept_bytes = scratch->changes_tests ? bytes_in(scratch, DEPTH) : 0;
-    int64_t row_bytes = (int64_t)(margin_x + area.width) * (scratch->pixel_bytes + kept_bytes);
-    int64_t rows = most_bytes / row_bytes - margin_y;
-    rows = rows >= area.height ? area.height : rows / ROWS_STEP * ROWS_STEP;
-    if (rows <= 0)
+    int pixel_bytes =
+        scratch->pixel_bytes + (scratch->changes_tests ? bytes_in(scratch, DEPTH) : 0);
+    int64_t pixels = most_bytes / pixel_bytes;
+    int64_t rows = pixels / (margin_x + area.width) - margin_y;
+    rows = GF_MIN(GF_MAX(rows / TILE_PIXELS, 1) * TILE_PIXELS, area.height);
+    int64_t columns = pixels / (margin_y + rows) - margin_x;
+    columns = columns >= area.width ? area.width : columns / TILE_PIXELS * TILE_PIXELS;
+    if (pixels >= (int64_t)(margin_x + area.width) * (margin_y + area.height))
+        rows = area.height;
+    if (columns <= 0)
         return false;
-    GLint below = (GLint)(place * (double)(area.height - rows));
-    scratch->band = (struct gf_box){area.x, area.y + below, area.width, (GLint)rows};
+    scratch->band = (struct gf_box){area.x + (GLint)(place * (double)(area.width - columns)),
+                                    area.y + (GLint)(place * (double)(area.height - rows)),
+                                    (GLint)columns, (GLint)rows};
     scratch->shift_x = scratch->band.x - margin_x;
     scratch->shift_y = scratch->band.y - margin_y;
-    scratch->bytes = row_bytes * (margin_y + rows);
+    scratch->bytes = (margin_x + columns) * (margin_y + rows) * pixel_bytes;
     return true;
 }
 

@@ -12,6 +12,11 @@ struct gf_box {
     GLint x, y, width, height;
 };
 
+static inline double gf_box_pixels(struct gf_box box)
+{
+    return (double)box.width * box.height;
+}
+
 struct gf_scratch {
     const struct gf_gl *gl;
 

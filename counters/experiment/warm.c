@@ -1,55 +1,82 @@
 #include "counters/experiment/warm.h"
 
+#include <math.h>
+
 #include "counters/experiment/part.h"
 
 /*
- * A GPU's cache holds what its memory can deliver in some tens of microseconds. A piece takes about
- * that long, or more if it would be lost in the cost of its call.
+ * A GPU's cache holds what its memory can deliver in some tens of microseconds, so a piece takes
+ * about that long. Cells are planned shorter, as a draw may have all its work in a few of them.
  */
-#define PIECE_NS (16.0 * GF_NS_PER_US)
+#define CELL_NS (20.0 * GF_NS_PER_US)
+#define RUN_NS (48.0 * GF_NS_PER_US)
+/* A piece is never shorter than its call, and one this long is no longer in cache. */
 #define LONGEST_PIECE_NS (400.0 * GF_NS_PER_US)
-#define PIECE_CALLS 6
+/* Pieces that take this many times their share of the real draw leave the GPU half empty. */
+#define MOST_COLDNESS 2.5
+/* Work that is this small a part of its control is lost in the noise of that. */
+#define LEAST_SIGNAL 0.2
 #define LEAST_REPEATS 3
-#define MOST_REPEATS 16
+#define MOST_REPEATS 64
 /* How often the work of a piece is done in all, and its call made. */
 #define DRAWINGS (LEAST_REPEATS + 3)
-#define CALLS (3 * LEAST_REPEATS + 5)
+#define CALLS (3 * LEAST_REPEATS + 6)
 
-/* Lets a fragment pass again at the depth that it has written itself. Returns the host's test. */
-static GLenum admit_repeats(const struct gf_gl *gl)
+/* The pieces drawn once and drawn several times in a row, with their data in the last cache. */
+struct later_times {
+    struct gf_time once, repeated;
+    struct gf_time hidden; /* what the draw shades only the first time, as it then hides it */
+};
+
+static struct later_times time_again(const struct gf_part *part, int repeats)
 {
-    GLenum test = gf_gl_integer(gl, GL_DEPTH_FUNC);
-    gl->DepthFunc(test == GL_LESS ? GL_LEQUAL : test == GL_GREATER ? GL_GEQUAL : test);
-    return test;
+    const struct gf_scratch *scratch = &part->bench->scratch;
+    struct later_times times = {0};
+    if (part->stage == GF_GEOMETRY || !scratch->changes_tests) {
+        times.once = gf_part_time(part, 1);
+        times.repeated = gf_part_time(part, repeats);
+        return times;
+    }
+
+    gf_scratch_reset(scratch);
+    struct gf_time on_fresh_depth = gf_part_time(part, 1);
+    /* A fragment has to pass again at the depth that it wrote itself. */
+    GLenum test = gf_gl_integer(scratch->gl, GL_DEPTH_FUNC);
+    scratch->gl->DepthFunc(test == GL_LESS ? GL_LEQUAL : test == GL_GREATER ? GL_GEQUAL : test);
+    gf_part_prepare(part);
+    times.once = gf_part_time(part, 1);
+    times.repeated = gf_part_time(part, repeats);
+    times.hidden = gf_time_less(on_fresh_depth, times.once);
+    scratch->gl->DepthFunc(test);
+    return times;
 }
 
-/* What each further drawing in a row adds, apart from its calls. */
-static struct gf_time time_repeat(const struct gf_part *part, struct gf_time once,
-                                  struct gf_time empty, int repeats)
+/* What each further drawing in a row adds, apart from its calls, and what the first also shaded. */
+static struct gf_time without_stalls(struct later_times times, struct gf_time calls, int repeats)
 {
-    struct gf_time added = gf_time_less(gf_part_time(part, repeats), once);
-    added = gf_time_less(added, gf_time_less(gf_part_time_empty(part, repeats), empty));
-    return (struct gf_time){added.wall_ns / (repeats - 1), added.cpu_ns / (repeats - 1)};
+    struct gf_time added = gf_time_less(gf_time_less(times.repeated, times.once), calls);
+    return (struct gf_time){added.wall_ns / (repeats - 1) + times.hidden.wall_ns,
+                            added.cpu_ns / (repeats - 1) + times.hidden.cpu_ns};
 }
 
 /*
- * A draw that writes depth shades less the second time, as it hides itself. Drawing it on fresh
- * depth and then on its own tells how much, and that is no stall.
+ * Scattered pieces miss more than the whole draw, which shares data among them and streams it in.
+ * So their first time counts only as far as the real draw takes that long. That is judged over all
+ * of its trials, since the pieces of one may by chance be its dearest. A single piece is as
+ * slow again each time for having the GPU to itself, and is left as it is.
  */
-static struct gf_time time_warm(const struct gf_part *part, struct gf_time empty, int repeats)
+static struct gf_time no_colder_than_real(const struct gf_part *part, struct gf_time cold,
+                                          struct gf_time warm)
 {
-    const struct gf_scratch *scratch = &part->bench->scratch;
-    if (part->stage == GF_GEOMETRY || !scratch->changes_tests)
-        return time_repeat(part, gf_part_time(part, 1), empty, repeats);
-
-    gf_scratch_reset(scratch);
-    struct gf_time fresh = gf_part_time(part, 1);
-    GLenum test = admit_repeats(scratch->gl);
-    gf_part_prepare(part);
-    struct gf_time once = gf_part_time(part, 1);
-    struct gf_time repeat = time_repeat(part, once, empty, repeats);
-    scratch->gl->DepthFunc(test);
-    return gf_time_less(repeat, gf_time_less(once, fresh));
+    struct gf_series *coldness = &part->bench->lessons->coldness[part->stage];
+    double due_ns = gf_bench_unexplained_ns(part->bench, part->stage) * part->share;
+    if (part->count == 1 || due_ns < LEAST_SIGNAL * part->bench->real_ns * part->share)
+        return cold;
+    gf_series_add(coldness, cold.wall_ns / due_ns);
+    double most_ns = fmax(cold.wall_ns / gf_series_mean(coldness), warm.wall_ns);
+    if (cold.wall_ns <= most_ns)
+        return cold;
+    return (struct gf_time){most_ns, cold.cpu_ns * most_ns / cold.wall_ns};
 }
 
 const char *gf_warm_repeats(struct gf_bench *bench, enum gf_draw_stage stage, enum gf_stall_id kind)
@@ -58,22 +85,30 @@ const char *gf_warm_repeats(struct gf_bench *bench, enum gf_draw_stage stage, en
         return GF_NOT_TIMED_YET;
     struct gf_part part;
     double overhead_ns = gf_part_overhead_ns(bench, stage);
-    double piece_ns = GF_CLAMP(PIECE_CALLS * overhead_ns, PIECE_NS, LONGEST_PIECE_NS);
+    double piece_ns = fmax(gf_part_uses_cells(bench, stage) ? CELL_NS : RUN_NS, overhead_ns);
     double most = bench->allowance_ns / (DRAWINGS * piece_ns + CALLS * overhead_ns);
-    if (overhead_ns > piece_ns || !gf_part_cut(&part, bench, stage, piece_ns, GF_MAX(most, 1)))
+    if (piece_ns > LONGEST_PIECE_NS || !gf_part_cut(&part, bench, stage, piece_ns, GF_MAX(most, 1)))
         return "it cannot be cut into pieces that fit in a cache";
 
     gf_part_prepare(&part);
-    struct gf_time empty = gf_part_time_empty(&part, 1), first = gf_part_time(&part, 1);
+    gf_part_warm_code(&part);
+    /* Untimed: the calls and the geometry have misses of their own. */
+    gf_part_time_empty(&part, 1);
+    struct gf_time first = gf_part_time(&part, 1);
     if ((LEAST_REPEATS + 1) * first.wall_ns > 2 * bench->allowance_ns)
         return "the part of it that was tried took too long";
     int repeats =
         (int)GF_CLAMP(bench->allowance_ns / first.wall_ns / 2, LEAST_REPEATS, MOST_REPEATS);
-    struct gf_time cold = gf_time_less(first, empty), warm = time_warm(&part, empty, repeats);
+    struct later_times later = time_again(&part, repeats);
+    struct gf_time repeated_empty = gf_part_time_empty(&part, repeats);
+    struct gf_time empty = gf_part_time_empty(&part, 1);
 
-    /* One short piece is slow for having a GPU to itself, which the real draw does not wait for. */
-    double most_ns = part.share * bench->real_ns;
-    if (part.is_only_start && cold.wall_ns > most_ns)
-        cold = (struct gf_time){most_ns, cold.cpu_ns * most_ns / cold.wall_ns};
+    struct gf_time cold = gf_time_less(first, empty);
+    if (cold.wall_ns < LEAST_SIGNAL * empty.wall_ns)
+        return gf_bench_credit(bench, stage, kind, (struct gf_time){0}, cold, part.share);
+    struct gf_time warm = without_stalls(later, gf_time_less(repeated_empty, empty), repeats);
+    cold = no_colder_than_real(&part, cold, warm);
+    if (gf_series_mean(&bench->lessons->coldness[stage]) > MOST_COLDNESS)
+        return "its pieces take far longer than they do in the whole draw";
     return gf_bench_credit(bench, stage, kind, gf_time_less(cold, warm), cold, part.share);
 }

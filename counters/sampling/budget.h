@@ -14,7 +14,7 @@ struct gf_budget {
 /* What is in the bucket. It is negative until a debt has been paid back. */
 int64_t gf_budget_balance_ns(struct gf_budget *budget, int64_t now_ns);
 
-/* Pays for a detail frame, and returns how long the refill takes to make up for it. */
+/* Pays for a detail frame, or is repaid. Returns how long the refill takes to make up for it. */
 double gf_budget_spend(struct gf_budget *budget, int64_t cost_ns);
 
 /* Pays for what every frame costs. It can slow the refill down, but not stop it. */

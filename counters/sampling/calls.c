@@ -26,6 +26,7 @@ struct entry {
     uint16_t trials;
     bool is_op;
     bool trial_due;
+    bool wants_trials;
 };
 
 void gf_calls_init(struct gf_calls *calls)
@@ -88,7 +89,7 @@ static enum gf_need need_for_trials(const struct gf_calls *calls, const struct e
         return entry->trials ? GF_NEED_ROUTINE : GF_NEED_MORE;
     if (!entry->trials)
         return GF_NEED_FIRST;
-    return entry->trials < ENOUGH / 2 ? GF_NEED_MORE : GF_NEED_ROUTINE;
+    return entry->wants_trials && entry->trials < 2 * ENOUGH ? GF_NEED_MORE : GF_NEED_ROUTINE;
 }
 
 /* `by_size` adds up the guesses that have each power of two as their highest. */
@@ -328,16 +329,16 @@ struct gf_decision gf_sampler_decide(struct gf_sampler *sampler, uint64_t key, b
     return decision;
 }
 
-/* A draw that was skipped, or has no stall to find, is not worth as many trials. */
 void gf_sampler_add_trial(struct gf_sampler *sampler, uint64_t key, int64_t cost_ns,
-                          bool is_promising)
+                          bool wants_more)
 {
     struct entry *entry = gf_map_find(&sampler->calls.ledger, key);
     if (!entry)
         return;
     sampler->calls.trial_slack_ns -=
         GF_MAX(cost_ns - trial_allowance_ns(&sampler->calls, entry), 0);
-    entry->trials = GF_MIN(entry->trials + (is_promising ? 1 : FEW), UINT16_MAX);
+    entry->trials += entry->trials < UINT16_MAX;
+    entry->wants_trials = wants_more;
 }
 
 void gf_sampler_add_time(struct gf_sampler *sampler, struct gf_ticket ticket, int64_t gpu_ns)

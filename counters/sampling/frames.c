@@ -54,6 +54,19 @@ static double usual_ns(struct gf_recent_times recent)
     return gf_median(recent.times_ns, GF_MIN(recent.count, GF_COUNT(recent.times_ns)));
 }
 
+/* The GPU's work on a frame, with a generous floor taken off each call. */
+static double least_frame_ns(const struct gf_sampler *sampler)
+{
+    return sampler->calls.guess_ns - (double)sampler->calls.count * FIRST_SPAN_NS;
+}
+
+/* Frames that follow a detail frame find the GPU idle, and may take no time at all. */
+static double usual_frame_ns(const struct gf_sampler *sampler)
+{
+    double frame_ns = usual_ns(sampler->baselines);
+    return frame_ns < least_frame_ns(sampler) / 2 ? least_frame_ns(sampler) : frame_ns;
+}
+
 /* A cost found by comparing frames can be lost in their noise, but a tiny draw's time cannot. */
 static double span_cost_ns(const struct gf_sampler *sampler)
 {
@@ -63,7 +76,7 @@ static double span_cost_ns(const struct gf_sampler *sampler)
 
 static enum gf_detail begin_draw_frame(struct gf_sampler *sampler, enum gf_coverage coverage)
 {
-    double frame_ns = sampler->baselines.count > 1 ? usual_ns(sampler->baselines) : 0;
+    double frame_ns = sampler->baselines.count > 1 ? usual_frame_ns(sampler) : 0;
     double spans = GF_MAX(GROWTH * frame_ns, LEAST_GROWTH_NS) / span_cost_ns(sampler);
     gf_calls_begin_frame(&sampler->calls, coverage,
                          (int)GF_CLAMP(spans, FEW, GF_MAX_PLANNED_SPANS));
@@ -73,7 +86,9 @@ static enum gf_detail begin_draw_frame(struct gf_sampler *sampler, enum gf_cover
 /* What a frame with trials may grow by, less what its spans take, and with a margin for error. */
 static double trials_ns(const struct gf_sampler *sampler)
 {
-    double room_ns = usual_ns(sampler->baselines) + TRIAL_GROWTH_NS - usual_ns(sampler->growths);
+    double room_ns = TRIAL_GROWTH_NS;
+    if (sampler->growths.count > 0)
+        room_ns += usual_frame_ns(sampler) - usual_ns(sampler->growths);
     return GF_MAX(room_ns * TRIAL_MARGIN, LEAST_TRIAL_NS);
 }
 
@@ -204,7 +219,7 @@ static int64_t isolation_cost_ns(const struct gf_sampler *sampler, struct gf_fra
 {
     if (sampler->is_baseline || sampler->baselines.count == 0)
         return 0;
-    double frame_ns = usual_ns(sampler->baselines), most_ns = (double)costs.waited_ns;
+    double frame_ns = usual_frame_ns(sampler), most_ns = (double)costs.waited_ns;
     if (sampler->waits.count > FEW)
         most_ns = GF_MIN(most_ns, frame_ns + usual_ns(sampler->waits) +
                                       FEW * costs.spans * span_cost_ns(sampler));
@@ -212,23 +227,37 @@ static int64_t isolation_cost_ns(const struct gf_sampler *sampler, struct gf_fra
     return (int64_t)GF_CLAMP(excess_ns, 0, most_ns);
 }
 
+/* A detail frame also waits for the frames in flight, which the next ones then need not. */
+static void refund_overlap(struct gf_sampler *sampler, int64_t active_ns)
+{
+    int64_t spared_ns = (int64_t)least_frame_ns(sampler) - active_ns;
+    if (sampler->options.detail != GF_DETAIL_SETTING_AUTO || spared_ns < active_ns)
+        return;
+    spared_ns = GF_MIN(spared_ns, sampler->refundable_ns);
+    sampler->refundable_ns -= spared_ns;
+    gf_budget_spend(sampler->options.budget, -spared_ns);
+}
+
 int64_t gf_sampler_end_frame(struct gf_sampler *sampler, struct gf_frame_costs costs)
 {
     struct gf_budget *budget = sampler->options.budget;
-    int64_t spans_ns = costs.own_ns + isolation_cost_ns(sampler, costs);
+    int64_t isolation_ns = isolation_cost_ns(sampler, costs);
+    int64_t spans_ns = costs.own_ns + isolation_ns;
     int64_t overhead_ns = spans_ns + costs.trial_ns;
     if (sampler->is_baseline)
         remember(&sampler->baselines, (double)(costs.active_ns - overhead_ns));
     if (sampler->detail == GF_DETAIL_NONE) {
         gf_budget_spend_upkeep(budget, overhead_ns);
+        refund_overlap(sampler, costs.active_ns);
         return overhead_ns;
     }
 
+    sampler->refundable_ns = isolation_ns;
     remember(&sampler->waits, (double)costs.waited_ns);
-    if (sampler->detail == GF_DETAIL_DRAW && costs.spans > 0 && costs.trial_ns == 0 &&
-        sampler->baselines.count > 1) {
-        remember(&sampler->span_costs, (double)spans_ns / costs.spans);
+    if (sampler->detail == GF_DETAIL_DRAW && costs.spans > 0 && sampler->baselines.count > 1) {
         remember(&sampler->growths, (double)spans_ns);
+        if (costs.trial_ns == 0)
+            remember(&sampler->span_costs, (double)spans_ns / costs.spans);
     }
     if (sampler->options.detail == GF_DETAIL_SETTING_AUTO) {
         double payback_ns = gf_budget_spend(budget, GF_MAX(overhead_ns, costs.spans * LINE_NS));

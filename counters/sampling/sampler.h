@@ -74,9 +74,9 @@ struct gf_decision {
 struct gf_decision gf_sampler_decide(struct gf_sampler *sampler, uint64_t key, bool is_op,
                                      bool can_join);
 
-/* `is_promising` is whether another trial would add to it. */
+/* `wants_more` is whether the draw's figure is uncertain, and another trial would add to it. */
 void gf_sampler_add_trial(struct gf_sampler *sampler, uint64_t key, int64_t cost_ns,
-                          bool is_promising);
+                          bool wants_more);
 
 /* `gpu_ns` may be GF_ABSENT. */
 void gf_sampler_add_time(struct gf_sampler *sampler, struct gf_ticket ticket, int64_t gpu_ns);

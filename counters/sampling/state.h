@@ -68,14 +68,15 @@ struct gf_sampler {
 
     struct gf_frame_outlook outlook; /* of the frame in hand, like the next two */
     enum gf_detail detail;
-    bool is_baseline; /* as little disturbed as any frame will be */
+    bool is_baseline;      /* as little disturbed as any frame will be */
+    int64_t refundable_ns; /* of what isolation cost the last detail frame */
     int64_t frames;
     int64_t frames_by_detail[GF_DETAIL_DRAW + 1];
     double routine_at_ns;
     uint64_t dice;
 
     struct gf_recent_times baselines;  /* how long such frames were active */
-    struct gf_recent_times growths;    /* what a draw frame without trials cost */
+    struct gf_recent_times growths;    /* what a draw frame cost, apart from trials */
     struct gf_recent_times span_costs; /* and that for each span */
     struct gf_recent_times waits;      /* how long detail frames waited for the GPU */
 };

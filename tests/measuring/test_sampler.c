@@ -7,6 +7,7 @@
 #define MS GF_NS_PER_MS
 #define US GF_NS_PER_US
 #define MAX_DRAWS 4000
+#define TRIALS_TO_SETTLE 6
 #define FRACTION 0.03
 /* What the manual promises: a bucket of one second, and a quarter added to each cost. */
 #define BUCKET_NS (1.0 * GF_NS_PER_S)
@@ -96,7 +97,8 @@ static void play_draw(struct simulation *simulation, int draw)
         int64_t cost_ns = decision.trial_ns;
         simulation->trials[draw]++;
         simulation->costs.trial_ns += cost_ns;
-        gf_sampler_add_trial(simulation->sampler, key, cost_ns, true);
+        gf_sampler_add_trial(simulation->sampler, key, cost_ns,
+                             simulation->trials[draw] < TRIALS_TO_SETTLE);
     }
     simulation->open_ticket = decision.ticket;
     simulation->open_ns += work_ns;

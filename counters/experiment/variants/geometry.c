@@ -19,9 +19,7 @@ static const char *run(struct gf_bench *bench, enum gf_stall_id kind)
         !gf_part_cut(&part, bench, GF_GEOMETRY, bench->allowance_ns / PIECES, PIECES))
         gf_part_whole(&part, bench, GF_GEOMETRY);
 
-    double calls_ns = bench->floor_ns + (double)(part.count - 1) * bench->call_ns;
-    double part_ns = gf_part_time(&part, 1).wall_ns - calls_ns;
-    bench->stage_ns[GF_GEOMETRY] = GF_MAX(part_ns, 0) / part.share;
+    bench->stage_ns[GF_GEOMETRY] = gf_part_scaled_ns(&part);
     bench->has_stage[GF_GEOMETRY] = true;
     return NULL;
 }
