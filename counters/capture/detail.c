@@ -151,10 +151,10 @@ static void end_trial(struct gf_detail_frame *frame, struct gf_logged_span *span
     gf_spans_stop(frame->spans);
     gf_spans_wait_for_gpu(frame->spans);
     int64_t start_ns = gf_now_ns();
-    bool wants_more = gf_trial_end(span->trial, &span->work.record);
+    double doubt = gf_trial_end(span->trial, &span->work.record);
     pay_for_trial(frame, start_ns);
     gf_sampler_add_trial(frame->sampler, span->ticket.key,
-                         frame->trial_ns - frame->trial_began_at_ns, wants_more);
+                         frame->trial_ns - frame->trial_began_at_ns, doubt);
 }
 
 /*

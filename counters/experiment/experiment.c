@@ -14,6 +14,8 @@
 /* A stall is settled when this many trials leave its ratio this standard error. */
 #define LEAST_TRIALS 6
 #define SETTLED_ERROR 0.015
+/* What the error of one trial tends to be. */
+#define FIRST_ERROR 0.1
 
 struct history {
     struct gf_stall_estimate estimate;
@@ -179,19 +181,26 @@ static struct gf_stall stall_so_far(struct gf_trial *trial, const struct gf_work
     return gf_stall_estimate_read(estimate, &trial->figures);
 }
 
-/* A draw that is skipped gets a second chance, and one whose trials keep failing a few. */
-static bool wants_more(const struct history *history, bool can_find_stall,
-                       const struct gf_stall *stall)
+/* Doubt fades as trials fail, at once if the draw is skipped: that is seldom by chance. */
+static double doubt_of(const struct history *history, bool can_find_stall)
 {
+    struct gf_stall stall =
+        gf_stall_estimate_read(&history->estimate, &(struct gf_stall_figures){0});
     int64_t successes = history->estimate.trials;
     if (!can_find_stall)
-        return history->trials < 2;
+        return history->trials < 2 ? SETTLED_ERROR : 0;
+    if (history->trials >= (successes + 1) * LEAST_TRIALS)
+        return 0;
+    if (successes == 0)
+        return 1.0 / history->trials;
+    if (stall.error < 0)
+        return fmax(stall.ratio, FIRST_ERROR) / history->trials;
     if (successes < LEAST_TRIALS)
-        return history->trials < (successes + 1) * LEAST_TRIALS;
-    return stall->skipped || stall->error < 0 || stall->error > SETTLED_ERROR;
+        return fmax(stall.error, FIRST_ERROR / (double)successes);
+    return stall.error > SETTLED_ERROR ? stall.error : 0;
 }
 
-bool gf_trial_end(struct gf_trial *trial, struct gf_work_record *line)
+double gf_trial_end(struct gf_trial *trial, struct gf_work_record *line)
 {
     struct gf_course *course = trial->course;
     const struct gf_bench *bench = &course->bench;
@@ -211,5 +220,5 @@ bool gf_trial_end(struct gf_trial *trial, struct gf_work_record *line)
     if (!course->geometry_only)
         line->measures.memory_stall = stall_so_far(trial, line);
     free(course);
-    return wants_more(trial->history, can_find_stall, &line->measures.memory_stall);
+    return doubt_of(trial->history, can_find_stall);
 }

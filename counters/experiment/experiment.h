@@ -26,6 +26,6 @@ struct gf_trial *gf_trial_begin(struct gf_experiment *experiment, struct gf_tria
 
 /*
  * Puts the results in the draw's line, which then points into the trial until the caller frees it.
- * Returns whether they are uncertain, and another trial would add to them.
+ * Returns how far off its stall ratio may be, or 0 if another trial would add nothing.
  */
-bool gf_trial_end(struct gf_trial *trial, struct gf_work_record *line);
+double gf_trial_end(struct gf_trial *trial, struct gf_work_record *line);

@@ -22,11 +22,11 @@ struct entry {
     int32_t run;       /* its run in that frame, or 0 */
     float guess_ns;    /* its likely cost, from runs as well as from itself */
     float alone_ns;    /* its usual time when measured alone; 0 until then */
+    float doubt;       /* what its last trial left */
     uint16_t samples;
     uint16_t trials;
     bool is_op;
     bool trial_due;
-    bool wants_trials;
 };
 
 void gf_calls_init(struct gf_calls *calls)
@@ -82,14 +82,18 @@ static bool deserves_trials(const struct gf_calls *calls, const struct entry *en
            entry->alone_ns >= calls->tried_ns;
 }
 
-/* A draw that is not heavy gets one trial, and no sooner than heavy ones get their second. */
+static double doubt_of(const struct entry *entry)
+{
+    return entry->trials ? entry->doubt : 1;
+}
+
+/* A draw that is not heavy is content with a rough figure. */
 static enum gf_need need_for_trials(const struct gf_calls *calls, const struct entry *entry)
 {
-    if (entry->alone_ns < HEAVY_SHARE * calls->guess_ns)
-        return entry->trials ? GF_NEED_ROUTINE : GF_NEED_MORE;
-    if (!entry->trials)
+    if (doubt_of(entry) >= GREAT_DOUBT)
         return GF_NEED_FIRST;
-    return entry->wants_trials && entry->trials < 2 * ENOUGH ? GF_NEED_MORE : GF_NEED_ROUTINE;
+    bool is_heavy = entry->alone_ns >= HEAVY_SHARE * calls->guess_ns;
+    return is_heavy && entry->doubt > 0 ? GF_NEED_MORE : GF_NEED_ROUTINE;
 }
 
 /* `by_size` adds up the guesses that have each power of two as their highest. */
@@ -101,7 +105,8 @@ static double least_tried_ns(const struct gf_calls *calls, const double by_size[
         if (left_out_ns > UNTRIED_SHARE * calls->guess_ns)
             break;
     }
-    return GF_MIN(ldexp(1, power), HEAVY_SHARE * calls->guess_ns);
+    double least_ns = calls->isolates ? LEAST_TRIED_NS : 0;
+    return fmax(fmin(ldexp(1, power), HEAVY_SHARE * calls->guess_ns), least_ns);
 }
 
 void gf_calls_review(struct gf_calls *calls)
@@ -133,12 +138,12 @@ void gf_calls_review(struct gf_calls *calls)
     calls->is_searching = unmeasured_ns > calls->guess_ns / FEW;
 }
 
+/* By how much of the frame a wrong figure would misplace, and of settled draws the least tried. */
 static int by_urgency(const void *left, const void *right)
 {
     const struct entry *a = *(struct entry *const *)left, *b = *(struct entry *const *)right;
-    if (a->trials != b->trials)
-        return a->trials - b->trials;
-    return (a->alone_ns < b->alone_ns) - (a->alone_ns > b->alone_ns);
+    double a_ns = a->alone_ns * doubt_of(a), b_ns = b->alone_ns * doubt_of(b);
+    return a_ns == b_ns ? a->trials - b->trials : a_ns < b_ns ? 1 : -1;
 }
 
 static int64_t trial_allowance_ns(const struct gf_calls *calls, const struct entry *entry)
@@ -329,8 +334,7 @@ struct gf_decision gf_sampler_decide(struct gf_sampler *sampler, uint64_t key, b
     return decision;
 }
 
-void gf_sampler_add_trial(struct gf_sampler *sampler, uint64_t key, int64_t cost_ns,
-                          bool wants_more)
+void gf_sampler_add_trial(struct gf_sampler *sampler, uint64_t key, int64_t cost_ns, double doubt)
 {
     struct entry *entry = gf_map_find(&sampler->calls.ledger, key);
     if (!entry)
@@ -338,7 +342,7 @@ void gf_sampler_add_trial(struct gf_sampler *sampler, uint64_t key, int64_t cost
     sampler->calls.trial_slack_ns -=
         GF_MAX(cost_ns - trial_allowance_ns(&sampler->calls, entry), 0);
     entry->trials += entry->trials < UINT16_MAX;
-    entry->wants_trials = wants_more;
+    entry->doubt = entry->trials < 2 * ENOUGH ? (float)doubt : 0;
 }
 
 void gf_sampler_add_time(struct gf_sampler *sampler, struct gf_ticket ticket, int64_t gpu_ns)

@@ -203,6 +203,7 @@ enum gf_detail gf_sampler_begin_frame(struct gf_sampler *sampler, struct gf_fram
     sampler->outlook = outlook;
     sampler->is_baseline = false;
     sampler->calls.blind_trials = 0;
+    sampler->calls.isolates = outlook.isolates && sampler->options.detail == GF_DETAIL_SETTING_AUTO;
     sampler->detail = plan(sampler);
     sampler->is_baseline |= sampler->detail == GF_DETAIL_NONE;
     sampler->frames++;

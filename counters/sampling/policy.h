@@ -31,6 +31,11 @@
 #define HEAVY_SHARE 0.015
 /* The lightest draws, up to this part of the frame together, are never tried. */
 #define UNTRIED_SHARE 0.03
+/* Nor is one quicker than this, where its time is taken around a wait for the GPU. */
+#define LEAST_TRIED_NS (250.0 * GF_NS_PER_US)
+
+/* A stall ratio that may be this far off is as good as none. */
+#define GREAT_DOUBT 0.25
 
 /* This many of anything give a first figure, and this many a settled one. */
 #define FEW 4

@@ -74,9 +74,8 @@ struct gf_decision {
 struct gf_decision gf_sampler_decide(struct gf_sampler *sampler, uint64_t key, bool is_op,
                                      bool can_join);
 
-/* `wants_more` is whether the draw's figure is uncertain, and another trial would add to it. */
-void gf_sampler_add_trial(struct gf_sampler *sampler, uint64_t key, int64_t cost_ns,
-                          bool wants_more);
+/* `doubt` is how far off the draw's stall ratio may be, or 0 if another trial would add nothing. */
+void gf_sampler_add_trial(struct gf_sampler *sampler, uint64_t key, int64_t cost_ns, double doubt);
 
 /* `gpu_ns` may be GF_ABSENT. */
 void gf_sampler_add_time(struct gf_sampler *sampler, struct gf_ticket ticket, int64_t gpu_ns);

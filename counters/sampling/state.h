@@ -9,7 +9,7 @@
 enum gf_need {
     GF_NEED_ROUTINE,
     GF_NEED_MORE,  /* it has an answer, from too few trials */
-    GF_NEED_FIRST, /* it has none */
+    GF_NEED_FIRST, /* it has none worth the name */
 };
 
 enum gf_coverage {
@@ -27,6 +27,7 @@ struct gf_calls {
     struct gf_map ledger; /* what is known of each call, by key */
     uint32_t frame;       /* counts draw frames */
     bool is_reviewed;
+    bool isolates; /* under GPUFRAME_DETAIL=auto, so that times have a floor */
 
     /* What the last draw frame showed. */
     int64_t count;
@@ -86,7 +87,7 @@ void gf_calls_init(struct gf_calls *calls);
 /* Folds in the last draw frame's results, unless that has been done. */
 void gf_calls_review(struct gf_calls *calls);
 
-/* Marks up to `most` heavy draws for a trial, least tried first. Returns whether it marked any. */
+/* Marks up to `most` draws for a trial, most urgent first. Returns whether it marked any. */
 bool gf_calls_plan_trials(struct gf_calls *calls, enum gf_need at_least, int64_t allowance_ns,
                           int most);
 

@@ -98,7 +98,7 @@ static void play_draw(struct simulation *simulation, int draw)
         simulation->trials[draw]++;
         simulation->costs.trial_ns += cost_ns;
         gf_sampler_add_trial(simulation->sampler, key, cost_ns,
-                             simulation->trials[draw] < TRIALS_TO_SETTLE);
+                             simulation->trials[draw] < TRIALS_TO_SETTLE ? 0.05 : 0);
     }
     simulation->open_ticket = decision.ticket;
     simulation->open_ns += work_ns;
