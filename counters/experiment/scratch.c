@@ -45,15 +45,16 @@ static const struct gf_format *colour_format(struct gf_colour_buffer buffer)
     return gf_format_match(buffer.component_type, buffer.bits, buffer.srgb);
 }
 
-static GLenum depth_format(struct gf_depth_buffer buffer)
+/* A GLES window can have 32 bits, but its renderbuffers cannot. */
+static GLenum depth_format(const struct gf_gl *gl, struct gf_depth_buffer buffer)
 {
     if (buffer.stencil_bits)
         return buffer.is_float ? GL_DEPTH32F_STENCIL8 : GL_DEPTH24_STENCIL8;
     if (buffer.is_float)
         return GL_DEPTH_COMPONENT32F;
-    return buffer.depth_bits <= 16   ? GL_DEPTH_COMPONENT16
-           : buffer.depth_bits <= 24 ? GL_DEPTH_COMPONENT24
-                                     : GL_DEPTH_COMPONENT32;
+    if (buffer.depth_bits <= 16)
+        return GL_DEPTH_COMPONENT16;
+    return buffer.depth_bits <= 24 || gl->is_es ? GL_DEPTH_COMPONENT24 : GL_DEPTH_COMPONENT32;
 }
 
 static void survey_depth(struct gf_scratch *scratch)
@@ -67,7 +68,7 @@ static void survey_depth(struct gf_scratch *scratch)
     scratch->changes_tests =
         tests_stencil || (tests_depth && gf_gl_integer(gl, GL_DEPTH_WRITEMASK));
     if (scratch->tested_buffers)
-        scratch->formats[DEPTH] = gf_format_find(depth_format(buffer));
+        scratch->formats[DEPTH] = gf_format_find(depth_format(gl, buffer));
 }
 
 static int bytes_in(const struct gf_scratch *scratch, int slot)

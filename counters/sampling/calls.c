@@ -105,7 +105,7 @@ static double least_tried_ns(const struct gf_calls *calls, const double by_size[
         if (left_out_ns > UNTRIED_SHARE * calls->guess_ns)
             break;
     }
-    double least_ns = calls->isolates ? LEAST_TRIED_NS : 0;
+    double least_ns = calls->isolates ? fmin(LEAST_TRIED_NS, calls->guess_ns / FEW) : 0;
     return fmax(fmin(ldexp(1, power), HEAVY_SHARE * calls->guess_ns), least_ns);
 }
 
@@ -348,6 +348,8 @@ void gf_sampler_add_trial(struct gf_sampler *sampler, uint64_t key, int64_t cost
 void gf_sampler_add_time(struct gf_sampler *sampler, struct gf_ticket ticket, int64_t gpu_ns)
 {
     struct gf_calls *calls = &sampler->calls;
+    if (sampler->detail == GF_DETAIL_PASS && !ticket.frame)
+        sampler->passes_ns += (double)GF_MAX(gpu_ns, 0);
     if (ticket.run && ticket.frame == calls->frame) {
         calls->awaited_runs--;
         calls->runs[ticket.run].gpu_ns += (float)GF_MAX(gpu_ns, 0);

@@ -54,17 +54,22 @@ static double usual_ns(struct gf_recent_times recent)
     return gf_median(recent.times_ns, GF_MIN(recent.count, GF_COUNT(recent.times_ns)));
 }
 
-/* The GPU's work on a frame, with a generous floor taken off each call. */
-static double least_frame_ns(const struct gf_sampler *sampler)
+/* The GPU's work on a frame. Isolation swells the first figure, and the second may be stale. */
+static double gpu_frame_ns(const struct gf_sampler *sampler)
 {
-    return sampler->calls.guess_ns - (double)sampler->calls.count * FIRST_SPAN_NS;
+    return fmin(sampler->calls.guess_ns, sampler->passes_ns);
 }
 
 /* Frames that follow a detail frame find the GPU idle, and may take no time at all. */
+static bool was_spared_its_wait(const struct gf_sampler *sampler, double frame_ns)
+{
+    return frame_ns < gpu_frame_ns(sampler) / FEW;
+}
+
 static double usual_frame_ns(const struct gf_sampler *sampler)
 {
     double frame_ns = usual_ns(sampler->baselines);
-    return frame_ns < least_frame_ns(sampler) / 2 ? least_frame_ns(sampler) : frame_ns;
+    return was_spared_its_wait(sampler, frame_ns) ? gpu_frame_ns(sampler) : frame_ns;
 }
 
 /* A cost found by comparing frames can be lost in their noise, but a tiny draw's time cannot. */
@@ -206,6 +211,8 @@ enum gf_detail gf_sampler_begin_frame(struct gf_sampler *sampler, struct gf_fram
     sampler->calls.isolates = outlook.isolates && sampler->options.detail == GF_DETAIL_SETTING_AUTO;
     sampler->detail = plan(sampler);
     sampler->is_baseline |= sampler->detail == GF_DETAIL_NONE;
+    if (sampler->detail == GF_DETAIL_PASS)
+        sampler->passes_ns = 0;
     sampler->frames++;
     sampler->frames_by_detail[sampler->detail]++;
     return sampler->detail;
@@ -231,10 +238,10 @@ static int64_t isolation_cost_ns(const struct gf_sampler *sampler, struct gf_fra
 /* A detail frame also waits for the frames in flight, which the next ones then need not. */
 static void refund_overlap(struct gf_sampler *sampler, int64_t active_ns)
 {
-    int64_t spared_ns = (int64_t)least_frame_ns(sampler) - active_ns;
-    if (sampler->options.detail != GF_DETAIL_SETTING_AUTO || spared_ns < active_ns)
+    if (sampler->options.detail != GF_DETAIL_SETTING_AUTO ||
+        !was_spared_its_wait(sampler, (double)active_ns))
         return;
-    spared_ns = GF_MIN(spared_ns, sampler->refundable_ns);
+    int64_t spared_ns = GF_MIN((int64_t)gpu_frame_ns(sampler) - active_ns, sampler->refundable_ns);
     sampler->refundable_ns -= spared_ns;
     gf_budget_spend(sampler->options.budget, -spared_ns);
 }

@@ -31,7 +31,7 @@
 #define HEAVY_SHARE 0.015
 /* The lightest draws, up to this part of the frame together, are never tried. */
 #define UNTRIED_SHARE 0.03
-/* Nor is one quicker than this, where its time is taken around a wait for the GPU. */
+/* Nor is one quicker than this, under isolation, unless it is much of its frame. */
 #define LEAST_TRIED_NS (250.0 * GF_NS_PER_US)
 
 /* A stall ratio that may be this far off is as good as none. */

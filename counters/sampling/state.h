@@ -71,6 +71,7 @@ struct gf_sampler {
     enum gf_detail detail;
     bool is_baseline;      /* as little disturbed as any frame will be */
     int64_t refundable_ns; /* of what isolation cost the last detail frame */
+    double passes_ns;      /* the GPU's time in the last pass frame, if it was isolated */
     int64_t frames;
     int64_t frames_by_detail[GF_DETAIL_DRAW + 1];
     double routine_at_ns;

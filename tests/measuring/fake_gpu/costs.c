@@ -30,17 +30,28 @@ static int64_t misses_of(const struct fake_draw *draw, int64_t fragments, int64_
            fragments * (draw->colour_bytes > ORDINARY_COLOUR_BYTES);
 }
 
+/* The cache holds what the last call read. Every dispatch begins with the same work groups. */
+static int64_t cached_misses(struct fake_draw draw, struct fake_draw last, int64_t misses)
+{
+    int64_t groups = draw.groups, shared_groups = GF_MIN(groups, last.groups);
+
+    draw.groups = last.groups = 0;
+    if (misses > CACHE_LINES || memcmp(&draw, &last, sizeof(last)) != 0)
+        return 0;
+    return groups ? misses / groups * shared_groups : misses;
+}
+
 int64_t cost_of_draw_ns(const struct fake_draw *draw)
 {
     static struct fake_draw last;
     int64_t fragments =
         draw->hides_itself ? GF_MIN(draw->fragments, draw->pixels) : draw->fragments;
     int64_t threads = draw->groups * GROUP_THREADS, misses = misses_of(draw, fragments, threads);
-    bool is_warm = misses <= CACHE_LINES && memcmp(draw, &last, sizeof(last)) == 0;
 
+    misses -= cached_misses(*draw, last, misses);
     last = *draw;
     return DRAW_NS + draw->vertices * VERTEX_NS + fragments * FRAGMENT_NS + threads * THREAD_NS +
-           (is_warm ? 0 : misses * MISS_NS);
+           misses * MISS_NS;
 }
 
 int64_t cost_of_clear_ns(int64_t pixels)
