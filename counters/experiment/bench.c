@@ -132,6 +132,9 @@ const char *gf_bench_credit(struct gf_bench *bench, enum gf_draw_stage stage, en
     double by_cpu_ns = taken.cpu_ns > 0 ? saved.cpu_ns / taken.cpu_ns * taken.wall_ns : 0;
     if (fabs(saved.wall_ns - by_cpu_ns) > slack_ns || saved.wall_ns < -2 * slack_ns)
         return "other load disturbed its trial";
+    /* A cache can neither take all of the time away nor double it. */
+    if (saved.wall_ns != 0 && fabs(saved.wall_ns) >= taken.wall_ns)
+        return GF_LOST_IN_NOISE;
 
     if (!bench->has_stage[stage])
         bench->stage_ns[stage] = GF_MAX(taken.wall_ns, 0) / share;

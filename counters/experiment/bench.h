@@ -11,6 +11,7 @@
 #define GF_NEGLIGIBLE_SHARE 0.03
 
 #define GF_NOT_TIMED_YET "it has not been timed yet"
+#define GF_LOST_IN_NOISE "its trial was lost in noise"
 
 /* A dispatch has only the first. */
 enum gf_draw_stage {

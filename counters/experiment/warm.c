@@ -79,6 +79,26 @@ static struct gf_time no_colder_than_real(const struct gf_part *part, struct gf_
     return (struct gf_time){most_ns, cold.cpu_ns * most_ns / cold.wall_ns};
 }
 
+/* Pieces that took no time show no stall only if their stage takes little in the whole draw. */
+static const char *credit_nothing(const struct gf_part *part, enum gf_stall_id kind,
+                                  struct gf_time cold)
+{
+    struct gf_bench *bench = part->bench;
+    double stage_ns = part->stage == GF_GEOMETRY ? bench->stage_ns[GF_GEOMETRY]
+                                                 : gf_bench_unexplained_ns(bench, GF_FRAGMENTS);
+    if (stage_ns > LEAST_SIGNAL * bench->real_ns)
+        return GF_LOST_IN_NOISE;
+    return gf_bench_credit(bench, part->stage, kind, (struct gf_time){0}, cold, part->share);
+}
+
+/* Pieces may by chance be the dearest, so a stage's time stands once a larger part has given it. */
+static double share_of_stage(const struct gf_part *part, struct gf_time cold)
+{
+    double left_ns = gf_bench_unexplained_ns(part->bench, part->stage);
+    bool is_timed = part->stage == GF_FRAGMENTS && part->bench->has_stage[GF_FRAGMENTS];
+    return is_timed ? cold.wall_ns / fmax(left_ns, 1) : part->share;
+}
+
 const char *gf_warm_repeats(struct gf_bench *bench, enum gf_draw_stage stage, enum gf_stall_id kind)
 {
     if (!bench->real_ns)
@@ -105,10 +125,11 @@ const char *gf_warm_repeats(struct gf_bench *bench, enum gf_draw_stage stage, en
 
     struct gf_time cold = gf_time_less(first, empty);
     if (cold.wall_ns < LEAST_SIGNAL * empty.wall_ns)
-        return gf_bench_credit(bench, stage, kind, (struct gf_time){0}, cold, part.share);
+        return credit_nothing(&part, kind, cold);
     struct gf_time warm = without_stalls(later, gf_time_less(repeated_empty, empty), repeats);
     cold = no_colder_than_real(&part, cold, warm);
     if (gf_series_mean(&bench->lessons->coldness[stage]) > MOST_COLDNESS)
         return "its pieces take far longer than they do in the whole draw";
-    return gf_bench_credit(bench, stage, kind, gf_time_less(cold, warm), cold, part.share);
+    return gf_bench_credit(bench, stage, kind, gf_time_less(cold, warm), cold,
+                           share_of_stage(&part, cold));
 }

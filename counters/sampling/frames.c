@@ -151,8 +151,9 @@ static bool wants_times(const struct gf_sampler *sampler, int64_t balance_ns)
     if (had < (sampler->calls.is_searching ? FEW * ENOUGH : ENOUGH) &&
         funds_ns(balance_ns, MORE_FRAMES) > 0)
         return true;
+    enum rank rank = sampler->calls.need == GF_NEED_FIRST ? MORE_FRAMES : ROUTINE_FRAMES;
     return (double)sampler->outlook.now_ns >= sampler->routine_at_ns &&
-           funds_ns(balance_ns, ROUTINE_FRAMES) > 0;
+           funds_ns(balance_ns, rank) > 0;
 }
 
 static bool wants_trials(struct gf_sampler *sampler, int64_t balance_ns, bool is_timed_anyway)
