@@ -62,15 +62,16 @@ static struct gf_time without_stalls(struct later_times times, struct gf_time ca
 /*
  * Scattered pieces miss more than the whole draw, which shares data among them and streams it in.
  * So their first time counts only as far as the real draw takes that long. That is judged over all
- * of its trials, since the pieces of one may by chance be its dearest. A single piece is as
- * slow again each time for having the GPU to itself, and is left as it is.
+ * of its trials, since the pieces of one may by chance be its dearest. A dispatch's one piece
+ * is slow each time for leaving cores idle, and is left as it is.
  */
 static struct gf_time no_colder_than_real(const struct gf_part *part, struct gf_time cold,
                                           struct gf_time warm)
 {
     struct gf_series *coldness = &part->bench->lessons->coldness[part->stage];
     double due_ns = gf_bench_unexplained_ns(part->bench, part->stage) * part->share;
-    if (part->count == 1 || due_ns < LEAST_SIGNAL * part->bench->real_ns * part->share)
+    if (part->bench->commands.is_dispatch ||
+        due_ns < LEAST_SIGNAL * part->bench->real_ns * part->share)
         return cold;
     gf_series_add(coldness, cold.wall_ns / due_ns);
     double most_ns = fmax(cold.wall_ns / gf_series_mean(coldness), warm.wall_ns);

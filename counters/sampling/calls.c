@@ -23,10 +23,10 @@ struct entry {
     float guess_ns;    /* its likely cost, from runs as well as from itself */
     float alone_ns;    /* its usual time when measured alone; 0 until then */
     float doubt;       /* what its last trial left */
+    float trial_ns;    /* what its trial in this frame may take; 0 if none is due */
     uint16_t samples;
     uint16_t trials;
     bool is_op;
-    bool trial_due;
 };
 
 void gf_calls_init(struct gf_calls *calls)
@@ -122,7 +122,7 @@ void gf_calls_review(struct gf_calls *calls)
     for (size_t cursor = 0; (entry = next_current(calls, &cursor));) {
         correct_guess(calls, entry);
         entry->run = 0;
-        entry->trial_due = false;
+        entry->trial_ns = 0;
         calls->guess_ns += entry->guess_ns;
         by_size[GF_MIN(ilogbf(entry->guess_ns), POWERS - 1)] += entry->guess_ns;
     }
@@ -146,15 +146,9 @@ static int by_urgency(const void *left, const void *right)
     return a_ns == b_ns ? a->trials - b->trials : a_ns < b_ns ? 1 : -1;
 }
 
-static int64_t trial_allowance_ns(const struct gf_calls *calls, const struct entry *entry)
+static double wanted_trial_ns(const struct entry *entry)
 {
-    double wanted_ns = GF_MIN(FEW * entry->alone_ns + LEAST_TRIAL_NS, LONGEST_TRIAL_NS);
-    return (int64_t)GF_MIN(wanted_ns, calls->trials_ns);
-}
-
-static int64_t trial_price_ns(const struct gf_calls *calls, const struct entry *entry)
-{
-    return trial_allowance_ns(calls, entry) + (entry->trials ? 0 : VARIANT_COMPILE_NS);
+    return GF_MIN(TRIAL_DRAWINGS * entry->alone_ns + LEAST_TRIAL_NS, LONGEST_TRIAL_NS);
 }
 
 bool gf_calls_plan_trials(struct gf_calls *calls, enum gf_need at_least, int64_t allowance_ns,
@@ -170,13 +164,16 @@ bool gf_calls_plan_trials(struct gf_calls *calls, enum gf_need at_least, int64_t
 
     /* It stops at the first that is too dear, so that lighter draws cannot starve a heavy one. */
     size_t planned = 0;
-    for (double frame_ns = 0; planned < GF_MIN(count, (size_t)most); planned++) {
+    for (double room_ns = calls->trials_ns; planned < GF_MIN(count, (size_t)most); planned++) {
         entry = candidates[planned];
-        frame_ns += (double)trial_allowance_ns(calls, entry);
-        if (allowance_ns < trial_price_ns(calls, entry) || frame_ns > calls->trials_ns)
+        double wanted_ns = fmin(wanted_trial_ns(entry), calls->trials_ns);
+        double given_ns = fmin(wanted_ns, room_ns);
+        int64_t price_ns = (int64_t)given_ns + (entry->trials ? 0 : VARIANT_COMPILE_NS);
+        if (allowance_ns < price_ns || given_ns < wanted_ns * (1 - 1.0 / FEW))
             break;
-        allowance_ns -= trial_price_ns(calls, entry);
-        entry->trial_due = true;
+        allowance_ns -= price_ns;
+        room_ns -= given_ns;
+        entry->trial_ns = (float)given_ns;
     }
     calls->trial_slack_ns = (int64_t)GF_MIN((double)allowance_ns, calls->trials_ns / FEW);
     return planned > 0;
@@ -229,22 +226,25 @@ static bool wants_alone(struct gf_calls *calls, const struct entry *entry)
     bool needs_second_opinion =
         entry->samples == 1 && entry->alone_ns - calls->floor_ns >= HEAVY_SHARE * calls->guess_ns;
     bool is_optional = in_window || needs_second_opinion;
-    if (!entry->trial_due && !is_heavy && !(is_optional && calls->spans_left > 0))
+    if (!entry->trial_ns && !is_heavy && !(is_optional && calls->spans_left > 0))
         return false;
     calls->spans_left--;
     calls->spans_outside_window += !in_window;
     return true;
 }
 
-static bool wants_trial(struct gf_sampler *sampler, struct entry *entry)
+/* How long a trial may take, or 0 for none. A draw with no time yet is tried whole. */
+static int64_t grant_trial_ns(struct gf_sampler *sampler, struct entry *entry)
 {
     struct gf_calls *calls = &sampler->calls;
     bool is_blind = !entry->is_op && !entry->trials && calls->blind_trials > 0 &&
                     (entry->samples || !sampler->options.measures_before_trying);
-    bool is_wanted = is_blind || (entry->trial_due && calls->trial_slack_ns >= 0);
     calls->blind_trials -= is_blind;
-    entry->trial_due = false;
-    return is_wanted;
+    calls->granted_ns = calls->trial_slack_ns >= 0 ? (int64_t)entry->trial_ns : 0;
+    if (is_blind)
+        calls->granted_ns = entry->samples ? (int64_t)wanted_trial_ns(entry) : BUCKET_NS;
+    entry->trial_ns = 0;
+    return calls->granted_ns;
 }
 
 static bool run_is_full(const struct gf_calls *calls)
@@ -324,9 +324,8 @@ struct gf_decision gf_sampler_decide(struct gf_sampler *sampler, uint64_t key, b
         .usual_ns = (int64_t)entry->alone_ns,
     };
     if (wants_alone(calls, entry)) {
-        decision.ticket.is_warmed = wants_trial(sampler, entry);
-        if (decision.ticket.is_warmed)
-            decision.trial_ns = decision.usual_ns ? trial_allowance_ns(calls, entry) : BUCKET_NS;
+        decision.trial_ns = grant_trial_ns(sampler, entry);
+        decision.ticket.is_warmed = decision.trial_ns > 0;
         entry->unlogged = 0;
     } else {
         put_in_run(calls, entry, can_join, &decision);
@@ -339,8 +338,7 @@ void gf_sampler_add_trial(struct gf_sampler *sampler, uint64_t key, int64_t cost
     struct entry *entry = gf_map_find(&sampler->calls.ledger, key);
     if (!entry)
         return;
-    sampler->calls.trial_slack_ns -=
-        GF_MAX(cost_ns - trial_allowance_ns(&sampler->calls, entry), 0);
+    sampler->calls.trial_slack_ns -= GF_MAX(cost_ns - sampler->calls.granted_ns, 0);
     entry->trials += entry->trials < UINT16_MAX;
     entry->doubt = entry->trials < 2 * ENOUGH ? (float)doubt : 0;
 }

@@ -180,10 +180,9 @@ static enum gf_detail plan_within_budget(struct gf_sampler *sampler)
     gf_calls_review(&sampler->calls);
 
     bool is_timed = wants_times(sampler, balance_ns);
-    const int64_t *had = sampler->frames_by_detail;
     if (sampler->outlook.at_most == GF_DETAIL_PASS)
         return is_timed ? GF_DETAIL_PASS : GF_DETAIL_NONE;
-    if (is_timed && had[GF_DETAIL_PASS] * (ROUND - 1) < had[GF_DETAIL_DRAW])
+    if (is_timed && sampler->frames_by_detail[GF_DETAIL_DRAW] > sampler->pass_due_after)
         return GF_DETAIL_PASS;
     if (wants_trials(sampler, balance_ns, is_timed) || is_timed)
         return begin_draw_frame(sampler, GF_COVER_SAMPLE);
@@ -212,8 +211,10 @@ enum gf_detail gf_sampler_begin_frame(struct gf_sampler *sampler, struct gf_fram
     sampler->calls.isolates = outlook.isolates && sampler->options.detail == GF_DETAIL_SETTING_AUTO;
     sampler->detail = plan(sampler);
     sampler->is_baseline |= sampler->detail == GF_DETAIL_NONE;
-    if (sampler->detail == GF_DETAIL_PASS)
+    if (sampler->detail == GF_DETAIL_PASS) {
         sampler->passes_ns = 0;
+        sampler->pass_due_after = sampler->frames_by_detail[GF_DETAIL_DRAW] + ROUND - 2;
+    }
     sampler->frames++;
     sampler->frames_by_detail[sampler->detail]++;
     return sampler->detail;

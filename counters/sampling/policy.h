@@ -23,7 +23,8 @@
 /* One with trials may double, and grow by this much more. It is planned to use a part of that. */
 #define TRIAL_GROWTH_NS (8.0 * GF_NS_PER_MS)
 #define TRIAL_MARGIN 0.6
-/* One trial takes between these, by its draw's time. */
+/* One trial takes this many times its draw's time and the least, up to the longest. */
+#define TRIAL_DRAWINGS 3
 #define LEAST_TRIAL_NS (4.0 * GF_NS_PER_MS)
 #define LONGEST_TRIAL_NS (40.0 * GF_NS_PER_MS)
 

@@ -49,6 +49,7 @@ struct gf_calls {
     int awaited_runs;       /* those whose times have not come yet */
     double trials_ns;       /* how long its trials may take together */
     int64_t trial_slack_ns; /* how far its trials may overrun before the rest are put off */
+    int64_t granted_ns;     /* to the latest trial */
     int blind_trials;       /* for calls that have had none, heavy or not */
 
     /* The latest run, and its first call while it has no other. */
@@ -74,6 +75,7 @@ struct gf_sampler {
     double passes_ns;      /* the GPU's time in the last pass frame, if it was isolated */
     int64_t frames;
     int64_t frames_by_detail[GF_DETAIL_DRAW + 1];
+    int64_t pass_due_after; /* this many draw frames */
     double routine_at_ns;
     uint64_t dice;
 

@@ -15,7 +15,7 @@ ROWS = 512
 RUN_S = 3
 TRUTH_S = 1.5
 DRAWS_BY_KIND = {
-    "vertex": ["mesh", "stride", "instances", "indirect", "multi-draw"],
+    "vertex": ["mesh", "stride", "instances", "instanced-mesh", "indirect", "multi-draw"],
     "texture": ["table", "chain", "nomips", "anisotropic", "binary", "self-hiding"],
     "buffer": ["storage", "vertex-storage", "texture-buffer", "image-load", "compute",
                "image-store"],

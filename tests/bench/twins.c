@@ -215,6 +215,11 @@ static void draw_mesh(void)
     glDrawElements(GL_TRIANGLES, MESH_INDICES, GL_UNSIGNED_INT, NULL);
 }
 
+static void draw_mesh_twice(void)
+{
+    glDrawElementsInstanced(GL_TRIANGLES, MESH_INDICES, GL_UNSIGNED_INT, NULL, 2);
+}
+
 static void draw_mesh_indirectly(void)
 {
     glBindBuffer(GL_DRAW_INDIRECT_BUFFER, mesh_command());
@@ -300,6 +305,7 @@ static const struct twin twins[] = {
     {"mesh", bind_mesh, draw_mesh, one_attribute, plain},
     {"stride", bind_wide_vertices, draw_vertices, four_attributes, plain},
     {"instances", bind_wide_instances, draw_instances, four_attributes, plain},
+    {"instanced-mesh", bind_mesh, draw_mesh_twice, one_attribute, plain},
     {"indirect", bind_mesh, draw_mesh_indirectly, one_attribute, plain},
     {"multi-draw", bind_mesh, draw_mesh_in_parts, one_attribute, plain},
     {"table", bind_table, draw_quad, quad, fetch},
