@@ -121,6 +121,29 @@ def test_brushing_zooms_and_sums_up_the_range(show):
     assert not page.text("#range-figures") and "in range" not in page.texts("#columns th")
 
 
+def test_the_chart_counts_freezes_and_not_frames_that_found_the_gpu_idle(show):
+    log = Log()
+    context = log.context()
+    for number in range(1, 81):
+        keys = {"wall_ns": 8 * MS, "sync_ns": 7 * MS}
+        if number % 10 == 0:
+            keys.update(detail="pass", wall_ns=38 * MS, overhead_ns=30 * MS, gpu_ns=8 * MS)
+        if number % 10 in (1, 2) and number > 10:
+            keys.update(wall_ns=70 * US, sync_ns=0)
+        if number % 10 == 5 or number == 40:
+            sleep_ns = (200 if number == 40 else 50) * MS
+            keys.update(wall_ns=keys["wall_ns"] + sleep_ns, idle_ns=sleep_ns)
+        context.frame(**keys)
+    page = show(log)
+    assert len(page.texts("#slow-frames button")) == 9
+    assert page.texts("#slow-frames button")[0] == (
+        "frame 40: 208 ms, blocked, at 0.55 s (00:00:00 UTC)")
+    enter(page, "#range-first", "2")
+    assert "58 undisturbed frames, median 8.00 ms, p95 58.0 ms, slowest 208 ms" in page.text(
+        "#range-figures")
+    assert page.terms("#section-figures")["p99"] == "208 ms"
+
+
 def test_a_slow_frame_leads_to_its_cause_and_the_nearest_timeline(show):
     page = show(scene())
     page.click("#slow-frames button")
@@ -128,7 +151,7 @@ def test_a_slow_frame_leads_to_its_cause_and_the_nearest_timeline(show):
     assert page.terms("#frame-figures") == {"time": "90.0 ms", "GPU": "not measured",
                                             "CPU": "2.00 ms", "compiles": "70.0 ms", "draws": "0"}
     assert "compiling shaders" in page.text("#timeline-caption")
-    assert "left undisturbed. Shown is frame 80" in page.text("#timeline-caption")
+    assert "were not timed. Shown is frame 80" in page.text("#timeline-caption")
 
 
 def test_timeline_is_to_scale_and_coloured_by_stalls(show):
@@ -202,7 +225,7 @@ def test_a_draw_has_its_counters_textures_and_shaders(show):
     log.add(type="shader", program=program(2), stage="fragment", variant="SIMD16", at_draw=True,
             stats={"instructions": 77})
     assert page.terms("#details")["fragments"] == "300"
-    assert page.terms("#details")["bus stalls"].startswith("100%, from panfrost")
+    assert page.terms("#details")["bus stalls"].startswith("100%, from the panfrost")
     assert page.texts("#details li") == [
         "8192×4096 RGBA8, 128 MiB 2D, no mipmaps, min LINEAR, mag NEAREST", "game+0x1234"]
     assert page.texts("#shaders code") == ["void main() {}", source.replace("\r", "").strip()]
@@ -441,7 +464,7 @@ def test_stalls_show_their_kinds_their_gaps_and_their_reasons(show):
     assert column(page, "stall") == ["≥80%", "≥0%", "–"]
     assert "Not measured: it is a display list" in page.each("#rows span", "it.title")
     facts = page.terms("#details")
-    assert facts["memory stalls"] == "≥80%, from experiment, 2 samples"
+    assert facts["memory stalls"] == "≥80%, from repeating it, 2 samples"
     assert facts["by kind"] == "vertex 70%, texture 10%, buffer not tested"
     assert page.texts("#details li") == ["vertex, 256 MiB, stride 64"]
 

@@ -55,10 +55,10 @@ def columns(line):
 @pytest.mark.parametrize("lines, bound, ratio, words", [
     ([tried(10, 2, 1, textures=[HUGE_TEXTURE])], "memory", 0.8,
      "80% waits for textures: 8192x8192 RGBA8, 256 MiB, LINEAR, no mipmaps"),
-    ([tried(10, 10, 8)], "geometry", 0, "80% stays with no fragments"),
+    ([tried(10, 10, 8)], "geometry", 0, "80% is vertex and triangle work"),
     ([tried(10, 9, 1, counters={"fragments": 1_000_000})], "shading", 0.1,
      "80% is fragment work: 1.00 M fragments at 8.0 ns each"),
-    ([tried(None, None, 7)], "geometry", 0, "70% stays"),
+    ([tried(None, None, 7)], "geometry", 0, "70% is vertex"),
     ([{"memory_stall": stall(0)}], None, 0, ""),
     ([tried(10, 9, None)], None, 0.1, ""),
     ([tried(10, 9, 1), tried(10, 11, 1)], "shading", 0, ""),
@@ -211,10 +211,12 @@ def test_a_stall_from_one_trial_or_noisy_ones_is_marked_as_rough(report):
 
 def test_a_heavy_draw_without_a_bound_says_why(report):
     untried = report(one_draw({"counters": {"fragments": 5000}}))
-    assert untried["rows"][0]["evidence"] == "bound unknown (no trial): 5.00 k fragments"
+    assert untried["rows"][0]["evidence"] == (
+        "bottleneck unknown (not yet tested for stalls): 5.00 k fragments")
     assert any("--budget" in note for note in untried["notes"])
     contradicted = report(one_draw(tried(10, 2, 9)))
-    assert contradicted["rows"][0]["evidence"] == "bound unknown (its trials do not settle it)"
+    assert contradicted["rows"][0]["evidence"] == (
+        "bottleneck unknown (its stall tests are inconclusive)")
     assert not any("--budget" in note for note in contradicted["notes"])
 
 
@@ -243,7 +245,7 @@ def test_a_draw_that_was_seen_once_says_so(report):
     context = log.context()
     for extra in [], [draw(2, 90 * MS)], []:
         context.frame([draw(1, MS), *extra], "draw")
-    assert ["seen once" in row["evidence"] for row in report(log)["rows"]] == [True, False]
+    assert ["seen once" in row["evidence"] for row in report(log)["rows"]] == [False, True]
 
 
 def test_trials_that_disagree_both_count(report):

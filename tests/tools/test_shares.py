@@ -126,7 +126,7 @@ def test_draws_never_measured_alone_keep_their_time(report):
     rest, alone = report(log)["rows"]
     assert (rest["kind"], rest["per_frame"], "id" in rest) == ("unmeasured", 40, False)
     assert (rest["share"], alone["share"]) == approx((0.75, 0.25), abs=0.001)
-    assert "draws not yet measured alone" in report.text(log)
+    assert "other draws, so far timed only in batches" in report.text(log)
 
 
 def test_the_floor_is_taken_off_draws_and_ops(report):
@@ -164,7 +164,7 @@ def test_without_a_whole_frame_the_floor_stays_and_is_said(report):
     log.context().frame([draw(1, 1 * MS), draw(2, 3 * MS)], "draw")
     found = report(log)
     assert shares_in(found) == {2: 0.75, 1: 0.25}
-    assert any("cost of isolating" in note for note in found["notes"])
+    assert any("cost of waiting for it alone" in note for note in found["notes"])
 
 
 @pytest.mark.parametrize("first_frame, spike", [
@@ -183,6 +183,61 @@ def test_work_of_the_first_frame_alone_is_no_part_of_a_frame(report):
     context.frame([op(1, 90 * MS, call="glGenerateMipmap"), draw(2, 1 * MS)], "draw")
     context.frame([draw(2, 1 * MS)], "draw")
     assert shares_in(report(log)) == {2: 1, 1: 0}
+
+
+def usual_work(**keys):
+    return [op(1, 1 * MS, **keys), draw(2, 3 * MS, **keys)]
+
+
+MIPMAPS = op(9, 90 * MS, call="glGenerateMipmap")
+ONE_OFFS = {
+    "in the first of two": [[MIPMAPS, *usual_work()], usual_work()],
+    "in the only one": [[MIPMAPS, *usual_work()]],
+    "in the last": [usual_work(), usual_work(), [MIPMAPS, *usual_work()]],
+    "a draw": [usual_work(), [draw(9, 90 * MS), *usual_work()], usual_work()],
+    "in a batch": [[op(0, 91 * MS, count=2), draw(2, 3 * MS)],
+                   [op(1, 1 * MS, stands_for=2), draw(2, 3 * MS)], usual_work()],
+}
+
+
+@pytest.mark.parametrize("first_frame", [0, 1])
+@pytest.mark.parametrize("case", ONE_OFFS)
+def test_work_done_once_is_no_part_of_a_frame(report, case, first_frame):
+    log = Log()
+    context = log.context(first_frame)
+    for work in ONE_OFFS[case]:
+        context.frame(work, "draw", gpu_ns=sum(line["gpu_ns"] for line in work))
+    context.frame([], "pass", gpu_ns=4 * MS)
+    found = report(log)
+    assert [row["gpu_ns"] for row in found["rows"] if row["gpu_ns"]] == [3 * MS, 1 * MS]
+    assert ("1 done only once" in report.text(log)) == (case != "in a batch")
+
+
+def test_work_done_once_is_found_beside_batches(report):
+    log = Log()
+    context = log.context(0)
+    for extra in [MIPMAPS], [], []:
+        context.frame([*extra, draw(0, 1 * MS, count=50), draw(2, 3 * MS)], "draw")
+    assert report(log)["contexts"][0]["gpu_ns"] == 4 * MS
+
+
+def test_work_done_once_in_a_pass_frame_is_no_part_of_a_frame(report):
+    log = Log()
+    context = log.context()
+    context.frame(usual_work(), "draw", gpu_ns=4 * MS)
+    context.frame([whole_pass(0, 4 * MS), whole_pass(1, 90 * MS)], "pass", gpu_ns=94 * MS)
+    assert report(log)["contexts"][0]["gpu_ns"] == 4 * MS
+    for _ in range(2):
+        context.frame([whole_pass(0, 4 * MS)], "pass", gpu_ns=4 * MS)
+    assert shares_in(report(log, "--by", "pass"), "pass") == {0: 1, 1: 0}
+
+
+def test_draws_that_differ_in_every_frame_are_usual_work(report):
+    log = Log()
+    context = log.context()
+    for frame in range(5):
+        context.frame([draw(1, 1 * MS), draw(10 + frame, 3 * MS)], "draw")
+    assert shares_in(report(log))[1] == approx(0.25)
 
 
 def test_a_draw_counts_for_the_frames_that_it_is_in(report):

@@ -39,17 +39,17 @@ def one_draw(*lines):
     ([split({"buffer": 0.6}, ["buffer"])] * 2, "memory",
      "≥60% waits for buffers; buffer stalls not fully tested"),
     ([split({"vertex": 0.02}, geometry=0.9, geometry_cached=0.88)], "geometry",
-     "90% stays with no fragments"),
+     "90% is vertex and triangle work"),
     ([split({"buffer": 0.02}, **DISPATCH)], "shading", "98% is shader work"),
     ([split({"texture": 0}, ["vertex", "buffer"])] * 2, None,
-     "bound unknown (its trials do not settle it); vertex and buffer stalls not tested"),
+     "bottleneck unknown (its stall tests are inconclusive); vertex and buffer stalls not tested"),
     ([split({"buffer": 0.8})], None,
-     "bound unknown (one trial does not settle it); 80% waits for buffers"),
+     "bottleneck unknown (only one stall test so far); 80% waits for buffers"),
     ([split({"buffer": 0.9}), split({"buffer": 0.5})], None,
-     "bound unknown (its trials do not settle it); 70% (+-20) waits for buffers"),
+     "bottleneck unknown (its stall tests are inconclusive); 70% (+-20) waits for buffers"),
     ([{**SKIPPED, **INPUTS, "experiment": {"geometry_ns": 9 * MS}}], "geometry",
-     "90% stays with no fragments; stalls not measured: it is a display list"),
-    ([INPUTS], None, "bound unknown (no trial)"),
+     "90% is vertex and triangle work; stalls not measured: it is a display list"),
+    ([INPUTS], None, "bottleneck unknown (not yet tested for stalls)"),
 ])
 def test_the_bound_and_what_is_to_blame(report, lines, bound, words):
     [row] = report(one_draw(*lines))["rows"]

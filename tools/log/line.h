@@ -65,6 +65,12 @@ static inline void gf_accumulate(double *sum, double term)
         *sum = isnan(*sum) ? term : *sum + term;
 }
 
+/* What is left at the exit is no frame. */
+static inline bool gf_frame_is_timed(const struct gf_frame_record *frame)
+{
+    return frame->end != GF_END_EXIT && frame->wall_ns != GF_ABSENT;
+}
+
 /* How long a frame took, less the time that the program slept. */
 static inline int64_t gf_frame_time_ns(const struct gf_frame_record *frame)
 {

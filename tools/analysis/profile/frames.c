@@ -1,9 +1,6 @@
 /* Frame times, what bounds them, and why the slowest frames were slow. */
 #include "tools/analysis/profile/steps.h"
 
-/* A frame is slow if it passes the median by both of these. */
-#define SLOW_FACTOR 2.0
-#define SLOW_MARGIN_NS (4.0 * GF_NS_PER_MS)
 /* The part of a frame, or of a slow frame's excess, that explains it. */
 #define DOMINANT 0.7
 #define MAJOR 0.4
@@ -30,10 +27,11 @@ const struct gf_part_key gf_parts[GF_PART_COUNT] = {
     [GF_PART_GPU_HZ] = {PART(gpu_hz)},
 };
 
-static struct gf_slow_frame parts_of(const struct gf_frame_record *record)
+struct gf_slow_frame gf_frame_figures(const struct gf_frame_record *record)
 {
     struct gf_slow_frame frame = {
         .frame = record->frame,
+        .start_ns = gf_or_nan(record->measures.start_ns),
         .time_ns = (double)gf_frame_time_ns(record),
         .gpu_ns = gf_or_nan(record->measures.gpu_ns),
     };
@@ -44,65 +42,72 @@ static struct gf_slow_frame parts_of(const struct gf_frame_record *record)
     return frame;
 }
 
-static void offer_slow_frame(struct gf_frames *frames, const struct gf_slow_frame *frame)
+static double time_of(const void *frame)
 {
-    size_t place = frames->slowest_count;
-    if (place < GF_SLOWEST_FRAMES)
-        frames->slowest_count++;
-    else if (frame->time_ns <= frames->slowest[--place].time_ns)
+    return ((const struct gf_slow_frame *)frame)->time_ns;
+}
+
+void gf_frames_trim_slowest(struct gf_frames *frames, size_t limit)
+{
+    struct gf_slow_frame *all = frames->slowest;
+    if (all)
+        gf_rank(all, frames->slowest_count, sizeof(*all), time_of);
+    if (!all || frames->slowest_count <= limit)
         return;
-    for (; place && frames->slowest[place - 1].time_ns < frame->time_ns; place--)
-        frames->slowest[place] = frames->slowest[place - 1];
-    frames->slowest[place] = *frame;
+    frames->forgotten_ns = fmax(frames->forgotten_ns, all[limit].time_ns);
+    frames->slowest = NULL;
+    for (frames->slowest_count = 0; frames->slowest_count < limit;) {
+        struct gf_slow_frame frame = all[frames->slowest_count];
+        *GF_APPEND(frames->slowest, frames->slowest_count) = frame;
+    }
+    free(all);
 }
 
-/* Only compiles and uploads are surely the program's own doing in a frame that was measured. */
-static void offer_disturbed_frame(struct gf_frames *frames, struct gf_slow_frame frame,
-                                  int64_t overhead_ns)
+/* Only freezes, compiles and uploads are surely the program's own doing in a measured frame. */
+static void offer_slow_frame(struct gf_frames *frames, const struct gf_timed_frame *timed)
 {
-    frame.time_ns -= (double)GF_MAX(overhead_ns, 0);
-    frame.gpu_ns = frame.parts[GF_PART_SYNC_NS] = frame.parts[GF_PART_SWAP_NS] = NAN;
-    frame.parts[GF_PART_CPU_NS] = NAN;
-    double own_ns =
-        or_zero(frame.parts[GF_PART_COMPILE_NS]) + or_zero(frame.parts[GF_PART_UPLOAD_NS]);
-    frame.is_disturbed = true;
-    if (own_ns >= SLOW_MARGIN_NS)
-        offer_slow_frame(frames, &frame);
+    struct gf_slow_frame frame = timed->figures;
+    double own_ns = frame.time_ns;
+    frame.is_disturbed = timed->detail != GF_DETAIL_NONE;
+    if (frame.is_disturbed) {
+        frame.time_ns -= timed->overhead_ns;
+        frame.gpu_ns = frame.parts[GF_PART_SYNC_NS] = frame.parts[GF_PART_SWAP_NS] = NAN;
+        frame.parts[GF_PART_CPU_NS] = NAN;
+        own_ns = frame.freeze_ns + or_zero(frame.parts[GF_PART_COMPILE_NS]) +
+                 or_zero(frame.parts[GF_PART_UPLOAD_NS]);
+    }
+    if (own_ns >= GF_SLOW_MARGIN_NS && frame.time_ns > frames->forgotten_ns && !timed->is_spared)
+        *GF_APPEND(frames->slowest, frames->slowest_count) = frame;
 }
 
-static enum gf_standing standing_of(const struct gf_slow_frame *frame, bool is_disturbed)
+static enum gf_standing standing_of(const struct gf_timed_frame *frame)
 {
-    if (frame->frame == 0)
+    if (frame->figures.frame == 0)
         return GF_STANDING_START_UP;
-    return is_disturbed ? GF_STANDING_DISTURBED : GF_STANDING_UNDISTURBED;
+    if (frame->is_spared)
+        return GF_STANDING_SPARED;
+    return frame->detail != GF_DETAIL_NONE ? GF_STANDING_DISTURBED : GF_STANDING_UNDISTURBED;
 }
 
-static void add_time(struct gf_frames *frames, const struct gf_frame_record *record,
-                     struct gf_store *store)
+void gf_frames_add_time(struct gf_frames *frames, const struct gf_timed_frame *frame,
+                        struct gf_store *store)
 {
-    struct gf_slow_frame frame = parts_of(record);
-    bool is_disturbed = record->detail != GF_DETAIL_NONE;
-    if (is_disturbed)
-        offer_disturbed_frame(frames, frame, record->overhead_ns);
-    else
-        offer_slow_frame(frames, &frame);
-
-    enum gf_standing standing = standing_of(&frame, is_disturbed);
+    offer_slow_frame(frames, frame);
+    enum gf_standing standing = standing_of(frame);
     if (!frames->times.count || standing > frames->standing) {
         gf_histogram_finish(&frames->times);
         memset(frames->parts, 0, sizeof(frames->parts));
         frames->standing = standing;
-        frames->is_disturbed = is_disturbed;
+        frames->is_disturbed = frame->detail != GF_DETAIL_NONE || frame->is_spared;
     }
     if (standing != frames->standing)
         return;
-    gf_histogram_add(&frames->times, store, frame.time_ns);
+    gf_histogram_add(&frames->times, store, frame->figures.time_ns);
     for (size_t part = 0; part < GF_PART_COUNT; part++)
-        gf_series_add(&frames->parts[part], frame.parts[part]);
+        gf_series_add(&frames->parts[part], frame->figures.parts[part]);
 }
 
-void gf_frames_add(struct gf_frames *frames, const struct gf_frame_record *frame,
-                   struct gf_store *store)
+void gf_frames_add(struct gf_frames *frames, const struct gf_frame_record *frame)
 {
     if (!frames->count++)
         frames->first = frame->frame;
@@ -110,12 +115,11 @@ void gf_frames_add(struct gf_frames *frames, const struct gf_frame_record *frame
     if (frame->gpu_hz > 0 && (!frames->lowest_hz || frame->gpu_hz < frames->lowest_hz))
         frames->lowest_hz = frame->gpu_hz;
     frames->highest_hz = GF_MAX(frames->highest_hz, frame->gpu_hz);
-    if (frame->end == GF_END_EXIT || frame->wall_ns == GF_ABSENT)
+    if (!gf_frame_is_timed(frame))
         return;
     frames->end = frame->end;
     frames->wall_ns += (double)frame->wall_ns;
     frames->overhead_ns += (double)GF_MAX(frame->overhead_ns, 0);
-    add_time(frames, frame, store);
 }
 
 static double usual(const struct gf_frames *frames, enum gf_part part)
@@ -164,6 +168,7 @@ static void find_cause(const struct gf_frames *frames, struct gf_slow_frame *slo
         const char *name;
         double excess_ns;
     } causes[] = {
+        {"blocked", slow->freeze_ns > 0 ? slow->freeze_ns : NAN},
         {"compile", slow->parts[GF_PART_COMPILE_NS] - usual(frames, GF_PART_COMPILE_NS)},
         {"upload", slow->parts[GF_PART_UPLOAD_NS] - usual(frames, GF_PART_UPLOAD_NS)},
         {"gpu", slow->gpu_ns - gpu_ns},
@@ -172,7 +177,7 @@ static void find_cause(const struct gf_frames *frames, struct gf_slow_frame *slo
         {"cpu", slow->parts[GF_PART_CPU_NS] - usual(frames, GF_PART_CPU_NS)},
     };
     double excess_ns = slow->time_ns - frames->median_ns;
-    double enough_ns = slow->is_disturbed ? SLOW_MARGIN_NS : MAJOR * excess_ns;
+    double enough_ns = slow->is_disturbed ? GF_SLOW_MARGIN_NS : MAJOR * excess_ns;
     for (size_t i = 0; i < GF_COUNT(causes); i++) {
         if (causes[i].excess_ns >= enough_ns) {
             slow->cause = causes[i].name;
@@ -187,25 +192,41 @@ static void find_cause(const struct gf_frames *frames, struct gf_slow_frame *slo
     }
 }
 
-void gf_frames_conclude(struct gf_frames *frames, double gpu_ns)
+/* Needs the median. */
+static void keep_slow_frames(struct gf_frames *frames, double gpu_ns)
 {
-    frames->median_ns = gf_histogram_percentile(&frames->times, 0.5);
-    frames->p95_ns = gf_histogram_percentile(&frames->times, 0.95);
-    frames->p99_ns = gf_histogram_percentile(&frames->times, 0.99);
-    /* Measuring makes the CPU wait for the GPU, which would always look bound by it. */
-    bool is_usual = frames->standing == GF_STANDING_UNDISTURBED;
-    frames->bound = is_usual ? bound_of(frames, gpu_ns) : NULL;
-
-    double slow_ns = fmax(SLOW_FACTOR * frames->median_ns, frames->median_ns + SLOW_MARGIN_NS);
-    frames->slow_count = !is_usual ? 0 : gf_histogram_count_above(&frames->times, slow_ns);
+    double slow_ns =
+        fmax(GF_SLOW_FACTOR * frames->median_ns, frames->median_ns + GF_SLOW_MARGIN_NS);
     size_t kept = 0;
     for (size_t i = 0; i < frames->slowest_count; i++) {
         struct gf_slow_frame slow = frames->slowest[i];
         find_cause(frames, &slow, gpu_ns);
-        if (slow.time_ns > slow_ns && (slow.cause || !slow.is_disturbed)) {
+        if (slow.freeze_ns > 0 || (slow.time_ns > slow_ns && (slow.cause || !slow.is_disturbed)))
             frames->slowest[kept++] = slow;
-            frames->slow_count += standing_of(&slow, slow.is_disturbed) != GF_STANDING_UNDISTURBED;
-        }
     }
     frames->slowest_count = kept;
+    frames->slow_count = (int64_t)kept;
+    if (frames->forgotten_ns <= slow_ns || frames->standing != GF_STANDING_UNDISTURBED)
+        return;
+    /* The histogram has those that were forgotten, but not every kind of frame. */
+    int64_t count = gf_histogram_count_above(&frames->times, slow_ns);
+    for (const struct gf_slow_frame *slow = frames->slowest; slow < frames->slowest + kept; slow++)
+        count += !slow->frame || (slow->is_disturbed && !(slow->freeze_ns > 0));
+    frames->slow_count = GF_MAX(frames->slow_count, count);
+}
+
+void gf_frames_conclude(struct gf_frames *frames, double gpu_ns, struct gf_store *store)
+{
+    bool is_usual = frames->standing == GF_STANDING_UNDISTURBED;
+    /* Measuring causes no freeze, so one counts whatever frame it fell in. */
+    for (size_t i = 0; is_usual && i < frames->slowest_count; i++) {
+        if (frames->slowest[i].is_disturbed && frames->slowest[i].freeze_ns > 0)
+            gf_histogram_add(&frames->times, store, frames->slowest[i].time_ns);
+    }
+    frames->median_ns = gf_histogram_percentile(&frames->times, 0.5);
+    frames->p95_ns = gf_histogram_percentile(&frames->times, 0.95);
+    frames->p99_ns = gf_histogram_percentile(&frames->times, 0.99);
+    /* Measuring makes the CPU wait for the GPU, which would always look bound by it. */
+    frames->bound = is_usual ? bound_of(frames, gpu_ns) : NULL;
+    keep_slow_frames(frames, gpu_ns);
 }

@@ -74,7 +74,7 @@ static void thin_frames(struct gf_history *history, struct gf_track *track)
         for (; end < track->count && frames[end].ordinal / track->frame_stride == stretch; end++)
             slowest = own_time_ns(&frames[end]) > own_time_ns(&frames[slowest]) ? end : slowest;
         for (size_t i = first; i < end; i++) {
-            if (i == slowest || frames[i].timeline)
+            if (i == slowest || frames[i].timeline || !frames[i].is_settled)
                 *GF_APPEND(kept, count) = frames[i];
         }
     }
@@ -140,10 +140,11 @@ static void make_room_for_spans(struct gf_history *history)
 
 static struct gf_kept_frame frame_of(const struct gf_frame_record *record)
 {
-    bool is_timed = record->end != GF_END_EXIT && record->wall_ns != GF_ABSENT;
+    bool is_timed = gf_frame_is_timed(record);
     return (struct gf_kept_frame){
         .frame = record->frame,
         .detail = record->detail,
+        .is_settled = !is_timed,
         .values =
             {
                 [GF_FRAME_TIME_NS] = is_timed ? (float)gf_frame_time_ns(record) : NAN,
@@ -154,6 +155,7 @@ static struct gf_kept_frame frame_of(const struct gf_frame_record *record)
                 [GF_FRAME_UPLOAD_NS] = (float)gf_or_nan(record->upload_ns),
                 [GF_FRAME_COMPILE_NS] = (float)gf_or_nan(record->compile_ns),
                 [GF_FRAME_IDLE_NS] = (float)gf_or_nan(record->idle_ns),
+                [GF_FRAME_FREEZE_NS] = NAN,
                 [GF_FRAME_OVERHEAD_NS] = (float)gf_or_nan(record->overhead_ns),
                 [GF_FRAME_DRAWS] = (float)gf_or_nan(record->draws),
             },
@@ -190,6 +192,24 @@ void gf_history_add_frame(struct gf_history *history, struct gf_track **track,
         make_room_for_spans(history);
     if (++history->frame_count > MAX_FRAMES)
         make_room_for_frames(history);
+}
+
+void gf_history_settle_frame(struct gf_track *track, int64_t frame, double freeze_ns,
+                             bool is_spared)
+{
+    for (size_t i = track ? track->count : 0; i-- > 0;) {
+        struct gf_kept_frame *kept = &track->frames[i];
+        if (kept->frame != frame || kept->is_settled)
+            continue;
+        kept->is_settled = true;
+        kept->is_spared = is_spared;
+        if (freeze_ns > 0) {
+            kept->values[GF_FRAME_FREEZE_NS] = (float)freeze_ns;
+            kept->values[GF_FRAME_TIME_NS] += (float)freeze_ns;
+            kept->values[GF_FRAME_IDLE_NS] -= (float)freeze_ns;
+        }
+        return;
+    }
 }
 
 void gf_history_add_span(struct gf_history *history, struct gf_timeline *open,

@@ -29,7 +29,7 @@ struct gf_timeline {
 };
 
 enum gf_frame_value {
-    GF_FRAME_TIME_NS, /* wall_ns less idle_ns */
+    GF_FRAME_TIME_NS, /* wall_ns less idle_ns, unless that was a freeze */
     GF_FRAME_GPU_NS,
     GF_FRAME_CPU_NS,
     GF_FRAME_SWAP_NS,
@@ -37,6 +37,7 @@ enum gf_frame_value {
     GF_FRAME_UPLOAD_NS,
     GF_FRAME_COMPILE_NS,
     GF_FRAME_IDLE_NS,
+    GF_FRAME_FREEZE_NS,
     GF_FRAME_OVERHEAD_NS,
     GF_FRAME_DRAWS,
     GF_FRAME_VALUE_COUNT,
@@ -47,6 +48,8 @@ struct gf_kept_frame {
     int64_t ordinal;              /* Among the section's frames, from 0 */
     struct gf_timeline *timeline; /* A frame that has one is never thinned out. */
     enum gf_detail detail;
+    bool is_settled;                    /* Until then it is not thinned out either. */
+    bool is_spared;                     /* As GF_STANDING_SPARED */
     float values[GF_FRAME_VALUE_COUNT]; /* NAN if not measured */
 };
 
@@ -72,6 +75,10 @@ void gf_history_discard(struct gf_history *history, struct gf_timeline *open);
 /* Opens `*track` if it is NULL and there is room for another. It may take the spans of `open`. */
 void gf_history_add_frame(struct gf_history *history, struct gf_track **track,
                           const struct gf_frame_record *record, struct gf_timeline *open);
+
+/* Takes what a recent frame's neighbours showed. `track` may be NULL. */
+void gf_history_settle_frame(struct gf_track *track, int64_t frame, double freeze_ns,
+                             bool is_spared);
 
 /* Brings every track to its stride, which the last frame leaves to do. */
 void gf_history_thin(struct gf_history *history);

@@ -3,6 +3,9 @@
 
 /* Past this, a frame's lines go to their context's latest surface without waiting. */
 #define MAX_BACKLOG_BYTES (8 << 20)
+/* Frames that may prove slow: of one section, and of all. */
+#define MAX_SLOW_FRAMES 10000
+#define MAX_ALL_SLOW_FRAMES 65536
 
 /* Only a frame line names the surface, so the lines before it have to wait. */
 struct backlog {
@@ -30,6 +33,9 @@ struct loader {
     struct gf_map contexts; /* struct open_context, by serial */
     struct gf_map sections; /* Pointers, by context and surface */
     size_t backlog_bytes;
+    struct gf_windows *windows;
+    size_t slow_frames; /* That all sections hold */
+    size_t slow_limit;  /* For each. It may hold twice as many for a while. */
 };
 
 /* A copy to free, with the store's strings. */
@@ -63,6 +69,7 @@ static void forget_frame(struct loader *loader, struct open_context *open)
 static void close_run(struct loader *loader)
 {
     size_t cursor = 0;
+    gf_windows_flush(loader->windows);
     for (struct open_context *open; (open = gf_map_next(&loader->contexts, &cursor));) {
         forget_frame(loader, open);
         if (!open->context->section_count)
@@ -165,6 +172,31 @@ static void name_surface(struct loader *loader, struct gf_section *section, uint
     section->surface = surface;
 }
 
+static void trim_slow_frames(struct loader *loader, struct gf_frames *frames)
+{
+    loader->slow_frames -= frames->slowest_count;
+    gf_frames_trim_slowest(frames, loader->slow_limit);
+    loader->slow_frames += frames->slowest_count;
+}
+
+static void add_frame_time(const struct gf_timed_frame *frame, void *data)
+{
+    struct loader *loader = data;
+    struct gf_frames *frames = &frame->section->frames;
+    gf_history_settle_frame(frame->section->track, frame->figures.frame, frame->figures.freeze_ns,
+                            frame->is_spared);
+    loader->slow_frames -= frames->slowest_count;
+    gf_frames_add_time(frames, frame, loader->store);
+    loader->slow_frames += frames->slowest_count;
+    if (frames->slowest_count >= 2 * loader->slow_limit)
+        trim_slow_frames(loader, frames);
+    if (loader->slow_frames <= MAX_ALL_SLOW_FRAMES || loader->slow_limit == 1)
+        return;
+    loader->slow_limit /= 2;
+    for (size_t i = 0; i < loader->profile->section_count; i++)
+        trim_slow_frames(loader, &loader->profile->sections[i]->frames);
+}
+
 static bool add_frame(struct loader *loader, struct open_context *open,
                       const struct gf_entry *entry)
 {
@@ -188,7 +220,8 @@ static bool add_frame(struct loader *loader, struct open_context *open,
     if (loader->profile->history)
         gf_history_add_frame(loader->profile->history, &section->track, frame, &open->timeline);
     forget_frame(loader, open);
-    gf_frames_add(&section->frames, frame, loader->store);
+    gf_frames_add(&section->frames, frame);
+    gf_windows_add(loader->windows, section, frame);
     bool is_new_scene = gf_stretches_add(&section->frames.stretches, frame);
     /* Whoever chose the frames wants all of them. */
     if (!loader->options->has_frames)
@@ -285,8 +318,12 @@ static void handle_line(const struct gf_line *line, void *data)
     }
     count_losses(loader->run, line);
 
-    if (!gf_profile_wants(loader->options, line))
+    if (!gf_profile_wants(loader->options, line)) {
+        /* A frame is judged by its neighbours, whether or not they were asked for. */
+        if (line->type == GF_LINE_FRAME && loader->options->has_frames)
+            gf_windows_add(loader->windows, NULL, &line->frame.record);
         return;
+    }
     loader->profile->lines_left_out += !add_line(loader, line);
     if (loader->options->observe)
         observe(loader, line);
@@ -301,7 +338,7 @@ static int heaviest_first(const void *left, const void *right)
     return GF_COMPARE(a->index.value, b->index.value);
 }
 
-static void conclude(struct gf_profile *profile)
+static void conclude(struct gf_profile *profile, size_t slow_limit)
 {
     if (profile->history)
         gf_history_thin(profile->history);
@@ -314,7 +351,8 @@ static void conclude(struct gf_profile *profile)
             gf_row_conclude(section->rows[row]);
         if (section->rows)
             qsort(section->rows, section->row_count, sizeof(struct gf_row *), heaviest_first);
-        gf_frames_conclude(&section->frames, section->gpu_ns);
+        gf_frames_trim_slowest(&section->frames, slow_limit);
+        gf_frames_conclude(&section->frames, section->gpu_ns, &profile->store);
     }
 }
 
@@ -349,7 +387,9 @@ struct gf_profile *gf_profile_load(const char *const *paths, size_t path_count,
         .options = options,
         .contexts = GF_MAP_OF(struct open_context),
         .sections = GF_MAP_OF(struct gf_section *),
+        .slow_limit = MAX_SLOW_FRAMES,
     };
+    loader.windows = gf_windows_create(add_frame_time, &loader);
     bool is_read = true;
     for (size_t i = 0; is_read && i < path_count; i++) {
         struct gf_log_damage damage = {0};
@@ -360,10 +400,11 @@ struct gf_profile *gf_profile_load(const char *const *paths, size_t path_count,
         profile->damage.lines += damage.lines;
     }
     close_run(&loader);
+    free(loader.windows);
     if (!is_read) {
         gf_profile_destroy(profile);
         return NULL;
     }
-    conclude(profile);
+    conclude(profile, loader.slow_limit);
     return profile;
 }

@@ -23,7 +23,6 @@
 #define GF_FIRM_STALL_ERROR 0.15
 /* One that was measured on less than this part of some time is a lower bound for it. */
 #define GF_FULL_STALL_COVERAGE 0.995
-#define GF_SLOWEST_FRAMES 5
 /* Other scenes skew a section's figures if they have this part of its measured frames. */
 #define GF_SKEWING_SHARE 0.2
 
@@ -143,7 +142,7 @@ struct gf_row {
     int64_t last_frame;
 
     /* Estimates. */
-    double presence; /* Occurrences per frame */
+    double presence; /* Occurrences per frame; 0 for work that was done only once */
     double frame_ns; /* GPU time per frame */
     double share;    /* Of the section's GPU time, 0 to 1 */
     bool in_floor;   /* Too cheap to tell from its like, so its time is an equal part of theirs */
@@ -157,7 +156,7 @@ struct gf_pass {
     struct gf_target_info target; /* Of its latest line, like the next */
     int64_t draws;
     struct gf_tally tally; /* From pass frames only, so free of isolation */
-    int64_t occurrences;   /* In those */
+    int64_t occurrences;   /* In those; 0 if it was done only once */
 };
 
 /* The times and amounts of a frame line that have a usual value. */
@@ -183,7 +182,9 @@ extern const struct gf_part_key {
 struct gf_slow_frame {
     int64_t frame;
     bool is_disturbed; /* It was measured in detail, and that overhead is not in `time_ns`. */
+    double start_ns;   /* From the start of the run */
     double time_ns;
+    double freeze_ns; /* The part of that in which it slept before its first GL work, or 0 */
     double gpu_ns;
     double parts[GF_PART_COUNT];
     /* "compile", "upload", "sync", "swap", "gpu", "cpu", "blocked" if none grew, or NULL */
@@ -209,6 +210,7 @@ struct gf_stretches {
 /* How well a frame's time stands for the program's, worst first. */
 enum gf_standing {
     GF_STANDING_START_UP, /* Frame 0, which holds the context's set-up */
+    GF_STANDING_SPARED,   /* It found the GPU idle after a detail frame, and waited for nothing. */
     GF_STANDING_DISTURBED,
     GF_STANDING_UNDISTURBED,
 };
@@ -227,7 +229,7 @@ struct gf_frames {
     /* These are of the frames with the best standing that any had. */
     enum gf_standing standing;
     bool is_disturbed;
-    struct gf_histogram times; /* wall_ns less idle_ns */
+    struct gf_histogram times; /* wall_ns less idle_ns, unless that was a freeze */
     struct gf_series parts[GF_PART_COUNT];
     double median_ns;
     double p95_ns;
@@ -236,8 +238,9 @@ struct gf_frames {
     const char *bound;
 
     int64_t slow_count;
-    struct gf_slow_frame slowest[GF_SLOWEST_FRAMES]; /* Slowest first */
+    struct gf_slow_frame *slowest; /* Slowest first. While reading, any that may prove slow. */
     size_t slowest_count;
+    double forgotten_ns; /* The slowest for which there was no room */
 };
 
 /* Runs of draws that were measured as one, as sums over each frame that had any. */
@@ -264,9 +267,12 @@ struct gf_section {
     struct gf_map rows_by_id;
     struct gf_map passes;
 
-    bool is_isolated;           /* Its draws were kept apart by a finish */
-    int64_t draw_frames;        /* Those that had a draw or op line */
-    int64_t draws_in_runs;      /* Occurrences in `count` lines that no later line stood for */
+    bool is_isolated;         /* Its draws were kept apart by a finish */
+    int64_t draw_frames;      /* Those that had a draw or op line */
+    int64_t draws_in_runs;    /* Occurrences in `count` lines that no later line stood for */
+    int64_t frames_with_runs; /* Those that had a `count` line */
+    bool ends_with_runs;      /* The latest had one */
+    int64_t last_draw_frame;
     struct gf_runs runs;        /* `count` and `shared` lines */
     struct gf_series shared_ns; /* The GPU time of frames with `shared` lines */
     struct gf_row *pooled;

@@ -20,6 +20,7 @@ void gf_section_finish(struct gf_section *section)
         gf_histogram_finish(&section->frames.times);
         gf_map_clear(&section->rows_by_id);
         gf_map_clear(&section->passes);
+        free(section->frames.slowest);
         free(section->rows);
     }
 }
@@ -168,6 +169,7 @@ static void add_to_pool(struct gf_section *section, const struct gf_work_record 
 void gf_frame_work_add(struct gf_frame_work *sums, const struct gf_work_record *work)
 {
     sums->has_lines = true;
+    sums->has_runs |= work->count > 1;
     sums->has_shared |= work->shared > 1;
     if ((work->count > 1 || work->shared > 1) && work->measures.gpu_ns >= 0) {
         sums->run_ns += (double)work->measures.gpu_ns;
@@ -188,6 +190,7 @@ void gf_section_add_work(struct gf_section *section, struct gf_work_record work,
                          struct gf_store *store)
 {
     section->is_isolated |= work.method && strcmp(work.method, "query") != 0;
+    section->last_draw_frame = work.frame;
     if (work.count > 1) {
         section->draws_in_runs += work.count;
         return;
@@ -209,6 +212,9 @@ void gf_section_end_work(struct gf_section *section, const struct gf_frame_work 
                          int64_t gpu_ns)
 {
     section->draw_frames += sums->has_lines;
+    section->frames_with_runs += sums->has_runs;
+    if (sums->has_lines)
+        section->ends_with_runs = sums->has_runs;
     if (sums->has_shared)
         gf_series_add(&section->shared_ns, (double)gpu_ns);
     if (sums->runs > 0) {

@@ -20,6 +20,8 @@
 /* An excess of the draws over the whole frame is noise up to this many standard errors. */
 #define NOISE_ERRORS 2
 #define BISECTIONS 30
+/* Work stands out as done once if it is this many times what a usual frame could hide. */
+#define ONE_OFF_FACTOR 2.0
 
 struct model {
     struct gf_section *section;
@@ -33,16 +35,10 @@ struct model {
 static const struct gf_series *whole_frames(const struct gf_section *section)
 {
     const struct gf_series *passes = &section->by_detail[GF_DETAIL_PASS].gpu_ns;
-    return passes->count ? passes : &section->shared_ns;
-}
-
-static double presence_of(const struct gf_row *row)
-{
-    const struct gf_section *section = row->section;
-    /* Later frames named all their draws and this was not among them: it is start-up work. */
-    bool is_start_up = row->kind != GF_ROW_UNMEASURED && row->last_frame == 0 &&
-                       section->draw_frames > 1 && section->draws_in_runs <= 0;
-    return is_start_up ? 0 : (double)row->occurrences / (double)GF_MAX(section->draw_frames, 1);
+    /* A lone frame that far outlasts the sum of the draws held work that they did not. */
+    double draws_ns = gf_series_mean(&section->by_detail[GF_DETAIL_DRAW].gpu_ns);
+    bool is_unusual = passes->count == 1 && gf_series_mean(passes) > ONE_OFF_FACTOR * draws_ns;
+    return passes->count && !is_unusual ? passes : &section->shared_ns;
 }
 
 static double measured_ns(const struct gf_row *row)
@@ -50,6 +46,48 @@ static double measured_ns(const struct gf_row *row)
     if (row->kind == GF_ROW_POOLED)
         return row->section->pooled_ns / (double)row->occurrences;
     return gf_series_mean(&row->tally.gpu_ns);
+}
+
+static bool was_seen_once(const struct gf_row *row)
+{
+    return row->kind <= GF_ROW_OP && row->occurrences == 1;
+}
+
+/* The time in a usual frame of draws that no other has. Where the view moves, that is real work. */
+static double usual_novelty_ns(const struct gf_section *section)
+{
+    struct gf_map by_frame = GF_MAP_OF(double);
+    for (size_t i = 0; i < section->row_count; i++) {
+        const struct gf_row *row = section->rows[i];
+        if (was_seen_once(row))
+            *(double *)gf_need(gf_map_insert(&by_frame, row->last_frame)) +=
+                fmax(measured_ns(row), 0);
+    }
+    double *sums_ns = gf_new(by_frame.count + 1, sizeof(*sums_ns));
+    for (size_t i = 0, cursor = 0; i < by_frame.count; i++)
+        sums_ns[i] = *(double *)gf_map_next(&by_frame, &cursor);
+    qsort(sums_ns, by_frame.count, sizeof(*sums_ns), gf_compare_doubles);
+    int64_t middle = (int64_t)by_frame.count - 1 - section->draw_frames / 2;
+    double usual_ns = middle < 0 ? 0 : sums_ns[middle];
+    free(sums_ns);
+    gf_map_clear(&by_frame);
+    return usual_ns;
+}
+
+/* In other frames, `hidden_ns` of work may be this row's under another name, or under none. */
+static bool is_one_off(const struct gf_row *row, double hidden_ns)
+{
+    const struct gf_section *section = row->section;
+    if (row->kind != GF_ROW_UNMEASURED && row->last_frame == 0 && section->draw_frames > 1 &&
+        section->draws_in_runs <= 0)
+        return true;
+    if (!was_seen_once(row))
+        return false;
+    /* A draw's only time may hold a compile, but an op that outlasts a whole frame is not in it. */
+    if (section->draw_frames == 1)
+        return row->kind == GF_ROW_OP && measured_ns(row) > ONE_OFF_FACTOR * section->whole_ns;
+    bool may_last = section->draw_frames == 2 && row->last_frame == section->last_draw_frame;
+    return !may_last && measured_ns(row) > ONE_OFF_FACTOR * hidden_ns;
 }
 
 static bool was_alone(const struct gf_row *row)
@@ -76,6 +114,8 @@ static bool is_sunk(const struct model *model, size_t index, double floor_ns)
 static double own_ns(const struct model *model, size_t index, double floor_ns)
 {
     const struct gf_row *row = model->section->rows[index];
+    if (row->presence == 0)
+        return 0;
     if (row->kind == GF_ROW_UNMEASURED)
         return row->presence * in_run_ns(model, floor_ns);
     if (!was_alone(row))
@@ -107,7 +147,7 @@ static struct spread spread_of_times(const struct model *model)
     double *times = gf_new(section->row_count + 1, sizeof(*times));
     size_t count = 0;
     for (size_t i = 0; i < section->row_count; i++) {
-        if (was_alone(section->rows[i]))
+        if (was_alone(section->rows[i]) && section->rows[i]->presence > 0)
             times[count++] = model->measured_ns[i];
     }
     qsort(times, count, sizeof(*times), gf_compare_doubles);
@@ -187,7 +227,7 @@ static void level_sunk_rows(const struct model *model)
 static bool is_doubtful(const struct gf_row *row)
 {
     bool is_lone = was_alone(row) && row->tally.gpu_ns.count == 1;
-    return !row->in_floor && (row->trust == GF_TRUST_COLD || is_lone) &&
+    return !row->in_floor && row->presence > 0 && (row->trust == GF_TRUST_COLD || is_lone) &&
            row->section->draw_frames > 1;
 }
 
@@ -223,9 +263,15 @@ static void estimate_rows(struct gf_section *section)
         .runs = gf_series_mean(&section->runs.runs),
         .draws_in_runs = gf_series_mean(&section->runs.draws),
     };
+    double hidden_ns = usual_novelty_ns(section);
+    if (section->draws_in_runs > 0)
+        hidden_ns += fmax(model.run_ns, 0);
     for (size_t i = 0; i < section->row_count; i++) {
-        section->rows[i]->presence = presence_of(section->rows[i]);
-        model.measured_ns[i] = measured_ns(section->rows[i]);
+        struct gf_row *row = section->rows[i];
+        row->presence = is_one_off(row, hidden_ns)
+                            ? 0
+                            : (double)row->occurrences / (double)GF_MAX(section->draw_frames, 1);
+        model.measured_ns[i] = measured_ns(row);
     }
     bool can_correct = section->is_isolated && section->whole_ns > 0;
     section->floor_ns = can_correct ? solve_floor_ns(&model) : 0;
@@ -237,9 +283,22 @@ static void estimate_rows(struct gf_section *section)
     free(model.measured_ns);
 }
 
+static void forget_one_off_passes(struct gf_section *section)
+{
+    size_t cursor = 0;
+    for (struct gf_pass *pass; (pass = gf_map_next(&section->passes, &cursor));) {
+        if (pass->occurrences == 1 && section->frames.by_detail[GF_DETAIL_PASS] > 2)
+            pass->occurrences = 0;
+    }
+}
+
 void gf_shares_estimate(struct gf_section *section, struct gf_store *store)
 {
     section->whole_ns = gf_series_mean(whole_frames(section));
+    forget_one_off_passes(section);
+    /* What only an early run held, and no later frame named, was done once. */
+    if (!section->ends_with_runs && section->frames_with_runs == 1)
+        section->draws_in_runs = 0;
     if (section->draws_in_runs > 0)
         gf_section_new_row(section, GF_ROW_UNMEASURED, store)->occurrences = section->draws_in_runs;
     estimate_rows(section);

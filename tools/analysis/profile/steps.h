@@ -26,6 +26,7 @@ void gf_section_finish(struct gf_section *section);
 struct gf_frame_work {
     bool has_lines;
     bool has_shared;
+    bool has_runs;
     double run_ns;
     double runs;
     double draws_in_runs;
@@ -48,9 +49,35 @@ bool gf_stretches_add(struct gf_stretches *stretches, const struct gf_frame_reco
 void gf_opening_follow(struct gf_section *section, const struct gf_frame_record *frame,
                        bool is_new_scene, struct gf_store *store);
 
+/* A frame's time, on its way to a section's figures. */
+struct gf_timed_frame {
+    struct gf_section *section; /* NULL if it is only a neighbour of those that were asked for */
+    struct gf_slow_frame figures;
+    enum gf_detail detail;
+    double overhead_ns;
+    bool is_spared;
+};
+
+/* stretches.c: holds frames back until their neighbours show whether they froze or were spared. */
+typedef void gf_judged_handler(const struct gf_timed_frame *frame, void *data);
+struct gf_windows *gf_windows_create(gf_judged_handler *handle, void *data);
+void gf_windows_add(struct gf_windows *windows, struct gf_section *section,
+                    const struct gf_frame_record *frame);
+/* Hands over all that it holds, after which it may be freed. */
+void gf_windows_flush(struct gf_windows *windows);
+
 /* frames.c */
-void gf_frames_add(struct gf_frames *frames, const struct gf_frame_record *frame,
-                   struct gf_store *store);
+
+/* A frame is slow if it passes the median by both of these. */
+#define GF_SLOW_FACTOR 2.0
+#define GF_SLOW_MARGIN_NS (4.0 * GF_NS_PER_MS)
+
+struct gf_slow_frame gf_frame_figures(const struct gf_frame_record *record);
+void gf_frames_add(struct gf_frames *frames, const struct gf_frame_record *frame);
+void gf_frames_add_time(struct gf_frames *frames, const struct gf_timed_frame *frame,
+                        struct gf_store *store);
+/* Sorts the frames that may prove slow, and forgets all but the first `limit`. */
+void gf_frames_trim_slowest(struct gf_frames *frames, size_t limit);
 
 /* These run in this order when the log has been read. */
 
@@ -61,4 +88,4 @@ void gf_shares_estimate(struct gf_section *section, struct gf_store *store);
 /* bounds.c: pools a row's trials and says what bounds it. */
 void gf_row_conclude(struct gf_row *row);
 /* frames.c: the percentiles, what bounds the frame, and why the slowest were slow. */
-void gf_frames_conclude(struct gf_frames *frames, double gpu_ns);
+void gf_frames_conclude(struct gf_frames *frames, double gpu_ns, struct gf_store *store);

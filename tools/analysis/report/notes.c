@@ -6,6 +6,8 @@
 #define EXCESSIVE_GPU_FACTOR 1.25
 #define STEADY_CLOCK_FACTOR 1.05
 #define EXPLAINED_GROUPS 10
+/* Frame times rest on too few frames if those are under this many, and under a quarter of all. */
+#define FEW_FRAMES 20
 
 /* A log may have any number of contexts, each with reasons of its own. */
 #define note(notes, ...) ((notes)->count < MAX_NOTES ? gf_notes_add(notes, __VA_ARGS__) : (void)0)
@@ -15,7 +17,7 @@ static void note_losses(struct gf_notes *notes, const struct gf_profile *profile
     if (profile->dropped)
         note(notes,
              "Records dropped while recording: %" PRId64 ". Their draws count for too "
-             "little. A faster disk or less detail avoids it.",
+             "little. A faster disk or a smaller --budget avoids it.",
              profile->dropped);
     if (profile->damage.lines)
         note(notes, "Damaged lines skipped: %" PRId64 ", the first at line %" PRId64 ".",
@@ -38,6 +40,30 @@ static void note_losses(struct gf_notes *notes, const struct gf_profile *profile
     }
 }
 
+/* Any other reads a GPU's own counters. */
+static const struct {
+    const char *name;
+    const char *words;
+} backend_jobs[] = {
+    {"timer", "GPU timing"},
+    {"pipeline", "Counting of vertices and fragments"},
+    {"experiment", "Stall testing"},
+    {"fdinfo", "The kernel's count of GPU use"},
+};
+
+static void note_backend(struct gf_notes *notes, const struct gf_backend_status *backend)
+{
+    const char *job = "Hardware counting";
+    for (size_t i = 0; i < GF_COUNT(backend_jobs); i++)
+        job = strcmp(backend_jobs[i].name, backend->name) == 0 ? backend_jobs[i].words : job;
+    if (backend->active && strstr(backend->reason, "GPU time comes from the CPU clock"))
+        note(notes, "This driver's own timers cannot be relied on, so in a sample of frames "
+                    "gpuframe waited for the GPU and timed it with the CPU's clock.");
+    else
+        note(notes, "%s (%s)%s: %s.", job, backend->name, backend->active ? "" : " is off",
+             backend->reason);
+}
+
 /* A backend for another vendor's GPU has nothing to offer, and so has no fix. */
 static void note_backends(struct gf_notes *notes, const struct gf_section *section)
 {
@@ -47,8 +73,7 @@ static void note_backends(struct gf_notes *notes, const struct gf_section *secti
         if (!backend->name || !backend->reason)
             continue;
         if (backend->active || backend->fix || gf_backend_is(backend->name, GF_BACKEND_ESSENTIAL))
-            note(notes, "%s%s: %s.", backend->name, backend->active ? "" : " is off",
-                 backend->reason);
+            note_backend(notes, backend);
         /* Apart from the reason, a command fits on one line and can be pasted. */
         if (backend->fix)
             note(notes, "Fix for %s: %s", backend->name, backend->fix);
@@ -69,6 +94,13 @@ static void note_clock(struct gf_notes *notes, const struct gf_section *section)
 static bool is_disturbed(const struct gf_section *section)
 {
     return section->frames.is_disturbed;
+}
+
+static bool rests_on_few_frames(const struct gf_section *section)
+{
+    const struct gf_frames *frames = &section->frames;
+    return frames->standing == GF_STANDING_UNDISTURBED &&
+           frames->times.count < GF_MIN(FEW_FRAMES, frames->count / 4);
 }
 
 static bool is_cut_by_time(const struct gf_section *section)
@@ -119,20 +151,24 @@ static const struct rule {
     const char *text;
     void (*add)(struct gf_notes *notes, const struct gf_section *section);
 } rules[] = {
-    {is_disturbed, "Where every frame was measured in detail (*), frame times include that cost."},
-    {is_cut_by_time, "The program marks no frames, so they were cut by time."},
-    {keeps_its_floor,
-     "Where no frame was timed whole, each draw's time includes the cost of "
-     "isolating it, and small draws count for too much. A longer run corrects it."},
+    {is_disturbed, "Where marked *, timing the draws disturbed every frame, so frame times include "
+                   "that cost. A longer run with default settings avoids it."},
+    {rests_on_few_frames, "Timing the draws disturbed most frames, so the median, p95 and p99 rest "
+                          "on a few. A longer run has more."},
+    {is_cut_by_time,
+     "The program never swaps or finishes a frame, so its work was cut into frames by time."},
+    {keeps_its_floor, "Each draw's time includes the cost of waiting for it alone, so small draws "
+                      "count for too much. A longer run with default settings corrects for that."},
     {.add = note_clock},
     {has_excessive_gpu_time,
      "Where GPU time exceeds the frame time, the measured frames were slower than "
      "most, as on a busy machine. Shares hold better than times there."},
     {is_pooled, "There are too many different draws to tell apart, so the later ones are "
-                "pooled. Narrow the report with --context or --frames."},
+                "pooled in one row. Narrow the report with --context or --frames."},
     {has_overflow, "A counter reached its limit, so some values are too low."},
-    {lacks_coverage, "Some heavy draws were not measured or tried. A longer run, or a larger "
-                     "--budget (GPUFRAME_BUDGET), covers more."},
+    {lacks_coverage,
+     "Some heavy draws were not timed, or not tested for stalls. A longer run, or a larger "
+     "--budget (GPUFRAME_BUDGET), covers more."},
     {.add = note_backends},
 };
 
@@ -144,12 +180,12 @@ static void note_stall_kinds(struct gf_notes *notes, const struct gf_groups *gro
         if (stall->untested)
             note(notes, "≥ marks a lower bound: some kind of stall, or some draw, was not tested.");
         if (stall->is_split)
-            note(notes,
-                 "Stall (from %s): time that goes away with all that a draw reads and writes in "
-                 "cache.",
-                 stall->source);
+            note(notes, "Stall: the part of a draw's time that goes away when it is repeated with "
+                        "its data in cache.");
+        else if (kind && gf_backend_is(stall->source, GF_BACKEND_REPEATS))
+            note(notes, "Stall, found by repeating draws: %s.", kind->meaning);
         else if (kind)
-            note(notes, "Stall (%s, from %s): %s.", kind->name, stall->source, kind->meaning);
+            note(notes, "Stall, from the GPU's counters (%s): %s.", stall->source, kind->meaning);
     }
 }
 

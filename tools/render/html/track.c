@@ -16,6 +16,7 @@ static const struct {
     [GF_FRAME_UPLOAD_NS] = {"upload_ms", GF_NS_PER_MS, 4},
     [GF_FRAME_COMPILE_NS] = {"compile_ms", GF_NS_PER_MS, 4},
     [GF_FRAME_IDLE_NS] = {"idle_ms", GF_NS_PER_MS, 4},
+    [GF_FRAME_FREEZE_NS] = {"freeze_ms", GF_NS_PER_MS, 4},
     [GF_FRAME_OVERHEAD_NS] = {"overhead_ms", GF_NS_PER_MS, 4},
     [GF_FRAME_DRAWS] = {"draws", 1, 7},
 };
@@ -45,7 +46,7 @@ static void print_frames(FILE *out, const struct gf_track *track)
         fprintf(out, "%s%" PRId64, i ? "," : "", track->frames[i].frame);
     fputs("],\n\"detail\":\"", out);
     for (size_t i = 0; i < track->count; i++)
-        fputc(gf_detail_names[track->frames[i].detail][0], out);
+        fputc(track->frames[i].is_spared ? 's' : gf_detail_names[track->frames[i].detail][0], out);
     fputc('"', out);
     for (size_t value = 0; value < GF_FRAME_VALUE_COUNT; value++)
         print_column(out, track, value);

@@ -53,9 +53,9 @@ static void add_program(struct gf_phrase *phrase, const struct gf_profile *profi
         gf_phrase_add(phrase, ", ", "%016" PRIx64 "%s%s", program, label ? " " : "",
                       label ? label : "");
     else if (label)
-        gf_phrase_add(phrase, ", ", "prog %s", label);
+        gf_phrase_add(phrase, ", ", "shaders %s", label);
     else
-        gf_phrase_add(phrase, ", ", "prog %08" PRIx64, program >> 32);
+        gf_phrase_add(phrase, ", ", "shaders %08" PRIx64, program >> 32);
 }
 
 struct gf_phrase gf_words_call(const struct gf_row *row)
@@ -113,7 +113,7 @@ struct gf_phrase gf_words_name(const struct gf_report *report, const struct gf_g
         return gf_words_pass(group->pass->number, &group->pass->target);
     const struct gf_row *row = group->rows[0];
     if (row->kind == GF_ROW_UNMEASURED)
-        gf_phrase_add(&phrase, "", "draws not yet measured alone");
+        gf_phrase_add(&phrase, "", "other draws, so far timed only in batches");
     else if (row->kind == GF_ROW_POOLED)
         gf_phrase_add(&phrase, "", "draws past the number that can be told apart");
     else if (by == GF_BY_PASS && row->pass.value >= 0)
@@ -279,21 +279,31 @@ static void add_unit_cost(struct gf_phrase *phrase, const struct gf_row *row, co
         gf_phrase_add(phrase, " ", "at %s each", gf_text_ns(unit_ns).text);
 }
 
+/* The log calls a stall test a trial. */
+static struct gf_phrase skip_reason(const char *logged)
+{
+    const char *word = strstr(logged, " trial");
+    return word ? gf_phrase("%.*s stall test%s", (int)(word - logged), logged,
+                            word + strlen(" trial"))
+                : gf_phrase("%s", logged);
+}
+
 /* What is known of a draw that has no bound. */
 static void add_open_question(struct gf_phrase *phrase, const struct gf_row *row)
 {
     static const char *const counters[] = {"fragments", "primitives"};
     const struct gf_stalls *stalls = &row->tally.stalls;
     if (stalls->skipped && !gf_row_memory_stall(row)) {
-        gf_phrase_add(phrase, "", "stalls not measured: %s", stalls->skipped);
+        gf_phrase_add(phrase, "", "stalls not measured: %s", skip_reason(stalls->skipped).text);
         return;
     }
     if (row->kind != GF_ROW_DRAW || row->in_floor)
         return;
-    const char *why = row->trials ? "its trials do not settle it" : "no trial";
+    const char *why =
+        row->trials ? "its stall tests are inconclusive" : "not yet tested for stalls";
     if (stalls->count && stalls->of->is_split && stalls->of->samples == 1)
-        why = "one trial does not settle it";
-    gf_phrase_add(phrase, "", "bound unknown (%s)", why);
+        why = "only one stall test so far";
+    gf_phrase_add(phrase, "", "bottleneck unknown (%s)", why);
     const char *joint = ": ";
     for (size_t i = 0; i < GF_COUNT(counters); i++) {
         double count = gf_counters_mean(&row->tally.counters, row->section->context, counters[i]);
@@ -316,7 +326,7 @@ struct gf_phrase gf_words_evidence(const struct gf_row *row)
         if (!has_parts)
             add_wait(&phrase, row, stalls->of);
     } else if (strcmp(row->bound, "geometry") == 0) {
-        gf_phrase_add(&phrase, "", "%s stays with no fragments",
+        gf_phrase_add(&phrase, "", "%s is vertex and triangle work",
                       gf_text_percent(row->geometry_ratio).text);
         add_unit_cost(&phrase, row, "primitives", row->geometry_ratio);
     } else {
@@ -327,12 +337,16 @@ struct gf_phrase gf_words_evidence(const struct gf_row *row)
     if (has_parts)
         add_parts(&phrase, row, stall);
     if (row->bound && !stall && stalls->skipped && row->section->context->splits_stalls)
-        gf_phrase_add(&phrase, "; ", "stalls not measured: %s", stalls->skipped);
+        gf_phrase_add(&phrase, "; ", "stalls not measured: %s", skip_reason(stalls->skipped).text);
     for (size_t i = stall ? 1 : 0; i < stalls->count; i++)
         gf_phrase_add(&phrase, "; ", "%s stalls %s (%s)", stalls->of[i].kind,
                       gf_text_at_least(stalls->of[i].ratio, stalls->of[i].untested).text,
                       stalls->of[i].source);
-    if (row->trust == GF_TRUST_COLD)
+    if (row->presence == 0)
+        phrase =
+            gf_phrase("seen once, in frame %" PRId64 ", where it took %s; no part of a usual frame",
+                      row->last_frame, gf_text_ns(gf_series_mean(&row->tally.gpu_ns)).text);
+    else if (row->trust == GF_TRUST_COLD)
         gf_phrase_add(&phrase, "; ", "timed only on first use, so a compile may be in it");
     else if (row->tally.gpu_ns.count == 1 && row->presence < 0.5 && row->section->draw_frames > 2)
         gf_phrase_add(&phrase, "; ", "seen once, maybe in a hitch");

@@ -1,4 +1,6 @@
 /* Words for runs, sections, their frames and their findings. */
+#include <time.h>
+
 #include "tools/render/report/words.h"
 
 #define NAMED_PROGRAMS 2
@@ -12,7 +14,7 @@ static const struct wording {
     {"gpu", "Bound by the GPU"},
     {"cpu", "Bound by the CPU, so cheaper draws will not help"},
     {"vsync", "Held to the display's refresh"},
-    {"swap", "Bound by the swap"},
+    {"swap", "Bound by waiting in the buffer swap"},
     {"sync", "Bound by waits on fences, finishes and read-backs"},
     {"idle", "The program sleeps between frames, which is not counted"},
 };
@@ -151,7 +153,11 @@ struct gf_phrase gf_words_slow_frame(const struct gf_report *report,
     if (!slow->frame)
         gf_phrase_add(&phrase, "", "start-up");
     const struct wording *cause = GF_FIND_NAMED(causes, GF_COUNT(causes), slow->cause);
-    if (cause)
+    if (slow->freeze_ns > 0 && slow->cause_ns == slow->freeze_ns)
+        gf_phrase_add(&phrase, ": ",
+                      "%s frozen before its first draw, as by a file read, a lock or a sleep",
+                      gf_text_ns(slow->cause_ns).text);
+    else if (cause)
         gf_phrase_add(&phrase, ": ", "%s more %s", gf_text_ns(slow->cause_ns).text, cause->words);
     if (slow->cause && strcmp(slow->cause, "swap") == 0 && isnan(slow->gpu_ns))
         gf_phrase_add(&phrase, ", ", "perhaps waiting for the GPU");
@@ -159,6 +165,30 @@ struct gf_phrase gf_words_slow_frame(const struct gf_report *report,
         add_compiles(&phrase, slow->cause ? slow->cause : "",
                      linked_programs(report->profile, section->context, slow->frame).text);
     add_differences(&phrase, section, slow);
+    return phrase;
+}
+
+struct gf_brief gf_words_utc(const struct gf_run *run, double start_ns, bool with_date)
+{
+    struct gf_brief brief = {0};
+    struct tm date = {0};
+    if (!(start_ns >= 0) || !run->line->started || !strptime(run->line->started, "%FT%TZ", &date))
+        return brief;
+    time_t moment = timegm(&date) + (time_t)fmin(start_ns / GF_NS_PER_S, INT32_MAX);
+    if (!gmtime_r(&moment, &date) ||
+        !strftime(brief.text, sizeof(brief.text), with_date ? "%FT%TZ" : "%T UTC", &date))
+        brief.text[0] = '\0';
+    return brief;
+}
+
+struct gf_phrase gf_words_frame_start(const struct gf_run *run, double start_ns)
+{
+    struct gf_phrase phrase = {0};
+    struct gf_brief utc = gf_words_utc(run, start_ns, false);
+    if (start_ns >= 0)
+        gf_phrase_add(&phrase, "", "at %.2f s", start_ns / GF_NS_PER_S);
+    if (utc.text[0])
+        gf_phrase_add(&phrase, " ", "(%s)", utc.text);
     return phrase;
 }
 

@@ -80,12 +80,17 @@ static void add_stalls(struct json_object *object, const struct gf_stalls *stall
 static struct json_object *slow_frames_json(const struct gf_report *report,
                                             const struct gf_section *section)
 {
+    const struct gf_run *run = section->context->run;
     struct json_object *array = gf_json_array();
     for (size_t i = 0; i < section->frames.slowest_count; i++) {
         const struct gf_slow_frame *slow = &section->frames.slowest[i];
         struct json_object *object = gf_json_object();
         gf_json_add_integer(object, "frame", slow->frame);
         gf_json_add_ns(object, "time_ns", slow->time_ns);
+        gf_json_add_ns(object, "start_ns", slow->start_ns);
+        gf_json_add_words(object, "started", gf_words_utc(run, slow->start_ns, true).text);
+        gf_json_add_words(object, "when", gf_words_frame_start(run, slow->start_ns).text);
+        gf_json_add_ns(object, "freeze_ns", slow->freeze_ns > 0 ? slow->freeze_ns : NAN);
         gf_json_add_text(object, "cause", slow->cause);
         gf_json_add_ns(object, "cause_ns", slow->cause ? slow->cause_ns : NAN);
         gf_json_add_words(object, "evidence", gf_words_slow_frame(report, section, slow).text);

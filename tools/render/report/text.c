@@ -8,6 +8,7 @@
 #define LISTED_SECTIONS 60
 #define TOP_ALONE 10
 #define TOP_AMONG_MANY 5
+#define SLOW_FRAMES_ALONE 5
 #define SLOW_FRAMES_AMONG_MANY 2
 /* Groups with this share are explained, up to this many. */
 #define EXPLAINED_SHARE 0.05
@@ -60,15 +61,19 @@ static const char *or_dash(const char *text)
     return text ? text : "-";
 }
 
-/* Returns the columns used. A stall from one trial, or with a large error, is marked as rough. */
+static bool is_rough(const struct gf_stall_mean *stall)
+{
+    return stall->error > GF_FIRM_STALL_ERROR ||
+           (stall->samples == 1 && gf_backend_is(stall->source, GF_BACKEND_REPEATS));
+}
+
+/* Returns the columns used. */
 static int print_stall_and_bound(FILE *out, const struct gf_group *group)
 {
     const struct gf_stall_mean *stall = &group->stall;
-    bool is_rough = stall->error > GF_FIRM_STALL_ERROR ||
-                    (stall->samples == 1 && gf_backend_is(stall->source, GF_BACKEND_REPEATS));
     struct gf_phrase cell = gf_phrase("-");
     if (stall->kind && !(group->stall_coverage < 0.5))
-        cell = gf_phrase("%s%s", is_rough ? "~" : "",
+        cell = gf_phrase("%s%s", is_rough(stall) ? "~" : "",
                          gf_text_at_least(stall->ratio, stall->untested).text);
     fprintf(out, "%*s", gf_text_field(STALL_COLUMNS, cell.text), cell.text);
     return STALL_COLUMNS + fprintf(out, "  %-8s ", or_dash(group->bound));
@@ -78,7 +83,7 @@ static struct gf_phrase short_name(const struct gf_report *report, const struct 
 {
     const struct gf_row *row = group->row_count ? group->rows[0] : NULL;
     if (row && row->kind == GF_ROW_UNMEASURED)
-        return gf_phrase("not measured alone");
+        return gf_phrase("draws timed in batches");
     if (row && row->kind != GF_ROW_POOLED && report->options->by == GF_BY_DRAW)
         return gf_words_call(row);
     return gf_words_name(report, group);
@@ -244,13 +249,15 @@ static void print_ranking(FILE *out, const struct gf_report *report, const struc
     for (size_t i = 0; ranks_draws_by_time && i < groups->count; i++)
         sunk_count += groups->of[i].rows[0]->in_floor;
 
-    struct rest more = {0}, sunk = {0};
+    struct rest more = {0}, sunk = {0}, once = {0};
     print_columns(out, report, groups->of);
     for (size_t i = 0; i < groups->count; i++) {
         const struct gf_group *group = &groups->of[i];
         bool is_remainder = group->row_count && group->rows[0]->kind >= GF_ROW_UNMEASURED;
         if (sunk_count > 1 && group->rows[0]->in_floor) {
             add_to_rest(&sunk, group);
+        } else if (group->row_count && group->presence == 0 && group->frame_ns == 0) {
+            add_to_rest(&once, group);
         } else if (!is_remainder && (shown >= top || group->presence == 0)) {
             add_to_rest(&more, group);
         } else {
@@ -261,6 +268,7 @@ static void print_ranking(FILE *out, const struct gf_report *report, const struc
     }
     print_rest(out, report, &more, "more");
     print_rest(out, report, &sunk, "draws too cheap to rank");
+    print_rest(out, report, &once, "done only once, so no part of a usual frame");
 }
 
 static void print_slow_frames(FILE *out, const struct gf_report *report,
@@ -269,14 +277,20 @@ static void print_slow_frames(FILE *out, const struct gf_report *report,
     const struct gf_frames *frames = &section->frames;
     if (!frames->slowest_count)
         return;
-    fprintf(out, "  %" PRId64 " slow frame%s:\n", frames->slow_count,
-            gf_text_plural((double)frames->slow_count));
+    fprintf(out, "  %" PRId64 " slow frame%s%s:\n", frames->slow_count,
+            gf_text_plural((double)frames->slow_count),
+            frames->slowest_count > limit ? " (more in --format html or json)" : "");
     for (size_t i = 0; i < GF_MIN(frames->slowest_count, limit); i++) {
         const struct gf_slow_frame *slow = &frames->slowest[i];
         struct gf_phrase why = gf_words_slow_frame(report, section, slow);
         struct gf_phrase lead =
             gf_phrase("    frame %-6" PRId64 " %8s  ", slow->frame, gf_text_ns(slow->time_ns).text);
-        gf_text_print_wrapped(out, lead.text, why.text[0] ? why.text : "cause not recorded");
+        struct gf_phrase when = gf_words_frame_start(section->context->run, slow->start_ns);
+        if (!why.text[0])
+            why = gf_phrase("cause not recorded");
+        if (when.text[0])
+            gf_phrase_add(&why, "; ", "%s", when.text);
+        gf_text_print_wrapped(out, lead.text, why.text);
     }
 }
 
@@ -301,7 +315,7 @@ static void print_section(FILE *out, const struct gf_report *report, size_t inde
     else
         fprintf(out, "  No draw was measured%s.\n",
                 section->passes.count ? "; --by pass ranks the passes" : " in these frames");
-    print_slow_frames(out, report, section, is_alone ? GF_SLOWEST_FRAMES : SLOW_FRAMES_AMONG_MANY);
+    print_slow_frames(out, report, section, is_alone ? SLOW_FRAMES_ALONE : SLOW_FRAMES_AMONG_MANY);
     gf_metrics_print_section(out, report, index, report->options->top ? report->options->top : top);
 }
 
@@ -317,6 +331,28 @@ static int slowest_first(const void *left, const void *right, void *data)
     size_t a = *(const size_t *)left, b = *(const size_t *)right;
     double order = slowness(sections[b]) - slowness(sections[a]);
     return order != 0 ? (order > 0) - (order < 0) : (a > b) - (a < b);
+}
+
+/* What the rows' shorthand stands for. */
+static void print_key(FILE *out, const struct gf_report *report)
+{
+    bool has_rows = false, has_rough = false;
+    for (size_t i = 0; i < report->profile->section_count; i++) {
+        const struct gf_groups *groups = &report->groups[i];
+        has_rows |= groups->count > 0;
+        for (size_t row = 0; row < GF_MIN(groups->count, TOP_ALONE); row++)
+            has_rough |= is_rough(&groups->of[row].stall);
+    }
+    has_rows &= report->options->by == GF_BY_DRAW;
+    if ((has_rows || has_rough) && !report->notes.count)
+        fputc('\n', out);
+    if (has_rows)
+        gf_text_print_wrapped(out, "- ",
+                              "#2 is a draw's place in its frame, and \"at\" its callers (named if "
+                              "built with -g). A pass is the work on one render target. Ids and "
+                              "shaders are hashes that hold in every run.");
+    if (has_rough)
+        gf_text_print_wrapped(out, "- ", "~ marks a rough stall figure. A longer run firms it up.");
 }
 
 static void print(FILE *out, const struct gf_report *report)
@@ -338,6 +374,7 @@ static void print(FILE *out, const struct gf_report *report)
         print_section(out, report, order[i]);
     free(order);
     gf_notes_print_list(out, &report->notes);
+    print_key(out, report);
 }
 
 const struct gf_report_format gf_text_format = {"text", print};

@@ -3,7 +3,7 @@
 
 #include "tools/analysis/report/report.h"
 
-/* What a group is: "#8 terrain/far: glDrawArrays, 4 verts, prog b3f0c2d4". */
+/* What a group is: "#8 terrain/far: glDrawArrays, 4 verts, shaders b3f0c2d4". */
 struct gf_phrase gf_words_name(const struct gf_report *report, const struct gf_group *group);
 
 /* The same for one draw or pass, outside a report. */
@@ -35,6 +35,11 @@ struct gf_phrase gf_words_frame_bound(const struct gf_section *section);
 struct gf_phrase gf_words_slow_frame(const struct gf_report *report,
                                      const struct gf_section *section,
                                      const struct gf_slow_frame *slow);
+
+/* When it began: "at 62.35 s (14:07:09 UTC)". */
+struct gf_phrase gf_words_frame_start(const struct gf_run *run, double start_ns);
+/* A moment of a run in UTC, to within a second. Empty if the log does not give it. */
+struct gf_brief gf_words_utc(const struct gf_run *run, double start_ns, bool with_date);
 
 /* In full, "Context 3, surface 2 of run 1"; in brief, "1:3/2". */
 struct gf_phrase gf_words_section(const struct gf_profile *profile,

@@ -35,6 +35,11 @@ class Section {
     Object.assign(this, readData(`section-${index}`));
     this.summary = report.sections[index];
     this.count = this.frames.number.length;
+    // A measured frame that froze counts among the undisturbed ones, less what measuring added.
+    this.frames.freeze_ms.forEach((ms, place) => {
+      if (ms === null || this.summary.disturbed || this.detailAt(place) === "none") return;
+      this.frames.time_ms[place] -= this.frames.overhead_ms[place] ?? 0;
+    });
     this.work = new Map(this.tables.draw.rows.map((row) => [workKey(row), row]));
     this.passes = new Map(this.tables.pass.rows.map((row) => [row.pass, row]));
     const rows = GROUPINGS.flatMap((by) => this.tables[by].rows);
@@ -42,12 +47,14 @@ class Section {
   }
 
   detailAt(place) {
-    return { n: "none", p: "pass", d: "draw" }[this.frames.detail[place]];
+    return { n: "none", s: "none", p: "pass", d: "draw" }[this.frames.detail[place]];
   }
 
-  /** Whether a frame counts towards frame times: where there are undisturbed ones, only they do. */
+  /** Whether a frame counts towards frame times: where there are undisturbed ones, only they and freezes do. */
   isCounted(place) {
-    return this.frames.detail[place] === "n" || this.summary.disturbed === true;
+    const { detail, freeze_ms } = this.frames;
+    if (this.summary.disturbed) return detail[place] !== "s" || !/[pd]/.test(detail);
+    return detail[place] === "n" || isMeasured(freeze_ms[place]);
   }
 
   /** The place of a frame's number, or else of the next that was kept. */

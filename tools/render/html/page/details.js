@@ -17,7 +17,7 @@ function stallFacts({ stalls, memory_stall }) {
     words.stallKind(stall),
     words.list([
       words.list([words.stall(stall), stall.error >= 0.005 && `± ${words.percent(stall.error)}`], " "),
-      `from ${stall.source}`,
+      report.trial_sources.includes(stall.source) ? "from repeating it" : `from the ${stall.source} counters`,
       stall.samples > 0 && words.plural(stall.samples, "sample"),
       stall.coverage < 0.995 && `measured on ${words.percent(stall.coverage)} of its time`,
     ]),
@@ -40,11 +40,11 @@ function counterFacts({ metrics = {}, converted_counters = {}, counters = {}, ov
 
 function rowFacts(row) {
   const stalls = stallFacts(row);
-  const skipped = row.memory_stall?.skipped;
+  const skipped = words.skipped(row.memory_stall);
   const time = words.ns(row.gpu_ns);
   const optional = [
-    ["measured alone", row.measured_ns >= 0 && `${words.ns(row.measured_ns)}, ${words.plural(row.samples, "sample")}`],
-    ["with no fragments", words.percent(row.geometry_ratio)],
+    ["timed alone, with the wait", row.measured_ns >= 0 && `${words.ns(row.measured_ns)}, ${words.plural(row.samples, "sample")}`],
+    ["vertex and triangle work", words.percent(row.geometry_ratio)],
     [row.id ? "times per frame" : "draws per frame", (row.per_frame !== 1 || !row.id) && words.count(row.per_frame)],
     ["target", row.target && words.target(row.target)],
     ["id", row.id && words.list([row.id, isMeasured(row.pass) && `in pass ${row.pass}`])],

@@ -15,6 +15,7 @@ function frameFigures({ frames }, place) {
       ["uploads", unlessZero(frames.upload_ms[place])],
       ["compiles", unlessZero(frames.compile_ms[place])],
       ["sleep", unlessZero(frames.idle_ms[place])],
+      ["frozen", unlessZero(frames.freeze_ms[place])],
       ["measuring", unlessZero(frames.overhead_ms[place])],
       ["draws", words.exact(frames.draws[place])],
     ]),
@@ -24,7 +25,7 @@ function frameFigures({ frames }, place) {
 function timelineCaption(section, place, timeline) {
   const { number } = section.frames;
   const isUndisturbed = section.detailAt(place) === "none";
-  const lack = isUndisturbed ? "This frame was left undisturbed" : "This page has no timeline of this frame";
+  const lack = isUndisturbed ? "This frame's draws were not timed" : "This page has no timeline of this frame";
   if (!timeline) return `${lack}, and no frame here has a timeline.`;
   const untimed = timeline.spans.filter((span) => span.kind !== "pass" && !isMeasured(span.gpu_ns)).length;
   const floor = words.ns(section.summary.floor_ns);
@@ -32,7 +33,7 @@ function timelineCaption(section, place, timeline) {
     timeline.place !== place && [`${lack}. Shown is `, element("b", {}, `frame ${number[timeline.place]}`), ", nearby. "],
     section.detailAt(timeline.place) === "pass"
       ? "GPU time of each whole pass, end to end."
-      : `GPU time of each draw, end to end${floor ? `; isolating a draw adds about ${floor} to it` : ""}.`,
+      : `GPU time of each draw, end to end${floor ? `; timing a draw alone adds about ${floor} to it` : ""}.`,
     untimed > 0 && ` Not timed, so not drawn: ${words.exact(untimed)}.`,
   ];
 }
@@ -55,7 +56,7 @@ function showFrame(section, place, timeline, chooseFrame) {
   fill(byId("frame-title"), `Frame ${number}`);
   fill(byId("frame-figures"), frameFigures(section, place));
   fill(byId("timeline-caption"),
-    slow?.evidence && element("b", {}, `Slow: ${slow.evidence}. `),
+    slow?.evidence && element("b", {}, `Slow${slow.when ? ` ${slow.when}` : ""}: ${slow.evidence}. `),
     timelineCaption(section, place, timeline));
   fillOrHide(byId("timeline-left-out"), timelinesLeftOut(section, place, timeline));
   const neighbours = { previous: section.timelineBefore(place), next: section.timelineAfter(place) };

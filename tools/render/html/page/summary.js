@@ -70,11 +70,12 @@ function showRun(summary) {
 
 function showSlowFrames(section, chooseFrame) {
   const { slowest, slow_frames } = section.summary;
-  const button = ({ frame, time_ns, cause, evidence }) => element("button",
-    { title: evidence ?? "", onclick: () => chooseFrame(section.placeOf(frame)) },
-    words.list([`frame ${frame}: ${words.ns(time_ns)}`, cause]));
+  const button = ({ frame, time_ns, cause, when, evidence }) => element("button",
+    { title: words.list([when, evidence], ": "), onclick: () => chooseFrame(section.placeOf(frame)) },
+    words.list([`frame ${frame}: ${words.ns(time_ns)}`, cause, when]));
   fill(byId("slow-frames"), slowest.length > 0 && [
-    element("span", {}, `${words.plural(slow_frames, "slow frame")}:`),
+    element("span", {}, words.plural(slow_frames, "slow frame"),
+      slowest.length < slow_frames ? `, of which the slowest ${words.exact(slowest.length)}:` : ":"),
     slowest.map(button),
   ]);
 }
@@ -92,7 +93,7 @@ function showSummary(section, chooseFrame) {
   ]), presentTerms([["spent measuring", words.percent(summary.overhead || null)]]));
   fillOrHide(byId("section-bound"), words.list([
     summary.evidence,
-    summary.disturbed && "Every frame was measured in detail (*), so frame times include that cost.",
+    summary.disturbed && "* Timing the draws disturbed every frame, so frame times include that cost.",
   ], " "));
   showSlowFrames(section, chooseFrame);
 

@@ -11,7 +11,7 @@ function shareCell(share, row) {
 
 function stallCell(ratio, row) {
   const stall = row.memory_stall;
-  if (!isMeasured(ratio)) return stall?.skipped && element("span", { className: "faint", title: `Not measured: ${stall.skipped}` }, "–");
+  if (!isMeasured(ratio)) return stall?.skipped && element("span", { className: "faint", title: `Not measured: ${words.skipped(stall)}` }, "–");
   const swatch = element("span", { className: "swatch" });
   swatch.style.background = stallColour(ratio);
   return element("span", { title: words.list([words.stallKind(stall), stallParts(stall)], ": ") }, swatch, words.stall(stall));
@@ -86,11 +86,11 @@ class RankingTable {
       { key: "share", title: "share", hint: "Of the GPU time. ~ marks draws too cheap to rank.", value: (row) => row.share, show: shareCell },
       { key: "time", title: "per frame", hint: "GPU time", value: (row) => row.gpu_ns, show: words.ns },
       medians && ["draw", "pass"].includes(by) && {
-        key: "range", title: "in range", hint: "Median time as measured in the brushed frames",
+        key: "range", title: "in range", hint: "Median time as measured in the chosen frames",
         value: (row) => medians.get(row), show: words.ns,
       },
       { key: "stall", title: "stall", hint: "The part of its time spent waiting for memory", value: (row) => stallOf(row)?.ratio, show: stallCell },
-      { key: "bound", title: "bound", isText: true, value: (row) => row.bound },
+      { key: "bound", title: "bound", hint: "What takes most of its time: waiting for memory, geometry (vertices and triangles) or shading (fragments)", isText: true, value: (row) => row.bound },
       by !== "draw" && { key: "draws", title: "draws", hint: "Per frame", value: (row) => row.per_frame, show: words.count },
       counter !== undefined && {
         key: "counter", title: counter, hint: `${counter}, per frame`,

@@ -127,11 +127,11 @@ class Timeline {
     fill(byId("span-readout"), element("b", {}, element("bdi", {}, this.nameOf(span))), " · ", words.list([
       words.ns(span.gpu_ns) ?? "time not measured",
       stall ? `${words.stall(stall)} ${words.stallKind(stall)}${stall.isUsual ? " over the run" : ""}`
-        : words.list(["stalls not measured", this.section.rowOf(span)?.memory_stall?.skipped], ": "),
+        : words.list(["stalls not measured", words.skipped(this.section.rowOf(span)?.memory_stall)], ": "),
       stall && stallParts(stall),
-      span.shared && "an equal part of a run's time",
+      span.shared && "an equal part of a batch's time",
       span.first_use && "first use, so a compile may be in it",
-      span.trial && "after a trial, so it may be low",
+      span.trial && "a stall test warmed the caches, so it may be low",
     ], " · "));
   }
 

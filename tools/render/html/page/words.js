@@ -29,6 +29,7 @@ const words = {
 
   /** A lower bound never reads as "0%" or "<1%". */
   stall: ({ ratio, lower_bound }) => (lower_bound ? `≥${(100 * ratio).toFixed(0)}%` : words.percent(ratio)),
+  skipped: (stall) => stall?.skipped?.replace(" trial", " stall test"),
   stallKind: ({ kind, parts, lower_bound }) => `${parts || lower_bound ? "memory" : kind} stalls`,
 
   amount(value, unit) {
