@@ -6,6 +6,7 @@ if get_option('tools')
     link_args: '-Wl,--build-id=0x0123456789abcdef',
     dependencies: dl,
   )
+  executable('diff_findings', 'diff_findings.c', dependencies: tools)
   executable('extra_rule', 'extra_rule.c', dependencies: tools)
   # Any compiler keeps it building, but only clang can run it.
   fuzz_target = static_library('fuzz_target', 'fuzz_reader.c', dependencies: tools)

@@ -9,7 +9,7 @@ from statistics import mean, stdev, variance
 import pytest
 from comparing import MALI, diff_fixture, figure, steady  # noqa: F401
 from pytest import approx
-from synthetic import MS, US, Log, draw, stall
+from synthetic import MS, US, Log, draw, op, stall
 
 T_TWO_SIDED_95 = {4: 2.776445, 5: 2.570582, 6: 2.446912, 7: 2.364624}
 NORMAL_95 = 1.96
@@ -198,6 +198,52 @@ def test_a_counter_can_gate(diff, before, after, status):
     assert found["contexts"][0]["delta"] == approx(after - before)
 
 
+PIPELINE = {"fragments": {"unit": "count", "backend": "pipeline", "scope": "gpu"}}
+
+
+def counting(log, *frames):
+    """Adds a context as the library logs it: only draw frames count, if all their calls did."""
+    context = log.context(counters=PIPELINE)
+    for work in frames:
+        work = [{**line, "method": "query"} for line in work]
+        gpu_ns = sum(line["gpu_ns"] for line in work)
+        counts = [(line.get("counters") or {}).get("fragments") for line in work]
+        context.frame(work, "draw", gpu_ns=gpu_ns,
+                      counters=None if None in counts else {"fragments": sum(counts)})
+        context.frame([], "pass", gpu_ns=gpu_ns)
+        context.frame()
+    return log
+
+
+def counted(number, fragments):
+    return draw(number, 5 * MS, counters=fragments and {"fragments": fragments})
+
+
+@pytest.mark.parametrize("frames, value, is_lower_bound", [
+    (lambda n: [[counted(1, n), counted(2, 100)]] * 4, 1100, None),
+    (lambda n: [[counted(1, n), counted(2, 100)], [counted(1, n)]] * 2, 1050, None),
+    (lambda n: [[counted(1, n), counted(2, None)], [counted(1, None), counted(2, 100)]] * 2,
+     1100, None),
+    (lambda n: [[counted(1, n), op(9, MS)]] * 4, 1000, None),
+    (lambda n: [[counted(1, n), draw(0, 100 * US, count=7)]] * 4, 1000, True),
+], ids=["all", "one comes and goes", "in turns", "not a clear", "not some tiny draws"])
+def test_a_frames_fragments_are_those_of_its_draws(diff, frames, value, is_lower_bound):
+    sides = [[counting(Log(), *frames(count))] for count in (1000, 1500)]
+    found = diff(*sides, "--metric", "fragments", "--fail-over", 10, status=1)
+    fragments = figure(found, "fragments")
+    assert (fragments["before"], fragments["after"]) == approx((value, value + 500))
+    assert fragments.get("before_is_lower_bound") == is_lower_bound
+    assert any("≥ means" in note for note in found["notes"]) == bool(is_lower_bound)
+
+
+def test_fragments_are_not_guessed_where_much_was_not_counted(gpuframe, tmp_path):
+    crowd = [[counted(1, 1000), draw(0, MS, count=7)]] * 4
+    counting(counting(Log(), *crowd), *[[counted(2, 9)]] * 4).write(tmp_path / "log.jsonl")
+    command = "diff", "log.jsonl", "log.jsonl", "--metric", "fragments", "--fail-over", 10
+    assert "timed one by one" in gpuframe(*command, "--context", 1, status=2).stderr
+    assert "too few samples to judge context 1." in " ".join(gpuframe(*command).stderr.split())
+
+
 def texturing(megabytes, million_cycles):
     return runs(10, gpu=MALI, counters={"BEATS_RD_TEX_EXT": megabytes * 1_000_000 // 16,
                                         "TEX_FILT_NUM_OPERATIONS": million_cycles * 1_000_000})
@@ -265,7 +311,7 @@ def test_text_fits_and_keeps_labels_as_text(diff):
     sides = [[steady([draw(1, us * US, label="\x1b[2J長" * 40)], renderer=f"\x1b]0;{us}")]
              for us in (1, 5000)]
     text = diff.text(*sides)
-    assert "\x1b" not in text and "?[2J長" in text and "hurt         00000001\n" in text
+    assert "\x1b" not in text and "?[2J長" in text and "\n      id 00000001, 3 verts\n" in text
     assert max(len(line) + line.count("長") for line in text.splitlines()) <= 100
 
 
@@ -285,6 +331,13 @@ def test_a_side_may_be_gzip_joined_runs_or_standard_input(gpuframe, tmp_path):
 @pytest.mark.parametrize("arguments, cause", [
     (["log.jsonl"], "needs BEFORE and AFTER"),
     (["-", "-"], "only one side"),
+    (["log.jsonl", "--context", "1"], "two different contexts"),
+    (["log.jsonl", "--context", "1,1"], "two different contexts"),
+    (["--context", "1,2"], "needs BEFORE and AFTER"),
+    (["-", "--context", "1,2"], "has to be a file"),
+    (["log.jsonl", "--context", "1,7"], "no whole frame to compare in context 7"),
+    *[(["log.jsonl", "--context", text], f"as in 2,5, not '{text}'")
+      for text in ("1,", ",1", "1,2,3", "0,1", "1,-2", "1-2", "a,b", "", "1,4294967298")],
     (["log.jsonl", "missing"], "missing: No such file"),
     (["log.jsonl", "empty"], "holds no log"),
     (["log.jsonl", "notes.txt"], "notes.txt"),

@@ -5,7 +5,7 @@ import json
 import pytest
 from comparing import diff_fixture, figure, steady  # noqa: F401
 from pytest import approx
-from synthetic import MS, US, Log, draw, op, program, stall
+from synthetic import MS, US, Log, draw, op, program, stall, whole_pass
 
 
 def pairs(found):
@@ -41,7 +41,7 @@ def test_an_edited_shader_is_the_same_draw(diff):
     sides = [[steady([shaded(1, 1, 1), shaded(number, ms, shader), shaded(3, 1, 3)])]
              for number, ms, shader in ((2, 4, 2), (7, 2, 7))]
     assert pairs(diff(*sides)) == {(2, 7): "helped", (1, 1): "unchanged", (3, 3): "unchanged"}
-    assert "shaders changed: program 00000002 to 00000007" in diff.text(*sides)
+    assert "id 00000007, 3 verts; shaders changed\n" in diff.text(*sides)
 
 
 def test_labels_tell_edited_draws_apart_when_their_order_changes(diff):
@@ -62,6 +62,94 @@ def test_a_new_mesh_is_the_same_draw(diff):
              for number, ms, vertices in ((2, 6, 9000), (5, 2, 3000))]
     top = diff(*sides)["rows"][0]
     assert (top["verdict"], top["edits"]) == ("helped", "9000 to 3000 vertices")
+
+
+def passes(*contents):
+    """A side whose frames have a pass for each (framebuffer, its draws)."""
+    log = Log()
+    context = log.context()
+    work = [{**line, "pass": number, "method": "query"}
+            for number, (_, lines) in enumerate(contents) for line in lines]
+    gpu_ns = sum(line["gpu_ns"] for line in work)
+    for number, (framebuffer, _) in enumerate(contents):
+        work.append(whole_pass(number, MS,
+                               target={"framebuffer": framebuffer, "width": 64, "height": 48}))
+    for _ in range(6):
+        context.frame(work, "draw", gpu_ns=gpu_ns)
+    return [log]
+
+
+def test_a_draw_with_another_target_is_the_same_draw(diff):
+    sides = (passes((1, [op(8, MS), shaded(1, 20, 1)]), (2, [shaded(2, 3, 2)]),
+                    (0, [op(9, MS), shaded(3, 5, 3)])),
+             passes((0, [op(9, MS), shaded(4, 20, 1)])))
+    found = diff(*sides)
+    assert list(pairs(found).items()) == [
+        ((3, None), "lost"), ((2, None), "lost"), ((8, None), "lost"), ((9, 9), "unchanged"),
+        ((1, 4), "unchanged")]
+    edit = "target changed from an off-screen 64x48 buffer to the 64x48 window"
+    assert [row.get("edits") for row in found["rows"]] == [None] * 4 + [edit]
+    assert edit in diff.text(*sides)
+
+
+def test_another_target_for_one_of_several_alike_draws_renumbers_the_rest(diff):
+    before = passes((1, [shaded(1, 1, 1), shaded(2, 4, 1), shaded(5, 2, 2)]))
+    after = passes((0, [shaded(9, 1, 1)]), (1, [shaded(1, 4, 1)]))
+    assert pairs(diff(before, after)) == {
+        (1, 9): "unchanged", (2, 1): "unchanged", (5, None): "lost"}
+
+
+def test_an_edit_is_shown_past_the_top_and_the_rest_is_summed(diff):
+    blurs = [shaded(number, 1, number) for number in range(10, 22)]
+    sides = passes((1, [shaded(1, 20, 1)]), (0, blurs)), passes((0, [shaded(2, 20, 1)]))
+    text = diff.text(*sides)
+    assert "target changed" in text and "and 2 more that changed, explaining 17%." in text
+    assert "target changed" not in diff.text(*sides, "--top", 3)
+
+
+def test_sure_changes_explain_the_frames_and_lead_the_noise_of_a_heavy_draw(diff):
+    def side(heavy_ms, *others):
+        return [steady([shaded(1, heavy_ms, 1), *others])]
+
+    sides = (side(100, shaded(2, 6, 2, vertices=6), shaded(3, 0.2, 3, vertices=9),
+                  shaded(4, 1, 4, vertices=12)),
+             side(93, shaded(4, 4.2, 4, vertices=12)))
+    found = diff(*sides)
+    assert [(row["id"][-1], row["verdict"], row.get("explains")) for row in found["rows"]] == [
+        ("2", "lost", approx(0.6)), ("4", "hurt", approx(-0.32)), ("1", "inconclusive", None),
+        ("3", "lost", approx(0.02))]
+    context, = found["contexts"]
+    assert (context["unexplained_ns"], context["unexplained"]) == (-7 * MS, approx(0.7))
+    text = diff.text(*sides)
+    assert " explains\n" in text and " 60%\n" in text and " -32%\n" in text
+    assert "-10.0 ms. Draws that surely changed explain -3.00 ms; unexplained: -7.00 ms (70%)." in (
+        " ".join(text.split()))
+
+
+def test_a_frame_that_did_not_change_has_no_parts(diff):
+    sides = [[steady([shaded(1, a, 1), shaded(2, b, 2)])] for a, b in ((2, 8), (8, 2.01))]
+    found = diff(*sides)
+    assert [(row["verdict"], "explains" in row) for row in found["rows"]] == [
+        ("hurt", False), ("helped", False)]
+    assert "unexplained" not in found["contexts"][0] and "explain" not in diff.text(*sides)
+
+
+def test_a_change_among_draws_timed_in_groups_is_unexplained(diff):
+    sides = [[steady([draw(1, MS), draw(0, ms * MS, count=5)])] for ms in (2, 6)]
+    context, = diff(*sides)["contexts"]
+    assert context["unexplained"] == approx(1)
+    assert [context[side]["grouped_ns"] for side in ("before", "after")] == [2 * MS, 6 * MS]
+    assert "only in groups took 2.00 ms before and 6.00 ms" in " ".join(diff.text(*sides).split())
+
+
+def test_draws_too_cheap_to_time_are_listed_only_if_new_and_say_so(diff):
+    def side(count, us):
+        return [steady([draw(number, us * US, vertices=number, shared=count)
+                        for number in range(1, count + 1)])]
+
+    text = diff.text(side(3, 100), side(4, 120))
+    assert "1 gained, 3 inconclusive" in text and text.count(" id ") == 1
+    assert "id 00000004, 4 verts; too cheap to time, so this is the mean of such draws" in text
 
 
 def test_a_draw_that_a_side_never_measured_alone_is_not_gained(diff):
@@ -100,6 +188,33 @@ def test_contexts_are_known_by_what_they_draw(diff):
 def test_contexts_that_draw_the_same_are_matched_in_order(diff):
     found = diff(benchmark((1, 1, 1), (1, 1, 5)), benchmark((1, 1, 1), (1, 1, 5)))
     assert [each["change"] for each in found["contexts"]] == [0, 0]
+
+
+def test_two_contexts_of_one_log_are_compared_however_unlike(gpuframe, tmp_path):
+    benchmark((1, 1, 2), (2, 2, 9), (3, 3, 3))[0].write(tmp_path / "log.jsonl", ended=False)
+    options = "log.jsonl", "--context", "1,3", "--fail-over", 100
+    context, = json.loads(gpuframe("diff", *options, "--format", "json").stdout)["contexts"]
+    assert (context["before"]["context"], context["after"]["context"]) == (1, 3)
+    assert (context["verdict"], context["change"]) == ("hurt", approx(0.5))
+    assert "After:  context 3 of log.jsonl" in gpuframe("diff", *options).stdout
+
+
+def test_two_contexts_of_several_runs_are_paired(gpuframe, tmp_path):
+    (tmp_path / "runs").mkdir()
+    for run, ms in enumerate((2, 5, 9)):
+        log, = benchmark((1, 1, ms), (2, 2, 1.05 * ms))
+        log.lines[0]["origin"]["s"] += run
+        log.write(tmp_path / "runs" / f"{run}.jsonl")
+    done = gpuframe("diff", "runs", "--context", "1,2", "--format", "json")
+    context, = json.loads(done.stdout)["contexts"]
+    assert (context["paired"], context["verdict"]) == (True, "hurt")
+
+
+@pytest.mark.parametrize("contexts, change", [("2", 1), ("2,1", -0.5), ("1,2", 3)])
+def test_each_of_two_sides_can_have_its_own_context(diff, contexts, change):
+    sides = benchmark((1, 1, 1), (2, 2, 2)), benchmark((1, 1, 1), (2, 2, 4))
+    context, = diff(*sides, "--context", contexts)["contexts"]
+    assert context["change"] == approx(change)
 
 
 def test_a_gate_between_unrelated_programs_has_nothing_to_compare(diff):
@@ -144,6 +259,16 @@ def test_real_runs_with_one_more_draw_fail_a_gate_on_fragments(play, gpuframe):
     assert found["contexts"][0]["change"] == approx(0.5)
     assert [row["index"] for row in found["rows"] if row["verdict"] == "gained"] == [2]
     assert "The gate failed" in done.stderr
+
+
+@pytest.mark.parametrize("metric", ["gpu", "median", "p95", "p99", "cpu", "fragments", "vertices",
+                                    "primitives"])
+def test_each_metric_judges_a_real_run_with_the_default_detail(record, gpuframe, metric):
+    log = record("measuring/player", 30, SHADER % 1, "draw", "draw", "swap", GPUFRAME_BUDGET="100",
+                 GPUFRAME_BACKENDS="-experiment").path
+    done = gpuframe("diff", log, log, "--format", "json", "--metric", metric, "--fail-over", 10)
+    context, = json.loads(done.stdout)["contexts"]
+    assert (context["metric"].removesuffix("_ns"), context["change"]) == (metric, 0)
 
 
 def test_programs_without_draw_lines_are_not_taken_for_repeats(diff):

@@ -14,6 +14,13 @@ const struct gf_section *gf_context_change_section(const struct gf_context_chang
     return context->sides[gf_context_change_side(context)].of[0];
 }
 
+bool gf_diff_has_one_source(const struct gf_diff *diff)
+{
+    const struct gf_side *before = &diff->sides[GF_BEFORE], *after = &diff->sides[GF_AFTER];
+    return before->context != after->context &&
+           strcmp(before->logs.operand, after->logs.operand) == 0;
+}
+
 bool gf_context_change_is_comparable(const struct gf_context_change *context)
 {
     return context->metric && !isnan(context->metric->change.chance);
@@ -53,6 +60,8 @@ static enum gf_verdict verdict_of(const struct gf_context_change *context)
 /* Any one context fails the gate, so they share the risk that an unchanged one does. */
 static bool fails_gate(const struct gf_diff *diff, const struct gf_context_change *context)
 {
+    if (context->is_missing)
+        return !isnan(diff->options.fail_over);
     return gf_context_change_is_comparable(context) &&
            context->metric->change.relative.low > diff->options.fail_over + 1e-9 &&
            context->metric->change.chance < GF_RISK / (double)diff->comparable_count;
@@ -76,9 +85,11 @@ void gf_diff_compare(struct gf_diff *diff)
         diff->comparable_count += gf_context_change_is_comparable(context);
     }
     gf_rank(diff->contexts, diff->context_count, sizeof(*diff->contexts), size_of_change);
+    gf_diff_check_endings(diff);
     for (size_t i = 0; i < diff->context_count; i++) {
         struct gf_context_change *context = &diff->contexts[i];
         gf_diff_compare_draws(diff, context);
+        gf_diff_compare_findings(diff, context);
         context->fails_gate = fails_gate(diff, context);
         diff->failed_count += context->fails_gate;
     }

@@ -79,11 +79,15 @@ static double draws_per_frame(const struct candidate *candidate)
     return round(gf_series_mean(&candidate->repeats.of[0]->frames.parts[GF_PART_DRAWS]));
 }
 
+bool gf_runs_share_command(const struct gf_run *a, const struct gf_run *b)
+{
+    return json_object_equal(json_object_object_get(a->json, "command"),
+                             json_object_object_get(b->json, "command"));
+}
+
 static bool ran_same_command(const struct candidate *a, const struct candidate *b)
 {
-    return json_object_equal(
-        json_object_object_get(a->repeats.of[0]->context->run->json, "command"),
-        json_object_object_get(b->repeats.of[0]->context->run->json, "command"));
+    return gf_runs_share_command(a->repeats.of[0]->context->run, b->repeats.of[0]->context->run);
 }
 
 /* 0 if they are not the same context. */

@@ -42,6 +42,18 @@ struct gf_draw_change {
     double shares[GF_SIDES];
     struct gf_change change; /* Of its GPU time per frame */
     enum gf_verdict verdict;
+    double explains; /* Its part of the frame's change. NAN unless both changed. */
+    bool leads;      /* It surely changed, and by enough to matter to the frame. */
+};
+
+/* The findings of one kind in a context. */
+struct gf_finding_change {
+    const char *kind;
+    const struct gf_finding *dearest[GF_SIDES]; /* NULL where there is none */
+    size_t runs[GF_SIDES];                      /* Those that had any */
+    bool is_estimate[GF_SIDES];
+    struct gf_change change; /* Of the sum of their costs */
+    enum gf_verdict verdict;
 };
 
 enum gf_schedule {
@@ -60,9 +72,16 @@ struct gf_context_change {
     enum gf_verdict verdict;
     bool has_unlike_gaps; /* Its runs did not test the same stalls. */
     bool seems_over;      /* The gate's limit, surely or not */
+    bool is_missing;      /* Every run before had it, and some run after lacks it. */
     bool fails_gate;
-    struct gf_draw_change *draws; /* Largest change first */
+    struct gf_draw_change *draws; /* Those that lead and then the rest, largest change first */
     size_t draw_count;
+    double explained_ns;   /* The change of the draws that surely changed */
+    double unexplained_ns; /* The rest of the change of its GPU time; NAN if that is unknown */
+    double unexplained;    /* The same as a part, like a draw's `explains` */
+    double grouped_ns[GF_SIDES];        /* Per frame, of the draws that have no row of their own */
+    struct gf_finding_change *findings; /* Largest change first */
+    size_t finding_count;
 };
 
 /* A fact of the machine or the driver that is not the same in all runs. */
@@ -78,6 +97,9 @@ struct gf_diff {
     size_t context_count;
     size_t comparable_count; /* Those whose metric has an interval */
     size_t failed_count;
+    size_t unended_counts[GF_SIDES]; /* Runs without an end line */
+    size_t cut_short_count;          /* Those after that were not stopped as runs before were */
+    bool is_shorter;                 /* Some run after did not get nearly as far as any before. */
     struct gf_difference *differences;
     size_t difference_count;
     struct gf_notes notes;
@@ -96,6 +118,14 @@ const struct gf_section *gf_context_change_section(const struct gf_context_chang
 /* Whether its metric has an interval. */
 bool gf_context_change_is_comparable(const struct gf_context_change *context);
 
+/* Whether both sides are contexts of the same logs. */
+bool gf_diff_has_one_source(const struct gf_diff *diff);
+
+bool gf_runs_share_command(const struct gf_run *a, const struct gf_run *b);
+
+/* Where it draws to. NULL if that is unknown. */
+const struct gf_target_info *gf_row_target(const struct gf_row *row);
+
 /* For qsort, on pointers to draws. */
 int gf_draw_change_compare(const void *left, const void *right);
 
@@ -107,6 +137,8 @@ const struct gf_figure_change *gf_context_change_figure(const struct gf_context_
 void gf_diff_match_contexts(struct gf_diff *diff);
 void gf_diff_compare_figures(const struct gf_diff *diff, struct gf_context_change *context);
 void gf_diff_compare_draws(const struct gf_diff *diff, struct gf_context_change *context);
+void gf_diff_compare_findings(const struct gf_diff *diff, struct gf_context_change *context);
+void gf_diff_check_endings(struct gf_diff *diff);
 void gf_diff_find_differences(struct gf_diff *diff);
 
 /* notes.c: for a diff that has been compared. */

@@ -115,9 +115,44 @@ static void add_draw(const struct gf_diff *diff, struct gf_context_change *conte
     free(times[GF_AFTER].of);
 }
 
+static double grouped_ns(const struct gf_repeats *repeats)
+{
+    double mean_ns = 0;
+    for (size_t run = 0; run < repeats->count; run++) {
+        for (size_t i = 0; i < repeats->of[run]->row_count; i++) {
+            const struct gf_row *row = repeats->of[run]->rows[i];
+            mean_ns += row->kind > GF_ROW_OP ? fmax(row->frame_ns, 0) / (double)repeats->count : 0;
+        }
+    }
+    return mean_ns;
+}
+
+/* The draws' times are fitted to the frame's, so all of them together would explain anything. */
+static void explain(struct gf_context_change *context)
+{
+    const struct gf_figure_change *frame = gf_context_change_figure(context, "gpu");
+    double change_ns = frame ? frame->change.delta.estimate : NAN;
+    double least_ns = frame ? NEGLIGIBLE_SHARE * frame->change.values[GF_BEFORE] : NAN;
+    bool has_moved = frame && fabs(change_ns) > least_ns && frame->verdict != GF_UNCHANGED;
+    for (size_t i = 0; i < context->draw_count; i++) {
+        struct gf_draw_change *draw = &context->draws[i];
+        double delta_ns = draw->change.delta.estimate;
+        bool is_sure =
+            draw->verdict != GF_INCONCLUSIVE && draw->verdict != GF_UNCHANGED && !isnan(delta_ns);
+        draw->leads = is_sure && !(fabs(delta_ns) < least_ns);
+        draw->explains = is_sure && has_moved ? delta_ns / change_ns : NAN;
+        context->explained_ns += is_sure ? delta_ns : 0;
+    }
+    context->unexplained_ns = change_ns - context->explained_ns;
+    context->unexplained = has_moved ? context->unexplained_ns / change_ns : NAN;
+}
+
+/* The noise of a heavy draw may be larger than the change of those that are the cause. */
 static int largest_first(const void *left, const void *right)
 {
     const struct gf_draw_change *a = left, *b = right;
+    if (a->leads != b->leads)
+        return a->leads ? -1 : 1;
     double a_ns = fmax(round(fabs(a->change.delta.estimate)), -1);
     double b_ns = fmax(round(fabs(b->change.delta.estimate)), -1);
     if (a_ns != b_ns)
@@ -135,8 +170,10 @@ int gf_draw_change_compare(const void *left, const void *right)
 void gf_diff_compare_draws(const struct gf_diff *diff, struct gf_context_change *context)
 {
     struct gf_lasting_draws sides[GF_SIDES];
-    for (size_t when = 0; when < GF_SIDES; when++)
+    for (size_t when = 0; when < GF_SIDES; when++) {
         sides[when] = gather(&diff->sides[when], &context->sides[when]);
+        context->grouped_ns[when] = grouped_ns(&context->sides[when]);
+    }
     gf_lasting_draws_match(sides);
 
     const struct gf_lasting_draws *before = &sides[GF_BEFORE], *after = &sides[GF_AFTER];
@@ -148,6 +185,7 @@ void gf_diff_compare_draws(const struct gf_diff *diff, struct gf_context_change 
     }
     for (size_t i = 0; i < context->draw_count; i++)
         context->draws[i].verdict = verdict_of(&context->draws[i], context->draw_count);
+    explain(context);
     if (context->draws)
         qsort(context->draws, context->draw_count, sizeof(*context->draws), largest_first);
 

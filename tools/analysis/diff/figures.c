@@ -140,6 +140,14 @@ static const char *total_of(const struct gf_metrics *metrics, const struct makeu
     return counter;
 }
 
+static void add_draw_counter(struct gatherer *gatherer, struct gf_figure figure, size_t index)
+{
+    struct gf_figure_change change = {figure, GF_FIGURE_COUNTER};
+    struct gf_observation count = gf_side_draw_counter(gatherer->side, gatherer->section, index,
+                                                       &change.is_lower_bound[gatherer->when]);
+    add(gatherer, change, count);
+}
+
 static void add_counted(struct gatherer *gatherer)
 {
     const struct gf_side *side = gatherer->side;
@@ -156,6 +164,10 @@ static void add_counted(struct gatherer *gatherer)
 
     for (size_t i = 0; i < counted.count; i++) {
         struct gf_figure figure = summary.counters[i];
+        if (gf_backend_is(context->counters[i].backend, GF_BACKEND_PORTABLE)) {
+            add_draw_counter(gatherer, figure, i);
+            continue;
+        }
         struct gf_observation count =
             gf_side_counter(side, gatherer->section, figure.name, values[i]);
         trace_input(makeups, &counted, &values[i], figure.name, &count);

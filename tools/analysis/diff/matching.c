@@ -1,7 +1,7 @@
 /*
- * Pairs the draws of two sides. A draw's id holds its program and its size, so editing either
- * renames it. Each rule pairs, in the frame's order, the draws that it gives the same key, and
- * leaves the rest to weaker rules.
+ * Pairs the draws of two sides. A draw's id holds its program, its size and whether it draws to a
+ * window, so editing any of them renames it. Each rule pairs, in the frame's order, the draws that
+ * it gives the same key, and leaves the rest to weaker rules.
  */
 #include "tools/analysis/diff/draws.h"
 
@@ -19,11 +19,25 @@ enum {
     NEXT = 1 << 8,
     /* Its place among the draws of its shape, if ids cannot be trusted. */
     PLACE_IF_RENUMBERED = 1 << 9,
+    /* The same among those of its shape and program. */
+    PLACE_IF_RETARGETED = 1 << 10,
+    TARGET = 1 << 11,
+};
+
+/* Ever finer ways to tell draws apart. Ids go by the last. */
+static const unsigned families[] = {
+    CALL | SIZE,
+    CALL | SIZE | PROGRAM,
+    CALL | SIZE | PROGRAM | TARGET,
 };
 
 static const unsigned rules[] = {
     CALL | SIZE | PROGRAM | PLACE_IF_RENUMBERED,
+    CALL | SIZE | PROGRAM | PLACE_IF_RETARGETED,
     ID,
+    CALL | SIZE | PROGRAM | PREVIOUS,
+    CALL | SIZE | PROGRAM | NEXT,
+    CALL | SIZE | PROGRAM,
     CALL | SIZE | LABEL,
     CALL | SIZE | PROGRAM_LABEL,
     CALL | SIZE | PREVIOUS | SITE,
@@ -37,7 +51,7 @@ static const unsigned rules[] = {
 
 struct matcher {
     struct gf_lasting_draws *sides;
-    struct gf_map census; /* How many each side has, by shape and by shape and program */
+    struct gf_map census; /* How many each side has, in each of the families */
 };
 
 struct keyed {
@@ -55,6 +69,12 @@ static uint64_t with_text(uint64_t hash, const char *text)
     return gf_hash_number(hash, gf_hash_text(GF_HASH_SEED, text ? text : ""));
 }
 
+const struct gf_target_info *gf_row_target(const struct gf_row *row)
+{
+    const struct gf_pass *pass = gf_section_pass(row->section, row->pass.value);
+    return pass && pass->target.framebuffer >= 0 ? &pass->target : NULL;
+}
+
 static uint64_t key_of_row(const struct gf_row *row, unsigned rule)
 {
     uint64_t key = gf_hash_number(GF_HASH_SEED, row->kind);
@@ -64,6 +84,10 @@ static uint64_t key_of_row(const struct gf_row *row, unsigned rule)
         key = with_text(with_text(key, row->call), row->label);
     if (rule & SIZE)
         key = gf_hash_number(gf_hash_number(key, row->vertices), row->instances);
+    if (rule & TARGET) {
+        const struct gf_target_info *target = gf_row_target(row);
+        key = gf_hash_number(key, target && target->framebuffer);
+    }
     return rule & PROGRAM ? gf_hash_number(key, row->program + 1) : key;
 }
 
@@ -83,11 +107,10 @@ static bool is_balanced(struct matcher *matcher, const struct gf_row *row, unsig
     return counts[GF_BEFORE] == counts[GF_AFTER];
 }
 
-/* Ids number the draws that are alike, so giving one of them another program renumbers the rest. */
-static bool is_renumbered(struct matcher *matcher, const struct gf_row *row)
+/* Ids number alike draws, so giving one of them another program or target renumbers the rest. */
+static bool is_renumbered(struct matcher *matcher, const struct gf_row *row, const unsigned *family)
 {
-    return is_balanced(matcher, row, CALL | SIZE) &&
-           !is_balanced(matcher, row, CALL | SIZE | PROGRAM);
+    return is_balanced(matcher, row, family[0]) && !is_balanced(matcher, row, family[1]);
 }
 
 /* A name for a pair that is the same on both sides. */
@@ -146,10 +169,11 @@ static struct keyed_draws key_draws(struct matcher *matcher, enum gf_when when, 
         uint64_t key = gf_hash_number(key_of_row(row, rule), rule & PREVIOUS ? previous : 0);
         if (rule & NEXT && next < draws->count)
             key = gf_hash_number(key, name_of_pair(&draws->of[next], when));
-        if (rule & PLACE_IF_RENUMBERED) {
-            size_t *place = gf_need(gf_map_insert(&places, gf_row_shape(row)));
+        if (rule & (PLACE_IF_RENUMBERED | PLACE_IF_RETARGETED)) {
+            const unsigned *family = &families[rule & PLACE_IF_RETARGETED ? 1 : 0];
+            size_t *place = gf_need(gf_map_insert(&places, key_of_row(row, *family)));
             key = gf_hash_number(key, (*place)++);
-            if (!is_renumbered(matcher, row))
+            if (!is_renumbered(matcher, row, family))
                 continue;
         }
         if (add_names(&key, draws->profile, row, rule))
@@ -182,8 +206,8 @@ void gf_lasting_draws_match(struct gf_lasting_draws sides[GF_SIDES])
     struct matcher matcher = {sides, GF_MAP_OF(size_t[GF_SIDES])};
     for (size_t when = 0; when < GF_SIDES; when++) {
         for (size_t i = 0; i < sides[when].count; i++) {
-            census_of(&matcher, sides[when].of[i].row, CALL | SIZE)[when]++;
-            census_of(&matcher, sides[when].of[i].row, CALL | SIZE | PROGRAM)[when]++;
+            for (size_t family = 0; family < GF_COUNT(families); family++)
+                census_of(&matcher, sides[when].of[i].row, families[family])[when]++;
         }
     }
     for (size_t i = 0; i < GF_COUNT(rules); i++)

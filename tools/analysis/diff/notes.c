@@ -2,6 +2,8 @@
 #include "tools/analysis/diff/diff.h"
 #include "tools/analysis/report/report.h"
 
+#define REPORTS_MARK " (*)"
+
 /* What holds for some context that both sides have. */
 enum caveat {
     LONE_RUN,
@@ -9,23 +11,65 @@ enum caveat {
     NO_INTERVAL,
     NOISY,
     UNLIKE_GAPS,
+    LOWER_BOUND,
+    ESTIMATE,
+    UNTIMED_DRAW,
     MAY_BE_OVER,
     CAVEAT_COUNT,
 };
 
 static const char *const caveat_texts[CAVEAT_COUNT] = {
-    [LONE_RUN] = "One run cannot show how runs differ, so its intervals assume it. For a small "
-                 "change, record five runs a side, taking turns, into two directories.",
+    [LONE_RUN] =
+        "One run cannot show how much runs vary, so the intervals allow for a usual amount. For a "
+        "small change, record five runs a side, taking turns, and give their directory.",
     [SIDE_BY_SIDE] = "All runs of one side came before those of the other, so a machine that "
                      "drifted would pass for a change. Let the sides take turns.",
-    [NO_INTERVAL] = "Where the metric has no interval, a side measured it once or never. Record "
+    [NO_INTERVAL] = "Where the figure that judges a context has no interval, a side measured it "
+                    "once or never. Record "
                     "for longer, or choose another with --metric, such as median.",
     [NOISY] = "Where GPU time varies much between runs, as on a busy machine (*), a context is "
               "judged by each run's fastest frame (fastest_gpu_ns).",
-    [UNLIKE_GAPS] = "Where runs tested other draws or kinds of stall, stalls get no verdict.",
+    [UNLIKE_GAPS] = "Where the runs did not look for the same memory stalls in the same draws, "
+                    "stalls get no verdict.",
+    [LOWER_BOUND] = "≥ means at least: some draw, or some kind of stall, was not measured.",
+    [ESTIMATE] = "~ marks an estimate: the GPU counted it in only a part of each core.",
+    [UNTIMED_DRAW] = "An inconclusive draw with a time on one side only may be on the other too, "
+                     "which did not time every draw. Record for longer.",
     [MAY_BE_OVER] = "A context seems worse by more than --fail-over, but its runs vary too much "
                     "to be sure. Record more runs, or on a quieter machine.",
 };
+
+static void find_marks(const struct gf_context_change *context, bool *holds)
+{
+    for (size_t i = 0; i < context->figure_count; i++) {
+        const struct gf_figure_change *figure = &context->figures[i];
+        holds[LOWER_BOUND] |= figure->is_lower_bound[GF_BEFORE] || figure->is_lower_bound[GF_AFTER];
+        holds[ESTIMATE] |= figure->figure.is_estimate;
+    }
+    for (size_t i = 0; i < context->draw_count; i++) {
+        const struct gf_draw_change *draw = &context->draws[i];
+        holds[UNTIMED_DRAW] |=
+            draw->verdict == GF_INCONCLUSIVE && !(draw->rows[GF_BEFORE] && draw->rows[GF_AFTER]);
+    }
+}
+
+static void note_endings(struct gf_diff *diff)
+{
+    size_t missing = 0;
+    for (size_t i = 0; i < diff->context_count; i++)
+        missing += diff->contexts[i].is_missing;
+    if (diff->cut_short_count)
+        gf_notes_add(&diff->notes,
+                     "After: %zu run%s stopped early, as in a crash. What never ran is not "
+                     "compared.",
+                     diff->cut_short_count, gf_text_plural((double)diff->cut_short_count));
+    else if (diff->is_shorter)
+        gf_notes_add(&diff->notes, "After: a run had far fewer frames than any before, and ended "
+                                   "sooner. What never ran is not compared.");
+    if (missing)
+        gf_notes_add(&diff->notes, "After: a run lacks %zu context%s that every run before had.",
+                     missing, gf_text_plural((double)missing));
+}
 
 static void note_caveats(struct gf_diff *diff)
 {
@@ -41,6 +85,7 @@ static void note_caveats(struct gf_diff *diff)
         holds[NOISY] |= context->is_noisy;
         holds[UNLIKE_GAPS] |= context->has_unlike_gaps;
         holds[MAY_BE_OVER] |= context->seems_over && !context->fails_gate;
+        find_marks(context, holds);
     }
     for (enum caveat caveat = 0; caveat < CAVEAT_COUNT; caveat++) {
         if (holds[caveat])
@@ -57,8 +102,12 @@ static void note_logs(struct gf_diff *diff)
     for (size_t when = 0; when < GF_SIDES; when++) {
         for (size_t i = 0; i < sides[when].count; i++) {
             const char *text = sides[when].of[i];
-            gf_notes_add(&diff->notes, "%s%s",
-                         gf_notes_have(&sides[!when], text) ? "" : leads[when], text);
+            /* That mark is the report's. Here it means something else. */
+            const char *mark = strstr(text, REPORTS_MARK);
+            gf_notes_add(&diff->notes, "%s%.*s%s",
+                         gf_notes_have(&sides[!when], text) ? "" : leads[when],
+                         (int)(mark ? (size_t)(mark - text) : strlen(text)), text,
+                         mark ? mark + strlen(REPORTS_MARK) : "");
         }
     }
     gf_notes_finish(&sides[GF_BEFORE]);
@@ -67,6 +116,7 @@ static void note_logs(struct gf_diff *diff)
 
 void gf_diff_gather_notes(struct gf_diff *diff)
 {
+    note_endings(diff);
     note_caveats(diff);
     note_logs(diff);
 }

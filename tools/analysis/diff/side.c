@@ -63,6 +63,9 @@ static void observe_frame(struct gf_side *side, uint32_t run, const struct gf_fr
 {
     uint64_t key = frames_key(run, frame->context, frame->surface, frame->detail);
     const struct gf_measures *measures = &frame->measures;
+    struct gf_progress *progress = gf_need(gf_map_insert(&side->progress, run));
+    progress->frames++;
+    progress->last_ns = GF_MAX(progress->last_ns, measures->start_ns);
     add_time(frames_track(side, key, "gpu_ns"), frame->frame ? measures->gpu_ns : GF_ABSENT);
     add_time(frames_track(side, key, "cpu_ns"), frame->cpu_ns);
     if (frame->wall_ns != GF_ABSENT)
@@ -84,8 +87,22 @@ static void observe(const struct gf_line *line, void *data)
     }
 }
 
-void gf_side_load(struct gf_side *side, struct gf_profile_options filter)
+static noreturn void refuse_empty(const struct gf_side *side)
 {
+    struct gf_phrase cause = {0};
+    if (side->context)
+        cause = gf_phrase(" in context %" PRIu32 "; 'gpuframe report' lists the contexts",
+                          side->context);
+    else if (side->profile->runs && !side->profile->runs->has_ended)
+        cause = gf_phrase(", and no end line: the program may have crashed");
+    gf_fail("%s: there is no whole frame to compare%s", side->logs.operand, cause.text);
+}
+
+void gf_side_load(struct gf_side *side, struct gf_profile_options filter,
+                  const struct gf_metric_options *options)
+{
+    side->progress.value_size = sizeof(struct gf_progress);
+    filter.context = side->context;
     side->tracks.value_size = sizeof(struct track);
     filter.observe = observe;
     filter.observer = side;
@@ -93,7 +110,14 @@ void gf_side_load(struct gf_side *side, struct gf_profile_options filter)
     if (!side->profile)
         exit(GF_EXIT_BAD_INPUT);
     if (!side->profile->section_count)
-        gf_fail("%s: there is no whole frame to compare", side->logs.operand);
+        refuse_empty(side);
+    side->findings = gf_findings_gather(side->profile, options);
+}
+
+struct gf_progress gf_side_progress(const struct gf_side *side, const struct gf_run *run)
+{
+    const struct gf_progress *progress = gf_map_find(&side->progress, run->serial);
+    return progress ? *progress : (struct gf_progress){0};
 }
 
 size_t gf_side_run_count(const struct gf_side *side)
@@ -204,6 +228,13 @@ struct gf_observation gf_side_percentile_ns(const struct gf_side *side,
     return (struct gf_observation){value, error, batches->count - 1, time_drift(section)};
 }
 
+static struct gf_observation count_of(double value, const struct gf_batches *batches)
+{
+    double error = gf_batches_error(batches);
+    /* A count that is the same in every frame will be the same in another run. */
+    return (struct gf_observation){value, error, batches->count - 1, error == 0 ? 0 : COUNT_DRIFT};
+}
+
 struct gf_observation gf_side_counter(const struct gf_side *side, const struct gf_section *section,
                                       const char *name, double value)
 {
@@ -211,9 +242,54 @@ struct gf_observation gf_side_counter(const struct gf_side *side, const struct g
     const struct gf_batches *batches = &track_of(side, section, detail, name)->batches;
     if (!batches->samples)
         batches = &track_of(side, section, GF_DETAIL_NONE, name)->batches;
-    double error = gf_batches_error(batches);
-    /* A count that is the same in every frame will be the same in another run. */
-    return (struct gf_observation){value, error, batches->count - 1, error == 0 ? 0 : COUNT_DRIFT};
+    return count_of(value, batches);
+}
+
+struct gf_observation gf_side_amount(const struct gf_side *side, const struct gf_section *section,
+                                     double value)
+{
+    struct gf_observation amount = gf_side_gpu_ns(side, section);
+    amount.error *= value / amount.value;
+    amount.value = value;
+    return amount;
+}
+
+/* NAN if the draws that were never counted take too much of the time. */
+static double sum_of_draws(const struct gf_section *section, size_t index, bool *is_lower_bound)
+{
+    double sum = NAN, share = 0, uncounted_share = 0;
+    for (size_t i = 0; i < section->row_count; i++) {
+        const struct gf_row *row = section->rows[i];
+        if (row->presence == 0)
+            continue;
+        double count = row->presence * gf_counters_mean_at(&row->tally.counters, index);
+        gf_accumulate(&sum, count);
+        if (row->kind == GF_ROW_OP)
+            continue;
+        *is_lower_bound |= isnan(count);
+        share += fmax(row->share, 0);
+        uncounted_share += isnan(count) ? fmax(row->share, 0) : 0;
+    }
+    return uncounted_share <= GF_MOST_UNCOUNTED * share ? sum : NAN;
+}
+
+/* A frame has the counter if all its draws do. Few such frames may all be from the run's start. */
+struct gf_observation gf_side_draw_counter(const struct gf_side *side,
+                                           const struct gf_section *section, size_t index,
+                                           bool *is_lower_bound)
+{
+    const struct gf_counters *frames = &section->by_detail[GF_DETAIL_DRAW].counters;
+    int64_t counted = index < frames->count ? frames->means[index].count : 0;
+    double sum = sum_of_draws(section, index, is_lower_bound);
+    if (2 * counted <= section->draw_frames && !isnan(sum)) {
+        struct gf_observation count = gf_side_amount(side, section, sum);
+        count.drift = COUNT_DRIFT;
+        return count;
+    }
+    *is_lower_bound = false;
+    const char *name = section->context->counters[index].name;
+    return count_of(gf_counters_mean_at(frames, index),
+                    &track_of(side, section, GF_DETAIL_DRAW, name)->batches);
 }
 
 struct gf_observation gf_side_row_ns(const struct gf_side *side, const struct gf_row *row)

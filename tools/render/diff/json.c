@@ -56,6 +56,9 @@ static struct json_object *context_json(const struct gf_context_change *context)
     add_place(object, gf_context_change_section(context));
     gf_json_add_text(object, "verdict", gf_verdict_names[context->verdict]);
     gf_json_add_flag(object, "fails_gate", context->fails_gate);
+    gf_json_add_flag(object, "missing", context->is_missing);
+    gf_json_add_number(object, "unexplained_ns", round(context->unexplained_ns) + 0.0);
+    gf_json_add_number(object, "unexplained", context->unexplained + 0.0);
     gf_json_add_flag(object, "paired", context->schedule == GF_SCHEDULE_ALTERNATING);
     if (context->metric) {
         gf_json_add_text(object, "metric", context->metric->figure.name);
@@ -67,6 +70,8 @@ static struct json_object *context_json(const struct gf_context_change *context)
         struct json_object *side = gf_json_add(object, side_keys[when], gf_json_object());
         add_place(side, context->sides[when].of[0]);
         gf_json_add_integer(side, "runs", (int64_t)context->sides[when].count);
+        if (context->grouped_ns[when] > 0)
+            gf_json_add_ns(side, "grouped_ns", context->grouped_ns[when]);
     }
     struct json_object *figures = gf_json_add(object, "figures", gf_json_array());
     for (size_t i = 0; i < context->figure_count; i++)
@@ -99,6 +104,7 @@ static struct json_object *draw_json(const struct gf_diff *diff, const struct gf
     gf_json_add_text(object, "verdict", gf_verdict_names[draw->verdict]);
     gf_json_add_words(object, "edits", gf_diff_draw_edits(draw).text);
     add_change(object, &draw->change);
+    gf_json_add_number(object, "explains", draw->explains);
     for (size_t when = 0; when < GF_SIDES; when++) {
         if (draw->rows[when])
             add_draw_side(gf_json_add(object, side_keys[when], gf_json_object()), draw, when);
@@ -121,6 +127,38 @@ static void print_rows(FILE *out, const struct gf_diff *diff)
     free(ranking);
 }
 
+static struct json_object *finding_json(const struct gf_context_change *context,
+                                        const struct gf_finding_change *finding)
+{
+    struct json_object *object = gf_json_object();
+    add_place(object, gf_context_change_section(context));
+    gf_json_add_text(object, "kind", finding->kind);
+    gf_json_add_text(object, "verdict", gf_verdict_names[finding->verdict]);
+    add_change(object, &finding->change);
+    for (size_t when = 0; when < GF_SIDES; when++) {
+        if (!finding->dearest[when])
+            continue;
+        struct json_object *side = gf_json_add(object, side_keys[when], gf_json_object());
+        gf_json_add_integer(side, "runs", (int64_t)finding->runs[when]);
+        if (finding->change.values[when] > 0) {
+            gf_json_add_ns(side, "cost_ns", finding->change.values[when]);
+            gf_json_add_text(side, "basis", finding->is_estimate[when] ? "estimated" : "measured");
+        }
+        gf_json_add_words(side, "evidence", finding->dearest[when]->evidence.text);
+        gf_json_add_words(side, "fix", finding->dearest[when]->fix.text);
+    }
+    return object;
+}
+
+static void print_findings(FILE *out, const struct gf_diff *diff)
+{
+    for (size_t i = 0, count = 0; i < diff->context_count; i++) {
+        const struct gf_context_change *context = &diff->contexts[i];
+        for (size_t j = 0; j < context->finding_count; j++)
+            gf_json_print_item(out, count++, finding_json(context, &context->findings[j]));
+    }
+}
+
 static struct json_object *difference_json(const struct gf_difference *difference)
 {
     struct json_object *object = gf_json_object();
@@ -136,6 +174,8 @@ static struct json_object *gate_json(const struct gf_diff *diff)
     gf_json_add_number(object, "fail_over", diff->options.fail_over);
     gf_json_add_integer(object, "compared", (int64_t)diff->comparable_count);
     gf_json_add_integer(object, "failed", (int64_t)diff->failed_count);
+    if (diff->cut_short_count)
+        gf_json_add_integer(object, "cut_short", (int64_t)diff->cut_short_count);
     return object;
 }
 
@@ -155,6 +195,8 @@ void gf_diff_print_json(FILE *out, const struct gf_diff *diff)
     fputs(",\n\"contexts\":[", out);
     for (size_t i = 0; i < diff->context_count; i++)
         gf_json_print_item(out, i, context_json(&diff->contexts[i]));
+    fputs("],\n\"findings\":[", out);
+    print_findings(out, diff);
     fputs("],\n\"rows\":[", out);
     print_rows(out, diff);
     fputs("]}\n", out);

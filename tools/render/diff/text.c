@@ -7,12 +7,14 @@
 #define LISTED_CONTEXTS 60
 #define TOP_ALONE 10
 #define TOP_AMONG_MANY 5
+#define MORE_EDITS 3
 #define TOP_COUNTERS 10
 #define MAX_FACTOR 9999
 #define NAME_COLUMNS 32
-#define CONTEXT_COLUMNS 14
+#define CONTEXT_COLUMNS 20
 #define VALUE_COLUMNS 9
 #define VERDICT_COLUMNS 12
+#define FINDING_COLUMNS 11
 #define CHANGE_FORMAT "%*s %*s %7s  %-15s %-*s"
 
 /* "+5.0%", "-25%", or "x13" from ten times as much. */
@@ -84,8 +86,11 @@ static struct gf_phrase draw_name(const char *lead, const struct gf_draw_change 
 static void print_side(FILE *out, const char *lead, const struct gf_side *side)
 {
     size_t runs = gf_side_run_count(side);
-    struct gf_phrase line = gf_phrase("%-8s%s, %zu run%s", lead, side->logs.operand, runs,
-                                      gf_text_plural((double)runs));
+    struct gf_phrase line = gf_phrase("%-8s", lead);
+    if (side->context)
+        gf_phrase_add(&line, "", "context %" PRIu32 " of ", side->context);
+    gf_phrase_add(&line, "", "%s, %zu run%s", side->logs.operand, runs,
+                  gf_text_plural((double)runs));
     struct gf_phrase command = gf_words_command(side->profile->sections[0]->context->run);
     if (command.text[0])
         gf_phrase_add(&line, " of ", "%s", command.text);
@@ -114,6 +119,24 @@ static const char *context_verdict(const struct gf_context_change *context)
                : gf_verdict_names[context->verdict];
 }
 
+/* Those of the contexts that get no detail. */
+static void print_other_findings(FILE *out, const struct gf_diff *diff)
+{
+    for (size_t i = DETAILED_CONTEXTS; i < GF_MIN(diff->context_count, LISTED_CONTEXTS); i++) {
+        const struct gf_context_change *context = &diff->contexts[i];
+        struct gf_phrase news = {0};
+        for (size_t j = 0; j < context->finding_count; j++) {
+            const struct gf_finding_change *finding = &context->findings[j];
+            if (finding->verdict == GF_GAINED || finding->verdict == GF_LOST)
+                gf_phrase_add(&news, ", ", "%s is %s", finding->kind,
+                              gf_diff_finding_verdict_text(finding));
+        }
+        struct gf_phrase name = gf_diff_context_name(context);
+        gf_text_print_wrapped(out, gf_phrase("Problems in context %s: ", name.text).text,
+                              news.text);
+    }
+}
+
 static void print_summary(FILE *out, const struct gf_diff *diff)
 {
     fprintf(out, "\nEach context, by %s:\n", diff->options.metric);
@@ -130,6 +153,7 @@ static void print_summary(FILE *out, const struct gf_diff *diff)
     if (diff->context_count > LISTED_CONTEXTS)
         fprintf(out, "and %zu more, which --format json lists.\n",
                 diff->context_count - LISTED_CONTEXTS);
+    print_other_findings(out, diff);
     fprintf(out, "\nThe %d that changed most follow; --context N shows any other.\n",
             DETAILED_CONTEXTS);
 }
@@ -177,22 +201,51 @@ static void print_draw(FILE *out, const struct gf_draw_change *draw)
     if (draw->rows[GF_BEFORE] && draw->rows[GF_AFTER])
         cells.relative = draw->change.relative;
     cells.name = draw_name("  ", draw);
-    gf_phrase_add(&cells.tail, "", " %08" PRIx32, draw->rows[gf_draw_change_side(draw)]->id);
+    if (!isnan(draw->explains))
+        cells.tail = gf_phrase(" %8s", gf_diff_part_text(draw->explains).text);
     print_cells(out, NAME_COLUMNS, &cells);
-    gf_text_print_wrapped(out, "      ", gf_diff_draw_edits(draw).text);
+    gf_text_print_wrapped(out, "      ", gf_diff_draw_details(draw).text);
 }
 
-/* An edit that changed nothing is worth knowing of. */
+/* Draws that are too cheap to time would all repeat the same figures. */
 static bool is_news(const struct gf_draw_change *draw)
 {
-    return draw->verdict != GF_UNCHANGED || gf_diff_draw_edits(draw).text[0];
+    return draw->verdict != GF_UNCHANGED &&
+           !(draw->verdict == GF_INCONCLUSIVE && draw->rows[gf_draw_change_side(draw)]->in_floor);
+}
+
+/* An edit is worth knowing of even if it changed nothing, so a few are shown past the top. */
+static void print_ranking(FILE *out, const struct gf_diff *diff,
+                          const struct gf_context_change *context)
+{
+    size_t top = diff->context_count == 1 ? TOP_ALONE : TOP_AMONG_MANY;
+    size_t top_with_edits = diff->options.top ? diff->options.top : top + MORE_EDITS;
+    top = diff->options.top ? diff->options.top : top;
+    bool has_parts = false;
+    for (size_t i = 0; i < context->draw_count; i++)
+        has_parts |= !isnan(context->draws[i].explains);
+    size_t shown = 0, hidden = 0;
+    double hidden_part = 0;
+    for (size_t i = 0; i < context->draw_count; i++) {
+        const struct gf_draw_change *draw = &context->draws[i];
+        if ((shown < top && is_news(draw)) ||
+            (shown < top_with_edits && *gf_diff_draw_edits(draw).text)) {
+            if (!shown++ && has_parts)
+                print_columns(out, NAME_COLUMNS, "", " explains");
+            print_draw(out, draw);
+        } else if (!isnan(draw->explains)) {
+            hidden++;
+            hidden_part += draw->explains;
+        }
+    }
+    if (hidden)
+        fprintf(out, "    and %zu more that changed, explaining %s. --top N shows more.\n", hidden,
+                gf_diff_part_text(hidden_part).text);
 }
 
 static void print_draws(FILE *out, const struct gf_diff *diff,
                         const struct gf_context_change *context)
 {
-    size_t top = diff->context_count == 1 ? TOP_ALONE : TOP_AMONG_MANY;
-    top = diff->options.top ? diff->options.top : top;
     size_t counts[GF_VERDICT_COUNT] = {0};
     for (size_t i = 0; i < context->draw_count; i++)
         counts[context->draws[i].verdict]++;
@@ -202,11 +255,19 @@ static void print_draws(FILE *out, const struct gf_diff *diff,
             gf_phrase_add(&tally, ", ", "%zu %s", counts[verdict], gf_verdict_names[verdict]);
     }
     fprintf(out, "  Draws, by GPU time: %s\n", tally.text[0] ? tally.text : "none was measured");
-    for (size_t i = 0, shown = 0; i < context->draw_count && shown < top; i++) {
-        if (is_news(&context->draws[i])) {
-            print_draw(out, &context->draws[i]);
-            shown++;
-        }
+    print_ranking(out, diff, context);
+    gf_text_print_wrapped(out, "  ", gf_diff_explanation(context).text);
+}
+
+static void print_findings(FILE *out, const struct gf_context_change *context)
+{
+    if (context->finding_count)
+        fputs("  Problems found\n", out);
+    for (size_t i = 0; i < context->finding_count; i++) {
+        const struct gf_finding_change *finding = &context->findings[i];
+        struct gf_brief lead =
+            gf_brief("    %-*s", FINDING_COLUMNS, gf_diff_finding_verdict_text(finding));
+        gf_text_print_wrapped(out, lead.text, gf_diff_finding_text(finding).text);
     }
 }
 
@@ -220,6 +281,7 @@ static void print_context(FILE *out, const struct gf_diff *diff,
     if (context->schedule == GF_SCHEDULE_ALTERNATING)
         fprintf(out, ", over %zu pairs of runs", context->sides[GF_AFTER].count);
     fputc('\n', out);
+    print_findings(out, context);
     print_figures(out, context);
     print_draws(out, diff, context);
 }
