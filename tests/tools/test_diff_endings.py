@@ -68,7 +68,7 @@ def test_runs_that_a_timeout_stopped_pass_but_not_in_silence(compare, after, dou
                          ids=["every run", "one run"])
 def test_a_context_that_never_ran_fails_the_gate(compare, after):
     found, said = compare([run(20, 20)] * 3, after, "--fail-over", 10, status=1)
-    assert said == "gpuframe: The gate failed: a run after the change lacks context 2."
+    assert "The gate failed: a run after the change lacks context 2 (an early exit, " in said
     assert [(each["context"], each.get("missing"), each.get("fails_gate"))
             for each in found["contexts"]] == [(1, None, None), (2, True, True)]
     found, _ = compare([run(20, 20)] * 3, after)

@@ -155,7 +155,7 @@ def test_draws_too_cheap_to_time_are_listed_only_if_new_and_say_so(diff):
 def test_a_draw_that_a_side_never_measured_alone_is_not_gained(diff):
     windowed = [draw(1, MS), draw(0, 2 * MS, count=5)]
     found = diff([steady(windowed)], [steady([draw(1, MS), shaded(2, 2, 2, vertices=6)])])
-    assert pairs(found)[None, 2] == "inconclusive"
+    assert list(pairs(found).items()) == [((None, 2), "inconclusive"), ((1, 1), "unchanged")]
 
 
 def test_a_crowd_that_changes_by_chance_gets_no_verdicts(diff):

@@ -147,14 +147,23 @@ static void explain(struct gf_context_change *context)
     context->unexplained = has_moved ? context->unexplained_ns / change_ns : NAN;
 }
 
+/* One that has a time on one side only may have changed by all of it. */
+static double size_of_change_ns(const struct gf_draw_change *draw)
+{
+    const struct gf_change *change = &draw->change;
+    double ns = isnan(change->delta.estimate)
+                    ? fmax(change->values[GF_BEFORE], change->values[GF_AFTER])
+                    : fabs(change->delta.estimate);
+    return fmax(round(ns), -1);
+}
+
 /* The noise of a heavy draw may be larger than the change of those that are the cause. */
 static int largest_first(const void *left, const void *right)
 {
     const struct gf_draw_change *a = left, *b = right;
     if (a->leads != b->leads)
         return a->leads ? -1 : 1;
-    double a_ns = fmax(round(fabs(a->change.delta.estimate)), -1);
-    double b_ns = fmax(round(fabs(b->change.delta.estimate)), -1);
+    double a_ns = size_of_change_ns(a), b_ns = size_of_change_ns(b);
     if (a_ns != b_ns)
         return a_ns > b_ns ? -1 : 1;
     if (a->context != b->context)

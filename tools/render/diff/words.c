@@ -237,7 +237,10 @@ static struct gf_phrase gate_causes(const struct gf_diff *diff)
                       "crash, a kill, or the older part of a rotated log)",
                       diff->cut_short_count, gf_text_plural((double)diff->cut_short_count));
     if (*missing.text)
-        gf_phrase_add(&causes, "; ", "a run after the change lacks %s", missing.text);
+        gf_phrase_add(
+            &causes, "; ",
+            "a run after the change lacks %s (an early exit, a removed scene, or a rotated log)",
+            missing.text);
     return causes;
 }
 
