@@ -148,7 +148,7 @@ def test_draws_too_cheap_to_time_are_listed_only_if_new_and_say_so(diff):
                         for number in range(1, count + 1)])]
 
     text = diff.text(side(3, 100), side(4, 120))
-    assert "1 gained, 3 inconclusive" in text and text.count(" id ") == 1
+    assert "1 gained, 3 inconclusive" in text and text.count("  id ") == 1
     assert "id 00000004, 4 verts; too cheap to time, so this is the mean of such draws" in text
 
 

@@ -2,7 +2,7 @@
 #include "tools/analysis/diff/diff.h"
 #include "tools/analysis/report/report.h"
 
-#define REPORTS_MARK " (*)"
+#define REPORTS_MARK "Where marked *"
 
 /* What holds for some context that both sides have. */
 enum caveat {
@@ -11,6 +11,7 @@ enum caveat {
     NO_INTERVAL,
     NOISY,
     UNLIKE_GAPS,
+    NAMED_DRAW,
     LOWER_BOUND,
     ESTIMATE,
     UNTIMED_DRAW,
@@ -31,6 +32,7 @@ static const char *const caveat_texts[CAVEAT_COUNT] = {
               "judged by each run's fastest frame (fastest_gpu_ns).",
     [UNLIKE_GAPS] = "Where the runs did not look for the same memory stalls in the same draws, "
                     "stalls get no verdict.",
+    [NAMED_DRAW] = "#2 is a draw's place in its frame. Its id finds it in 'gpuframe report'.",
     [LOWER_BOUND] = "≥ means at least: some draw, or some kind of stall, was not measured.",
     [ESTIMATE] = "~ marks an estimate: the GPU counted it in only a part of each core.",
     [UNTIMED_DRAW] = "An inconclusive draw with a time on one side only may be on the other too, "
@@ -48,6 +50,7 @@ static void find_marks(const struct gf_context_change *context, bool *holds)
     }
     for (size_t i = 0; i < context->draw_count; i++) {
         const struct gf_draw_change *draw = &context->draws[i];
+        holds[NAMED_DRAW] |= draw->verdict != GF_UNCHANGED;
         holds[UNTIMED_DRAW] |=
             draw->verdict == GF_INCONCLUSIVE && !(draw->rows[GF_BEFORE] && draw->rows[GF_AFTER]);
     }
@@ -102,12 +105,13 @@ static void note_logs(struct gf_diff *diff)
     for (size_t when = 0; when < GF_SIDES; when++) {
         for (size_t i = 0; i < sides[when].count; i++) {
             const char *text = sides[when].of[i];
+            const char *lead = gf_notes_have(&sides[!when], text) ? "" : leads[when];
             /* That mark is the report's. Here it means something else. */
-            const char *mark = strstr(text, REPORTS_MARK);
-            gf_notes_add(&diff->notes, "%s%.*s%s",
-                         gf_notes_have(&sides[!when], text) ? "" : leads[when],
-                         (int)(mark ? (size_t)(mark - text) : strlen(text)), text,
-                         mark ? mark + strlen(REPORTS_MARK) : "");
+            if (strncmp(text, REPORTS_MARK, strlen(REPORTS_MARK)) == 0)
+                gf_notes_add(&diff->notes, "%sIn some context%s", lead,
+                             text + strlen(REPORTS_MARK));
+            else
+                gf_notes_add(&diff->notes, "%s%s", lead, text);
         }
     }
     gf_notes_finish(&sides[GF_BEFORE]);
