@@ -16,10 +16,12 @@
 #define SETTLED_ERROR 0.015
 /* What the error of one trial tends to be. */
 #define FIRST_ERROR 0.1
+#define MOST_OVERRUN 2.5
 
 struct history {
     struct gf_stall_estimate estimate;
     unsigned trials;
+    double overrun; /* how many times what they plan for its trials may take */
     struct gf_lessons lessons;
 };
 
@@ -65,7 +67,7 @@ static struct history *history_of(struct gf_experiment *experiment, uint64_t key
         gf_map_clear(&experiment->histories);
     struct history *history = gf_map_insert(&experiment->histories, key);
     if (history && !history->trials)
-        history->lessons.geometry_ns = -1;
+        *history = (struct history){.overrun = 1, .lessons.geometry_ns = -1};
     return history;
 }
 
@@ -84,7 +86,7 @@ struct gf_trial *gf_trial_begin(struct gf_experiment *experiment, struct gf_tria
     trial->programs = *request.programs;
     course->habits = &experiment->habits;
     course->geometry_only = experiment->geometry_only;
-    course->allowance_ns = (double)request.allowance_ns;
+    course->allowance_ns = (double)request.allowance_ns / history->overrun;
 
     struct gf_bench *bench = &course->bench;
     bench->device = experiment->device;
@@ -200,6 +202,14 @@ static double doubt_of(const struct history *history, bool can_find_stall)
     return stall.error > SETTLED_ERROR ? stall.error : 0;
 }
 
+/* Many small calls can cost a driver more than a few do each. This rises at once, and falls slowly.
+ */
+static void learn_overrun(struct history *history, const struct gf_course *course)
+{
+    double overrun = fmax(course->bench.spent_ns / course->allowance_ns, history->overrun * 0.95);
+    history->overrun = GF_CLAMP(overrun, 1, MOST_OVERRUN);
+}
+
 double gf_trial_end(struct gf_trial *trial, struct gf_work_record *line)
 {
     struct gf_course *course = trial->course;
@@ -214,6 +224,7 @@ double gf_trial_end(struct gf_trial *trial, struct gf_work_record *line)
     if (bench->has_stage[GF_GEOMETRY])
         trial->history->lessons.geometry_ns = bench->stage_ns[GF_GEOMETRY];
 
+    learn_overrun(trial->history, course);
     log_inputs(trial, line);
     if (!trial->skipped)
         log_times(trial, line);
