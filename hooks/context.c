@@ -20,6 +20,16 @@ static void heed_group(struct gf_context *context)
     context->host.gl_forbidden = context->list_mode || (hazards & GF_LIST_OPEN_BEGIN);
 }
 
+/* A driver warns from deep inside a call, where the stack is its own. */
+static void pass_on_warning(struct gf_context *context)
+{
+    if (context->host.warning)
+        gf_recorder_add_event(
+            context->recorder,
+            &(struct gf_occurrence){GF_EVENT_WARNING, .message = context->host.warning});
+    context->host.warning = context->host.call = NULL;
+}
+
 struct gf_context *gf_context_enter(void)
 {
     struct gf_context *context = gf_thread.context;
@@ -33,12 +43,14 @@ struct gf_context *gf_context_enter(void)
     gf_context_count_skipped_draws(context, &gf_thread);
     gf_thread.draws_to_skip = GF_IN_HOOK;
     heed_group(context);
+    pass_on_warning(context);
     return context;
 }
 
 void gf_context_leave(struct gf_context *context)
 {
     heed_group(context);
+    pass_on_warning(context);
     bool sees_every_draw = context->list_mode || context->debug || context->fresh_program;
     gf_thread.draws_granted = sees_every_draw ? 0 : gf_recorder_draws_to_skip(context->recorder);
     gf_thread.draws_to_skip = gf_thread.draws_granted;

@@ -140,7 +140,9 @@ static void {self.name}_repeat(const void *data)
         if not rule.all("always"):
             condition = self.expand(rule.one("only", "true"))
             enter = f"""struct gf_context *context = ({condition}) ? gf_context_enter() : NULL;
-    if (!context) {self.returning(call)}"""
+    if (!context) {self.returning(call)}
+    context->host.call = "{self.name}";
+    context->host.caller = caller;"""
             leave = "gf_context_leave(context);"
         return f"""{enter}
     int host_errno = errno;
@@ -165,12 +167,14 @@ static void {self.name}_repeat(const void *data)
             condition, call = self.expand(self.rule.one("only")), f"real({self.arguments})"
             fast_path = f"""{self.name}_type *real = GF_KNOWN_REAL({self.index}, {route});
     if (real && !({condition})) {self.returning(call)}"""
-        body = f"{self.name}_body({', '.join([*self.function.names, route])})"
+        arguments = [*self.function.names, route, "__builtin_return_address(0)"]
+        body = f"{self.name}_body({', '.join(arguments)})"
         return f"({self.parameters})\n{{\n    {fast_path}\n    {self.returning(body)}\n}}"
 
     def text(self) -> str:
         name, result = self.name, self.result
-        body_parameters = ", ".join([*self.function.parameters, "enum gf_route route"])
+        own_parameters = ["enum gf_route route", "__attribute__((unused)) const void *caller"]
+        body_parameters = ", ".join([*self.function.parameters, *own_parameters])
         return f"""
 typedef {result} {name}_type({self.parameters});
 {self.repeat() if self.rule.one("work") in REPEATED_KINDS else ""}

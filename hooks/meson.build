@@ -31,6 +31,7 @@ libgpuframe = shared_library(
     'textures.c',
     'winsys.c',
     'work.c',
+    'writes.c',
   ),
   dependencies: counters,
   link_args: [

@@ -11,7 +11,7 @@
 
 static int64_t end_activity(struct gf_context *context)
 {
-    return gf_recorder_after_activity(context->recorder, GF_ACTIVITY_COMPILE, 0);
+    return gf_recorder_after_activity(context->recorder, &(struct gf_occurrence){GF_EVENT_COMPILE});
 }
 
 /* Whether asking GL about the name is sure not to be an error. */

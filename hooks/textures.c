@@ -32,17 +32,6 @@ static const struct shadowed_target *find_target(const struct gf_context *contex
     return NULL;
 }
 
-void gf_textures_after_upload(struct gf_context *context, bool has_pixels, GLenum format,
-                              GLenum type, GLsizei width, GLsizei height, GLsizei depth)
-{
-    has_pixels = has_pixels || (!context->host.gl_forbidden && gf_gl_unpack_buffer(&context->gl));
-    /* A size that GL will refuse may be anything. */
-    bool is_plausible = (uint32_t)(width | height | depth) <= UINT16_MAX;
-    int64_t texels = has_pixels && is_plausible ? (int64_t)width * height * depth : 0;
-    gf_recorder_after_activity(context->recorder, GF_ACTIVITY_UPLOAD,
-                               texels * gf_pixel_bytes(format, type));
-}
-
 void gf_textures_note_image(struct gf_context *context, GLenum target, GLint level,
                             const struct gf_texture_shadow *image)
 {

@@ -13,6 +13,7 @@
 #include "hooks/textures.h"
 #include "hooks/winsys.h"
 #include "hooks/work.h"
+#include "hooks/writes.h"
 
 #define GF_EXPORT __attribute__((visibility("default")))
 

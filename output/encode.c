@@ -171,7 +171,7 @@ static json_object *new_value(struct gf_encoder *encoder, const struct gf_field 
     case GF_FIELD_DENIAL:
         return new_boolean(encoder, AS(bool), false);
     case GF_FIELD_WORD:
-        return new_text(encoder, field->words[AS(unsigned)]);
+        return *field->words[AS(unsigned)] ? new_text(encoder, field->words[AS(unsigned)]) : NULL;
     case GF_FIELD_LASTING:
     case GF_FIELD_STALL_KIND:
     case GF_FIELD_TEXT:

@@ -134,13 +134,21 @@ LAYOUT(measures,
 LAYOUT(texture,
     FIELD(target, LASTING), FIELD(width, SIZE), FIELD(height, SIZE), FIELD(depth, SIZE),
     FIELD(levels, SIZE), FIELD(format, LASTING), FIELD(min_filter, LASTING),
-    FIELD(mag_filter, LASTING), FIELD(bytes, NUMBER));
+    FIELD(mag_filter, LASTING), FIELD(bytes, NUMBER), FIELD(anisotropy, SIZE),
+    FIELD(fetched, FLAG));
 #undef RECORD
 
 #define RECORD struct gf_buffer_info
 LAYOUT(buffer,
     FIELD(use, LASTING, GF_ALWAYS, ONE_OF("vertex", "index", "uniform", "storage", "image")),
     FIELD(bytes, NUMBER), FIELD(stride, SIZE));
+#undef RECORD
+
+#define RECORD struct gf_draw_state
+LAYOUT(state,
+    FIELD(primitive, LASTING, ONE_OF("points", "lines", "triangles", "patches")),
+    FIELD(viewport_pixels, TALLY), FIELD(blend, FLAG), FIELD(masked, FLAG), FIELD(depth_test, FLAG),
+    FIELD(depth_write, FLAG), FIELD(cull, FLAG));
 #undef RECORD
 
 #define RECORD struct gf_work_record
@@ -153,7 +161,8 @@ LAYOUT(work,
     FIELD(first_use, FLAG), NESTED(measures, INLINE, measures),
     NAMED(experiment, experiment_count, LASTING, NUMBER,
           .schema = "'propertyNames': {'pattern': '_ns$'}"),
-    ITEMS(textures, LIST, texture_count, texture), ITEMS(buffers, LIST, buffer_count, buffer));
+    ITEMS(textures, LIST, texture_count, texture), ITEMS(buffers, LIST, buffer_count, buffer),
+    NESTED(state, OBJECT, state), FIELD(pixels, TALLY));
 #undef RECORD
 
 #define RECORD struct gf_target_info
@@ -162,10 +171,31 @@ LAYOUT(target,
     FIELD(samples, NUMBER));
 #undef RECORD
 
+#define RECORD struct gf_batch
+LAYOUT(batch,
+    FIELD(draws, TALLY), FIELD(streaks, TALLY), FIELD(call_ns, TALLY), FIELD(site, SERIAL));
+#undef RECORD
+
+#define BUFFERS ONE_OF("", "color", "depth", "both")
 #define RECORD struct gf_pass_record
 LAYOUT(pass,
     FIELD(context, SERIAL, GF_VITAL), FIELD(frame, NUMBER, GF_VITAL), FIELD(pass, NUMBER, GF_VITAL),
-    NESTED(target, OBJECT, target), FIELD(draws, NUMBER), NESTED(measures, INLINE, measures));
+    NESTED(target, OBJECT, target), FIELD(draws, NUMBER), FIELD(cleared, WORD, BUFFERS),
+    FIELD(invalidated, WORD, BUFFERS), FIELD(private_depth, FLAG), NESTED(batch, OBJECT, batch),
+    NESTED(measures, INLINE, measures));
+#undef RECORD
+
+#define RECORD struct gf_event
+LAYOUT(event,
+    FIELD(kind, WORD, GF_ALWAYS, ONE_OF("", "wait", "pacing", "readback", "query", "upload",
+                                          "map", "copy", "mipmaps", "compile", "warning")),
+    FIELD(call, LASTING), FIELD(site, SERIAL), FIELD(object, SERIAL), FIELD(count, SEVERAL),
+    FIELD(index, NUMBER), FIELD(ns, NUMBER), FIELD(blocked_ns, NUMBER), FIELD(bytes, TALLY),
+    FIELD(content, WORD, ONE_OF("", "same", "changed")), FIELD(message, LASTING));
+#undef RECORD
+
+#define RECORD struct gf_gap
+LAYOUT(gap, FIELD(ns, TALLY), FIELD(site_before, SERIAL), FIELD(site_after, SERIAL));
 #undef RECORD
 
 #define RECORD struct gf_frame_record
@@ -176,7 +206,8 @@ LAYOUT(frame,
     FIELD(wall_ns, NUMBER), FIELD(idle_ns, NUMBER), FIELD(cpu_ns, NUMBER), FIELD(swap_ns, NUMBER),
     FIELD(sync_ns, NUMBER), FIELD(upload_ns, NUMBER), FIELD(upload_bytes, NUMBER),
     FIELD(compile_ns, NUMBER), FIELD(overhead_ns, NUMBER), FIELD(gpu_hz, NUMBER),
-    NESTED(measures, INLINE, measures));
+    NESTED(measures, INLINE, measures), FIELD(watched, FLAG),
+    ITEMS(events, LIST, event_count, event), NESTED(gap, OBJECT, gap));
 #undef RECORD
 
 #define RECORD struct gf_frame_line

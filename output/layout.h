@@ -75,7 +75,7 @@ enum gf_field_kind {
     GF_FIELD_BOOLEAN,    /* bool */
     GF_FIELD_FLAG,       /* bool, if set */
     GF_FIELD_DENIAL,     /* bool, written as false if set */
-    GF_FIELD_WORD,       /* an enum, as its entry in `words` */
+    GF_FIELD_WORD,       /* an enum, as its entry in `words`, unless that is empty */
     GF_FIELD_LASTING,    /* a string that need not be copied */
     GF_FIELD_STALL_KIND, /* the same, naming one of gf_stall_kinds */
     GF_FIELD_TEXT,       /* any other string */

@@ -146,12 +146,21 @@ struct gf_texture_info {
     int depth;
     int levels;
     int64_t bytes;
+    int anisotropy; /* 0 if it is off */
+    bool fetched;
 };
 
 struct gf_buffer_info {
     const char *use; /* lasting */
     int64_t bytes;
     int stride;
+};
+
+/* All zero where it was not asked for. */
+struct gf_draw_state {
+    const char *primitive; /* lasting */
+    int64_t viewport_pixels;
+    bool blend, masked, depth_test, depth_write, cull;
 };
 
 /* A `draw` or `op` line. */
@@ -180,6 +189,8 @@ struct gf_work_record {
     size_t texture_count;
     const struct gf_buffer_info *buffers;
     size_t buffer_count;
+    struct gf_draw_state state;
+    int64_t pixels; /* 0 if they were not counted, or none passed */
 };
 
 struct gf_target_info {
@@ -190,6 +201,19 @@ struct gf_target_info {
     const char *format; /* lasting */
 };
 
+enum gf_attachments {
+    GF_ATTACHED_COLOR = 1,
+    GF_ATTACHED_DEPTH = 2,
+};
+
+/* All zero if the pass has no streak of small draws. */
+struct gf_batch {
+    int64_t draws;
+    int64_t streaks;
+    int64_t call_ns;
+    uint32_t site;
+};
+
 struct gf_pass_record {
     uint32_t context;
     int64_t frame;
@@ -197,6 +221,49 @@ struct gf_pass_record {
     struct gf_target_info target;
     int64_t draws;
     struct gf_measures measures;
+    enum gf_attachments cleared, invalidated;
+    bool private_depth;
+    struct gf_batch batch;
+};
+
+enum gf_event_kind {
+    GF_EVENT_OTHER, /* to a reader, one from a later version */
+    GF_EVENT_WAIT,
+    GF_EVENT_PACING,
+    GF_EVENT_READBACK,
+    GF_EVENT_QUERY,
+    GF_EVENT_UPLOAD,
+    GF_EVENT_MAP,
+    GF_EVENT_COPY,
+    GF_EVENT_MIPMAPS,
+    GF_EVENT_COMPILE,
+    GF_EVENT_WARNING,
+};
+
+enum gf_content {
+    GF_CONTENT_UNKNOWN,
+    GF_CONTENT_SAME,
+    GF_CONTENT_CHANGED,
+};
+
+/* The calls that one frame made from one place, to the same effect. */
+struct gf_event {
+    enum gf_event_kind kind;
+    const char *call; /* lasting, like `message` */
+    uint32_t site;
+    uint32_t object;
+    uint32_t count;
+    enum gf_content content;
+    int64_t index;
+    int64_t ns;
+    int64_t blocked_ns;
+    int64_t bytes; /* 0 if none */
+    const char *message;
+};
+
+struct gf_gap {
+    int64_t ns; /* 0 if there was none */
+    uint32_t site_before, site_after;
 };
 
 struct gf_frame_record {
@@ -218,4 +285,8 @@ struct gf_frame_record {
     int64_t overhead_ns;
     int64_t gpu_hz;
     struct gf_measures measures;
+    bool watched;
+    const struct gf_event *events;
+    size_t event_count;
+    struct gf_gap gap;
 };

@@ -38,6 +38,7 @@ bool gf_stall_is_cores_time(const char *kind);
 
 /* The other keys of a line's `experiment`. */
 #define GF_TRIAL_AS_IS "as_is_ns"
+#define GF_TRIAL_ISOTROPIC "isotropic_ns"
 #define GF_TRIAL_GEOMETRY "geometry_ns"
 #define GF_TRIAL_CACHED_GEOMETRY "geometry_cached_ns"
 

@@ -33,6 +33,7 @@ void gf_detail_begin(struct gf_detail_frame *frame, enum gf_detail detail)
 
 void gf_detail_end(struct gf_detail_frame *frame)
 {
+    gf_streak_end_pass(&frame->streak, &frame->pass.batch);
     if (frame->pass_is_open)
         gf_pending_add_pass(frame->spans->pending, &frame->pass);
     frame->pass_is_open = false;
@@ -57,6 +58,7 @@ static void follow_target(struct gf_detail_frame *frame, int64_t now_ns)
         .measures.start_ns = now_ns,
     };
     gf_target_describe(device, &frame->pass.target);
+    gf_facts_begin_pass(device, &frame->pass);
 }
 
 /* Not for other calls: a Wayland window can still be resized until something is drawn to it. */
@@ -184,6 +186,9 @@ static void measure_alone(struct gf_detail_frame *frame, const struct subject *s
 {
     struct gf_trial *trial = subject->decision.trial_ns ? begin_trial(frame, subject) : NULL;
     uint32_t site = site_of(frame, subject);
+    struct gf_draw_state state = {0};
+    if (!subject->decision.is_tiny)
+        gf_facts_describe_state(frame->spans->device->gl, subject->call, &state);
     bool time_only = subject->decision.is_tiny || is_unsafe_to_count(frame->spans->device, subject);
     /* If glBegin fails, the host may never call glEnd, so nothing of ours may depend on that. */
     enum gf_span_kind kind = subject->call->kind == GF_CALL_BEGIN ? GF_SPAN_GROUP : GF_SPAN_CALL;
@@ -192,6 +197,7 @@ static void measure_alone(struct gf_detail_frame *frame, const struct subject *s
     span->trial = trial;
     describe(frame, subject, &span->work);
     span->work.record.site = site;
+    span->work.record.state = state;
     if (trial && kind == GF_SPAN_GROUP)
         gf_sampler_add_trial(frame->sampler, subject->key, 0,
                              gf_trial_end(trial, &span->work.record));
@@ -255,7 +261,7 @@ void gf_detail_before_call(struct gf_detail_frame *frame, const struct gf_call *
 {
     follow_target(frame, now_ns);
     follow_window(frame, call);
-    frame->pass.draws += !gf_call_is_op(call);
+    gf_facts_follow_pass(&frame->pass, call);
     if (frame->detail == GF_DETAIL_PASS || frame->spans->device->host->fragile_passes) {
         if (!frame->spans->open)
             gf_spans_open(frame->spans, GF_SPAN_GROUP, false);
@@ -264,6 +270,8 @@ void gf_detail_before_call(struct gf_detail_frame *frame, const struct gf_call *
 
     struct subject subject = {.call = call, .index = index, .start_ns = now_ns};
     identify(frame, &subject);
+    gf_streak_follow(&frame->streak, &frame->pass.batch, frame->spans->device->gl, call,
+                     &subject.programs);
     measure(frame, &subject);
 }
 
@@ -271,6 +279,7 @@ void gf_detail_after_call(struct gf_detail_frame *frame, const struct gf_call *c
                           int64_t call_ns)
 {
     struct gf_logged_span *span = frame->spans->open;
+    gf_streak_add_time(&frame->streak, call_ns);
     /* On a real GPU a draw call only records commands, but an op may wait for them. */
     if (frame->spans->device->quirks.software || gf_call_is_op(call))
         span->span.cpu_clock_ns += call_ns;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "counters/capture/draw_keys.h"
+#include "counters/capture/facts.h"
 #include "counters/capture/spans.h"
 
 struct gf_detail_frame {
@@ -16,6 +17,7 @@ struct gf_detail_frame {
     bool has_drawn_to_window;
     bool pass_is_open;
     struct gf_pass_record pass;
+    struct gf_streak streak;
     int64_t pass_count;
     uint32_t attachment_changes;
     uint32_t run_id;           /* what the open run is called once it has two calls */

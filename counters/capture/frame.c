@@ -82,6 +82,7 @@ void gf_frames_finish(struct gf_frames *frames)
     gf_sampler_destroy(frames->detail.sampler);
     gf_experiment_destroy(frames->detail.experiment);
     gf_detail_finish(&frames->detail);
+    gf_watch_finish(&frames->watch);
     gf_sources_finish(&frames->sources);
     if (frames->is_started)
         gf_log_context_gone(frames->context);
@@ -165,7 +166,11 @@ static void queue_frame(struct gf_frames *frames, enum gf_frame_end end,
         .captured = frame->is_captured,
         .idle_ns = frame->idle_ns,
         .overhead_ns = pay_for_frame(frames, reading),
+        .watched = frames->watch.is_on,
+        .events = gf_watch_copy_events(&frames->watch),
+        .gap = frames->gaps.unusual,
     };
+    record.event_count = record.events ? frames->watch.count : 0;
     gf_reading_fill_frame(&frame->start, reading, &record);
     if (end != GF_END_SWAP && record.swap_ns == 0)
         record.swap_ns = GF_ABSENT;
@@ -179,6 +184,9 @@ void gf_frame_close(struct gf_frames *frames, enum gf_frame_end end,
     struct gf_reading next_start = *reading;
     if (frames->current.is_recorded)
         queue_frame(frames, end, reading);
+    gf_gaps_end_frame(&frames->gaps);
+    gf_watch_begin_frame(&frames->watch, frames->current.is_recorded &&
+                                             gf_sampler_watches_next(frames->detail.sampler));
     frames->index++;
     frames->current = (struct gf_frame){.start = next_start};
 }

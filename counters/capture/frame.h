@@ -2,7 +2,9 @@
 #pragma once
 
 #include "counters/capture/detail.h"
+#include "counters/capture/gaps.h"
 #include "counters/capture/stopwatch.h"
+#include "counters/capture/watch.h"
 
 struct gf_frame {
     bool is_open; /* it has had work, and so has a plan */
@@ -30,6 +32,8 @@ struct gf_frames {
     struct gf_sources sources;
     struct gf_spans spans; /* `pending` is NULL if it could not start */
     struct gf_detail_frame detail;
+    struct gf_watch watch;
+    struct gf_gaps gaps;
     uint32_t captures_seen;
 
     int64_t index;

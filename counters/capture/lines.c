@@ -125,4 +125,5 @@ void gf_lines_log_frame(struct gf_lines *lines, struct gf_frame_record frame)
     take_total(lines->sources, &lines->frame, &frame.measures, counts);
     lines->pass.has_spans = false;
     gf_log_frame(&frame);
+    free((void *)frame.events);
 }

@@ -1,9 +1,12 @@
 counters_sources += files(
   'collector.c',
+  'contents.c',
   'detail.c',
   'draw_keys.c',
+  'facts.c',
   'frame.c',
   'frame_end.c',
+  'gaps.c',
   'lines.c',
   'pending.c',
   'recorder.c',
@@ -11,4 +14,5 @@ counters_sources += files(
   'spans.c',
   'statistics.c',
   'stopwatch.c',
+  'watch.c',
 )

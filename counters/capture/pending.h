@@ -13,7 +13,7 @@ void gf_pending_destroy(struct gf_pending *pending);
 struct gf_logged_span *gf_pending_open_span(struct gf_pending *pending);
 void gf_pending_close_span(struct gf_pending *pending);
 
-/* No span may be open. */
+/* No span may be open. A frame's `events` are freed once it is logged. */
 void gf_pending_add_pass(struct gf_pending *pending, const struct gf_pass_record *pass);
 void gf_pending_add_frame(struct gf_pending *pending, const struct gf_frame_record *frame);
 

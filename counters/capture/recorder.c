@@ -25,6 +25,7 @@ struct gf_recorder {
     int64_t call_start_ns;
     int64_t call_start_cpu_ns; /* may be a little stale */
     int64_t cpu_read_at_ns;
+    struct gf_call_time call_time; /* of the latest that can be an event */
 };
 
 static atomic_uint last_context;
@@ -38,6 +39,7 @@ struct gf_recorder *gf_recorder_create(const struct gf_device *device, const cha
     recorder->frames.winsys = winsys;
     recorder->frames.context = ++last_context;
     recorder->frames.current.start.now_ns = gf_now_ns();
+    gf_watch_init(&recorder->frames.watch, device);
     return recorder;
 }
 
@@ -105,12 +107,50 @@ void gf_recorder_count_draws(struct gf_recorder *recorder, int64_t draws)
     recorder->frames.totals.draws += draws;
 }
 
+/* Before the host's call. Returns the time now. */
+static int64_t enter_library(struct gf_recorder *recorder)
+{
+    struct gf_frames *frames = &recorder->frames;
+    int64_t now_ns = gf_now_ns();
+    if (frames->is_started)
+        gf_gaps_enter(&frames->gaps, now_ns, frames->device->host->caller);
+    return now_ns;
+}
+
 /* Books the time since `since_ns` as the library's, and returns the time now. */
 static int64_t leave_library(struct gf_recorder *recorder, int64_t since_ns)
 {
     int64_t now_ns = gf_now_ns();
     recorder->frames.totals.library_ns += now_ns - since_ns;
+    return recorder->frames.gaps.seen_at_ns = now_ns;
+}
+
+/* After a call that can be an event. Returns the time now. */
+static int64_t time_call(struct gf_recorder *recorder)
+{
+    int64_t now_ns = recorder->frames.gaps.seen_at_ns = gf_now_ns();
+    recorder->call_time =
+        gf_watch_end_call(&recorder->frames.watch, now_ns - recorder->call_start_ns);
     return now_ns;
+}
+
+static void add_event(struct gf_recorder *recorder, const struct gf_occurrence *occurrence)
+{
+    struct gf_frames *frames = &recorder->frames;
+    bool has_time = occurrence->kind != GF_EVENT_WARNING;
+    if (frames->index > 0 && gf_watch_wants(&frames->watch, occurrence->kind))
+        gf_watch_add(&frames->watch, *occurrence,
+                     has_time ? recorder->call_time : (struct gf_call_time){GF_ABSENT, GF_ABSENT},
+                     frames->totals.draws - frames->current.start.draws);
+}
+
+void gf_recorder_add_event(struct gf_recorder *recorder, const struct gf_occurrence *occurrence)
+{
+    bool takes_time = recorder->frames.watch.is_on || occurrence->kind == GF_EVENT_COMPILE;
+    int64_t now_ns = takes_time ? gf_now_ns() : 0;
+    add_event(recorder, occurrence);
+    if (takes_time)
+        leave_library(recorder, now_ns);
 }
 
 static void log_what_is_ready(struct gf_recorder *recorder)
@@ -192,7 +232,7 @@ void gf_recorder_before_call(struct gf_recorder *recorder, const struct gf_call 
 {
     struct gf_frames *frames = &recorder->frames;
     struct gf_frame *frame = &frames->current;
-    int64_t now_ns = gf_now_ns();
+    int64_t now_ns = enter_library(recorder);
     if (draws_or_clears(call))
         end_frame_before_drawing(recorder, now_ns);
     if (!frame->is_open && (frames->is_started || draws_or_clears(call)))
@@ -206,6 +246,8 @@ void gf_recorder_before_call(struct gf_recorder *recorder, const struct gf_call 
         gf_spans_open(&frames->spans, GF_SPAN_FRAME, false);
     frames->totals.draws += !gf_call_is_op(call);
     frame->ops += gf_call_is_op(call);
+    if (call->kind >= GF_CALL_TRANSFER)
+        gf_watch_begin_call(&frames->watch);
     recorder->call_start_ns = leave_library(recorder, now_ns);
 }
 
@@ -214,15 +256,19 @@ void gf_recorder_after_call(struct gf_recorder *recorder, const struct gf_call *
     struct gf_frames *frames = &recorder->frames;
     bool is_readback = call->kind == GF_CALL_READBACK;
     bool follows_end = frames->current.tentative_end != GF_END_AUTO;
-    if (!is_detailed(recorder) && !is_readback && !follows_end)
+    if (!is_detailed(recorder) && call->kind < GF_CALL_TRANSFER && !follows_end)
         return;
 
-    int64_t now_ns = gf_now_ns(), call_ns = now_ns - recorder->call_start_ns;
+    int64_t now_ns = call->kind >= GF_CALL_TRANSFER ? time_call(recorder) : gf_now_ns();
+    int64_t call_ns = now_ns - recorder->call_start_ns;
     bool is_stamped = frames->spans.open && !frames->spans.open->span.isolated;
     if (is_detailed(recorder) && frames->spans.open)
         gf_detail_after_call(&frames->detail, call, call_ns);
-    if (is_readback)
+    if (is_readback) {
         frames->totals.activity_ns[GF_ACTIVITY_SYNC] += call_ns;
+        add_event(recorder, &(struct gf_occurrence){GF_EVENT_READBACK,
+                                                    .write = {GL_BUFFER, GL_PIXEL_PACK_BUFFER}});
+    }
     recorder->marker_ends_frame = is_readback && would_end_frame(recorder, GF_END_READBACK, now_ns);
     if (recorder->marker_ends_frame || follows_end || (is_readback && is_detailed(recorder)))
         gf_spans_close(&frames->spans);
@@ -237,7 +283,7 @@ void gf_recorder_after_call(struct gf_recorder *recorder, const struct gf_call *
 void gf_recorder_before_sync(struct gf_recorder *recorder, enum gf_frame_end kind)
 {
     struct gf_frames *frames = &recorder->frames;
-    int64_t now_ns = gf_now_ns();
+    int64_t now_ns = enter_library(recorder);
     recorder->marker_ends_frame = would_end_frame(recorder, kind, now_ns);
     /* In a detail frame, work that the host sets going would run while no clock is watching. */
     bool host_ends_pass = kind == GF_END_FINISH || kind == GF_END_FLUSH;
@@ -246,13 +292,30 @@ void gf_recorder_before_sync(struct gf_recorder *recorder, enum gf_frame_end kin
         gf_spans_close(&frames->spans);
     else if (frames->spans.open)
         frames->spans.open->span.interrupted = true;
+    gf_watch_begin_call(&frames->watch);
     recorder->call_start_ns = leave_library(recorder, now_ns);
+}
+
+void gf_recorder_note_fence(struct gf_recorder *recorder, uintptr_t fence)
+{
+    if (recorder->frames.totals.draws > recorder->frames.current.start.draws)
+        gf_watch_add_fence(&recorder->frames.watch, fence);
+}
+
+void gf_recorder_after_wait(struct gf_recorder *recorder, uintptr_t fence)
+{
+    bool is_own = !fence || gf_watch_has_fence(&recorder->frames.watch, fence);
+    gf_recorder_after_sync(recorder, GF_END_AUTO);
+    gf_recorder_add_event(recorder,
+                          &(struct gf_occurrence){is_own ? GF_EVENT_WAIT : GF_EVENT_PACING});
 }
 
 void gf_recorder_after_sync(struct gf_recorder *recorder, enum gf_frame_end kind)
 {
-    int64_t now_ns = gf_now_ns();
-    recorder->frames.totals.activity_ns[GF_ACTIVITY_SYNC] += now_ns - recorder->call_start_ns;
+    int64_t now_ns = time_call(recorder);
+    recorder->frames.totals.activity_ns[GF_ACTIVITY_SYNC] += recorder->call_time.ns;
+    if (kind == GF_END_FINISH && !recorder->marker_ends_frame)
+        gf_recorder_add_event(recorder, &(struct gf_occurrence){GF_EVENT_WAIT});
     if (recorder->marker_ends_frame)
         log_what_is_ready(recorder);
     if (kind != GF_END_AUTO)
@@ -262,7 +325,7 @@ void gf_recorder_after_sync(struct gf_recorder *recorder, enum gf_frame_end kind
 void gf_recorder_before_swap(struct gf_recorder *recorder)
 {
     struct gf_frames *frames = &recorder->frames;
-    int64_t now_ns = gf_now_ns();
+    int64_t now_ns = enter_library(recorder);
     if (!frames->current.is_open && frames->is_started)
         gf_frame_open(frames, now_ns);
     gf_spans_close(&frames->spans);
@@ -272,7 +335,7 @@ void gf_recorder_before_swap(struct gf_recorder *recorder)
 void gf_recorder_after_swap(struct gf_recorder *recorder, bool succeeded, uint32_t surface)
 {
     struct gf_frames *frames = &recorder->frames;
-    int64_t now_ns = gf_now_ns();
+    int64_t now_ns = frames->gaps.seen_at_ns = gf_now_ns();
     frames->totals.activity_ns[GF_ACTIVITY_SWAP] += now_ns - recorder->call_start_ns;
     frames->spans.gpu_is_idle = false;
     if (!succeeded || !gf_frame_ends_accept_swap(&recorder->ends))
@@ -290,14 +353,16 @@ static bool is_timed_by_cpu_clock(const struct gf_recorder *recorder)
 
 void gf_recorder_before_activity(struct gf_recorder *recorder)
 {
-    int64_t now_ns = gf_now_ns();
+    int64_t now_ns = enter_library(recorder);
     bool may_idle =
         !recorder->frames.current.is_open && now_ns - recorder->cpu_read_at_ns > LONG_CALL_NS;
     if (is_timed_by_cpu_clock(recorder) || may_idle) {
         recorder->call_start_cpu_ns = gf_cpu_clock_read(&recorder->frames.cpu_clock);
         recorder->cpu_read_at_ns = now_ns;
     }
-    recorder->call_start_ns = now_ns;
+    gf_watch_begin_call(&recorder->frames.watch);
+    recorder->call_start_ns =
+        recorder->frames.watch.is_on ? leave_library(recorder, now_ns) : now_ns;
 }
 
 static int64_t call_cpu_ns(struct gf_recorder *recorder, int64_t call_ns)
@@ -306,13 +371,21 @@ static int64_t call_cpu_ns(struct gf_recorder *recorder, int64_t call_ns)
     return GF_MIN(cpu_ns, call_ns);
 }
 
-int64_t gf_recorder_after_activity(struct gf_recorder *recorder, enum gf_activity activity,
-                                   int64_t bytes)
+static enum gf_activity activity_of(enum gf_event_kind kind)
+{
+    if (kind == GF_EVENT_COMPILE)
+        return GF_ACTIVITY_COMPILE;
+    return kind == GF_EVENT_QUERY ? GF_ACTIVITY_SYNC : GF_ACTIVITY_UPLOAD;
+}
+
+int64_t gf_recorder_after_activity(struct gf_recorder *recorder,
+                                   const struct gf_occurrence *occurrence)
 {
     struct gf_frames *frames = &recorder->frames;
-    int64_t call_ns = gf_now_ns() - recorder->call_start_ns;
+    enum gf_activity activity = activity_of(occurrence->kind);
+    int64_t call_ns = time_call(recorder) - recorder->call_start_ns;
     frames->totals.activity_ns[activity] += call_ns;
-    frames->totals.upload_bytes += bytes;
+    frames->totals.upload_bytes += occurrence->bytes;
     frames->spans.gpu_is_idle = false;
     if (!frames->current.is_open && call_ns > LONG_CALL_NS)
         frames->totals.early_activity_cpu_ns += call_cpu_ns(recorder, call_ns);
@@ -321,6 +394,7 @@ int64_t gf_recorder_after_activity(struct gf_recorder *recorder, enum gf_activit
         frames->spans.open->span.cpu_clock_ns += call_ns - call_cpu_ns(recorder, call_ns);
     else if (activity == GF_ACTIVITY_SYNC && frames->spans.open && call_ns > LONG_CALL_NS)
         frames->spans.open->span.interrupted = true;
+    gf_recorder_add_event(recorder, occurrence);
     return call_ns;
 }
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "counters/backends/backend.h"
-#include "counters/capture/stopwatch.h"
+#include "counters/capture/watch.h"
 
 struct gf_recorder;
 
@@ -32,13 +32,20 @@ void gf_recorder_after_call(struct gf_recorder *recorder, const struct gf_call *
 void gf_recorder_before_sync(struct gf_recorder *recorder, enum gf_frame_end kind);
 void gf_recorder_after_sync(struct gf_recorder *recorder, enum gf_frame_end kind);
 
+/* After a fence is made, and in place of the last after a wait for it or, with 0, for all work. */
+void gf_recorder_note_fence(struct gf_recorder *recorder, uintptr_t fence);
+void gf_recorder_after_wait(struct gf_recorder *recorder, uintptr_t fence);
+
 void gf_recorder_before_swap(struct gf_recorder *recorder);
 void gf_recorder_after_swap(struct gf_recorder *recorder, bool succeeded, uint32_t surface);
 
-/* Around an upload or a compile. Returns how long it took. */
+/* Around an upload, a map, a compile or the reading of a query. Returns how long it took. */
 void gf_recorder_before_activity(struct gf_recorder *recorder);
-int64_t gf_recorder_after_activity(struct gf_recorder *recorder, enum gf_activity activity,
-                                   int64_t bytes);
+int64_t gf_recorder_after_activity(struct gf_recorder *recorder,
+                                   const struct gf_occurrence *occurrence);
+
+/* After a call that has been timed by another pair of these, or for a warning. */
+void gf_recorder_add_event(struct gf_recorder *recorder, const struct gf_occurrence *occurrence);
 
 /* Closes the open span, as the library is about to lose the use of GL for a while. */
 void gf_recorder_pause(struct gf_recorder *recorder);

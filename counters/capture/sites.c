@@ -54,10 +54,8 @@ static void log_site(uint32_t serial, const struct stack *stack)
         free((char *)entries[i].module);
 }
 
-uint32_t gf_site_capture(void)
+static uint32_t serial_of(struct stack stack)
 {
-    struct stack stack = {0};
-    _Unwind_Backtrace(add_frame, &stack);
     uint64_t key = gf_hash_bytes(GF_HASH_SEED, stack.addresses, sizeof(stack.addresses));
 
     pthread_mutex_lock(&lock);
@@ -72,6 +70,18 @@ uint32_t gf_site_capture(void)
     if (is_new)
         log_site(serial, &stack);
     return serial;
+}
+
+uint32_t gf_site_capture(void)
+{
+    struct stack stack = {0};
+    _Unwind_Backtrace(add_frame, &stack);
+    return serial_of(stack);
+}
+
+uint32_t gf_site_of_caller(const void *address)
+{
+    return serial_of((struct stack){{address}, !gf_module_is_ours(address)});
 }
 
 void gf_sites_forget(void)

@@ -125,17 +125,22 @@ double gf_bench_unexplained_ns(const struct gf_bench *bench, enum gf_draw_stage 
     return left_ns;
 }
 
-const char *gf_bench_credit(struct gf_bench *bench, enum gf_draw_stage stage, enum gf_stall_id kind,
-                            struct gf_time saved, struct gf_time taken, double share)
+const char *gf_bench_doubt(struct gf_time saved, struct gf_time taken)
 {
     double slack_ns = GF_MAX(DISAGREEMENT * taken.wall_ns, JITTER_NS);
     double by_cpu_ns = taken.cpu_ns > 0 ? saved.cpu_ns / taken.cpu_ns * taken.wall_ns : 0;
     if (fabs(saved.wall_ns - by_cpu_ns) > slack_ns || saved.wall_ns < -2 * slack_ns)
         return "other load disturbed its trial";
     /* A cache can neither take all of the time away nor double it. */
-    if (saved.wall_ns != 0 && fabs(saved.wall_ns) >= taken.wall_ns)
-        return GF_LOST_IN_NOISE;
+    return saved.wall_ns != 0 && fabs(saved.wall_ns) >= taken.wall_ns ? GF_LOST_IN_NOISE : NULL;
+}
 
+const char *gf_bench_credit(struct gf_bench *bench, enum gf_draw_stage stage, enum gf_stall_id kind,
+                            struct gf_time saved, struct gf_time taken, double share)
+{
+    const char *doubt = gf_bench_doubt(saved, taken);
+    if (doubt)
+        return doubt;
     if (!bench->has_stage[stage])
         bench->stage_ns[stage] = GF_MAX(taken.wall_ns, 0) / share;
     bench->has_stage[stage] = true;

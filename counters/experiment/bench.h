@@ -24,6 +24,7 @@ struct gf_lessons {
     double geometry_ns; /* negative until it is known */
     /* By stage: what scattered pieces took, over their share of the real draw's time. */
     struct gf_series coldness[2];
+    bool has_pixels;
 };
 
 struct gf_bench {
@@ -53,6 +54,9 @@ struct gf_bench {
     double stage_ns[2];
     bool has_stage[2];
     double saved_ns[2][GF_STALL_KIND_COUNT];
+    /* These are 0 unless they were found. */
+    double isotropic_ratio; /* of the fragments' time, without anisotropy over with it */
+    double pixels;
 };
 
 /* On a software driver, `cpu_ns` is the same time by a clock that other programs do not move. */
@@ -76,6 +80,9 @@ enum gf_stall_id gf_bench_suspect(const struct gf_bench *bench, enum gf_draw_sta
 
 /* The most that the stage can take in the real draw, less the stalls that have been found in it. */
 double gf_bench_unexplained_ns(const struct gf_bench *bench, enum gf_draw_stage stage);
+
+/* Why `saved` out of `taken` cannot be believed, or NULL. */
+const char *gf_bench_doubt(struct gf_time saved, struct gf_time taken);
 
 /*
  * Books that `saved` out of `taken` was a stall, in `share` of the stage's work. Returns why the

@@ -6,7 +6,6 @@
 #include "counters/experiment/hazards.h"
 #include "counters/experiment/part.h"
 #include "counters/experiment/variants/variant.h"
-#include "counters/gl/queries.h"
 
 /* Of 64 MiB, the rest is for stand-ins and for what a driver adds. */
 #define MOST_BYTES (48 << 20)
@@ -80,22 +79,12 @@ static void probe_overheads(struct gf_bench *bench)
 
 static bool passes_a_sample(struct gf_bench *bench)
 {
-    const struct gf_gl *gl = bench->device->gl;
-    GLenum target = gl->is_es ? GL_ANY_SAMPLES_PASSED : GL_SAMPLES_PASSED;
     struct gf_part part;
-    GLuint query;
-    uint64_t samples = 0;
-    if (!gl->has[GF_GL_QUERIES] || bench->call->kind != GF_CALL_DRAW)
+    if (!bench->device->gl->has[GF_GL_QUERIES] || bench->call->kind != GF_CALL_DRAW)
         return false;
     gf_part_whole(&part, bench, GF_FRAGMENTS);
     gf_scratch_reset(&bench->scratch);
-    gl->GenQueries(1, &query);
-    gl->BeginQuery(target, query);
-    gf_part_time(&part, 1);
-    gl->EndQuery(target);
-    gf_query_read(bench->device, query, true, &samples);
-    gl->DeleteQueries(1, &query);
-    return !gf_gl_failed(gl) && samples > 0;
+    return gf_part_count_samples(&part) > 0;
 }
 
 /* Pieces that fit in a cache are too short to tell, and a dispatch has no samples. */

@@ -39,7 +39,7 @@ struct gf_trial {
     const char *skipped;
 
     /* What its line points to. */
-    struct gf_count times[GF_STALL_KIND_COUNT + 3];
+    struct gf_count times[GF_STALL_KIND_COUNT + 4];
     struct gf_stall_figures figures;
     struct gf_texture_info textures[GF_MAX_TRIAL_TEXTURES];
     struct gf_buffer_info buffers[GF_MAX_TRIAL_BUFFERS];
@@ -143,8 +143,12 @@ static void log_times(struct gf_trial *trial, struct gf_work_record *line)
     unsigned tested = trial->course->wanted & ~trial->course->failed;
     double geometry_ns = bench->floor_ns + stage_ns(bench, GF_GEOMETRY), geometry_saved_ns = 0;
     line->experiment = trial->times;
-    if (tested)
+    line->pixels = llround(bench->pixels);
+    if (tested || bench->isotropic_ratio)
         add_time(trial, line, GF_TRIAL_AS_IS, as_is_ns(bench));
+    if (bench->isotropic_ratio)
+        add_time(trial, line, GF_TRIAL_ISOTROPIC,
+                 geometry_ns + (as_is_ns(bench) - geometry_ns) * bench->isotropic_ratio);
     for (enum gf_stall_id kind = 0; kind < GF_STALL_KIND_COUNT; kind++) {
         if (!(tested & 1U << kind))
             continue;

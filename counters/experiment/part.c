@@ -1,12 +1,13 @@
 #include "counters/experiment/part.h"
 
-#include <math.h>
+#include "counters/gl/queries.h"
 
 /* Drivers shade blocks of this many pixels a side, wherever the scissor falls. */
 #define BLOCK_PIXELS 4
 /* Cells repeat the geometry, so they are for geometry that takes no more than this many calls. */
 #define CHEAP_GEOMETRY_CALLS 16
 #define SPARE_PIECES 4
+#define MOST_LARGE_PIECES 24
 
 static double band_share(const struct gf_part *part)
 {
@@ -233,4 +234,39 @@ void gf_part_prepare(const struct gf_part *part)
 {
     if (part->bench->commands.count || part->bench->turn == 0)
         issue(&(struct batch){part, ONE_PRIMITIVE, 1, 1});
+}
+
+void gf_part_large(struct gf_part *part, struct gf_bench *bench)
+{
+    double part_ns = bench->allowance_ns / 2.5;
+    double pieces = part_ns / gf_part_overhead_ns(bench, GF_FRAGMENTS) / 8;
+    pieces = GF_CLAMP(pieces, 1, MOST_LARGE_PIECES);
+    gf_part_whole(part, bench, GF_FRAGMENTS);
+    if (part->share * bench->real_ns > part_ns &&
+        !gf_part_cut(part, bench, GF_FRAGMENTS, part_ns / pieces, pieces))
+        gf_part_whole(part, bench, GF_FRAGMENTS);
+    gf_part_prepare(part);
+}
+
+struct gf_time gf_part_time_afresh(const struct gf_part *part)
+{
+    gf_part_prepare(part);
+    if (part->bench->scratch.changes_tests)
+        gf_scratch_reset(&part->bench->scratch);
+    return gf_part_time(part, 1);
+}
+
+int64_t gf_part_count_samples(const struct gf_part *part)
+{
+    const struct gf_gl *gl = part->bench->device->gl;
+    GLenum target = gl->is_es ? GL_ANY_SAMPLES_PASSED : GL_SAMPLES_PASSED;
+    GLuint query;
+    uint64_t samples = 0;
+    gl->GenQueries(1, &query);
+    gl->BeginQuery(target, query);
+    issue(&(struct batch){part, EVERYTHING, 1, part->count});
+    gl->EndQuery(target);
+    gf_query_read(part->bench->device, query, true, &samples);
+    gl->DeleteQueries(1, &query);
+    return gf_gl_failed(gl) ? 0 : (int64_t)samples;
 }

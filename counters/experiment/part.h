@@ -37,8 +37,18 @@ double gf_part_overhead_ns(const struct gf_bench *bench, enum gf_draw_stage stag
 bool gf_part_cut(struct gf_part *part, struct gf_bench *bench, enum gf_draw_stage stage,
                  double piece_ns, double most);
 
+/* Fragments, to be drawn twice, in pieces so large that they share texels as the whole draw does.
+ */
+void gf_part_large(struct gf_part *part, struct gf_bench *bench);
+
 /* Times the stage's work, with each piece drawn `times` in a row. */
 struct gf_time gf_part_time(const struct gf_part *part, int times);
+
+/* Times it once after a change of state, on the depth that the real draw will find. */
+struct gf_time gf_part_time_afresh(const struct gf_part *part);
+
+/* Draws it, and counts the samples that pass. GLES says only whether any do. Needs queries. */
+int64_t gf_part_count_samples(const struct gf_part *part);
 
 /* Times it once, and scales that up to the whole draw, without the floor. */
 double gf_part_scaled_ns(const struct gf_part *part);

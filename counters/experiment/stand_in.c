@@ -189,18 +189,10 @@ static bool can_restore_bindings(const struct gf_device *device, const struct gf
            gf_objects_can_rebind(objects, gl, buffer);
 }
 
-/* False if there can be none. It has to be finished either way. */
-static bool init(struct gf_stand_in *stand_in, const struct gf_device *device,
-                 const struct gf_texture *original, bool texels_matter)
+/* Makes the original's unit the active one. */
+static void adopt(struct gf_stand_in *stand_in, const struct gf_gl *gl,
+                  const struct gf_texture *original)
 {
-    *stand_in = (struct gf_stand_in){0};
-    if (!original->kind->dimensions || original->is_of_unknown_size || original->fetched ||
-        original->is_anisotropic || !can_restore_bindings(device, original))
-        return false;
-
-    const struct gf_gl *gl = device->gl;
-    struct gf_texture without_sampler = *original;
-    without_sampler.sampler = 0;
     gl->ActiveTexture(GL_TEXTURE0 + original->unit);
     *stand_in = (struct gf_stand_in){
         .gl = gl,
@@ -208,6 +200,21 @@ static bool init(struct gf_stand_in *stand_in, const struct gf_device *device,
         .host_sampling =
             read_parameters(gl, original, sampling_parameters, GF_COUNT(sampling_parameters)),
     };
+}
+
+/* False if there can be none. It has to be finished either way. */
+static bool init(struct gf_stand_in *stand_in, const struct gf_device *device,
+                 const struct gf_texture *original, bool texels_matter)
+{
+    *stand_in = (struct gf_stand_in){0};
+    if (!original->kind->dimensions || original->is_of_unknown_size || original->fetched ||
+        original->anisotropy > 1 || !can_restore_bindings(device, original))
+        return false;
+
+    const struct gf_gl *gl = device->gl;
+    struct gf_texture without_sampler = *original;
+    without_sampler.sampler = 0;
+    adopt(stand_in, gl, original);
     struct gf_sampling view =
         read_parameters(gl, &without_sampler, view_parameters, GF_COUNT(view_parameters));
 
@@ -284,4 +291,32 @@ void gf_stand_ins_init(struct gf_stand_ins *stand_ins, const struct gf_device *d
         gf_stand_ins_finish(stand_ins);
     gf_stand_ins_select(stand_ins, GF_CACHED_TEXELS);
     gf_gl_failed(device->gl);
+}
+
+static bool init_isotropic(struct gf_stand_in *stand_in, const struct gf_device *device,
+                           const struct gf_texture *original)
+{
+    struct gf_sampling *host = &stand_in->host_sampling;
+    adopt(stand_in, device->gl, original);
+    host->names[host->count] = GL_TEXTURE_MAX_ANISOTROPY;
+    host->values[host->count++] =
+        gf_texture_sampling(device->gl, original, GL_TEXTURE_MAX_ANISOTROPY);
+    struct gf_sampling isotropic = *host;
+    isotropic.values[host->count - 1] = 1;
+    return level_original(stand_in, device, &isotropic);
+}
+
+bool gf_stand_ins_init_isotropic(struct gf_stand_ins *stand_ins, const struct gf_device *device,
+                                 const struct gf_textures *textures)
+{
+    bool is_whole = true;
+    for (size_t i = 0; is_whole && i < textures->count; i++) {
+        const struct gf_texture *texture = &textures->items[i];
+        if (texture->anisotropy > 1)
+            is_whole = can_restore_bindings(device, texture) &&
+                       init_isotropic(&stand_ins->items[stand_ins->count++], device, texture);
+    }
+    gf_stand_ins_select(stand_ins, GF_OWN_TEXELS);
+    gf_gl_failed(device->gl);
+    return is_whole;
 }

@@ -38,6 +38,11 @@ struct gf_stand_ins {
 void gf_stand_ins_init(struct gf_stand_ins *stand_ins, const struct gf_device *device,
                        const struct gf_textures *textures, const struct gf_program *program);
 
+/* In place of that: the host's own textures, with no anisotropic filtering. False if one keeps it.
+ */
+bool gf_stand_ins_init_isotropic(struct gf_stand_ins *stand_ins, const struct gf_device *device,
+                                 const struct gf_textures *textures);
+
 void gf_stand_ins_select(const struct gf_stand_ins *stand_ins, enum gf_texels texels);
 
 /* Gives each unit back to the host's texture and sampler. */

@@ -146,8 +146,9 @@ static void read_texture(const struct gf_device *device, struct gf_texture *text
     read_shape(device, texture);
     texture->is_of_unknown_size =
         !texture->shape.width && texture->name && !gl->has[GF_GL_TEXTURE_QUERIES];
-    texture->is_anisotropic = gl->has[GF_GL_ANISOTROPY] &&
-                              gf_texture_sampling(gl, texture, GL_TEXTURE_MAX_ANISOTROPY) > 1;
+    if (gl->has[GF_GL_ANISOTROPY])
+        texture->anisotropy =
+            (int)ceilf(fminf(gf_texture_sampling(gl, texture, GL_TEXTURE_MAX_ANISOTROPY), 64));
 }
 
 static void add(const struct gf_device *device, struct gf_textures *textures,
@@ -270,5 +271,7 @@ struct gf_texture_info gf_texture_describe(const struct gf_texture *texture)
         .depth = or_absent(shape->depth, shape->depth > 1),
         .levels = or_absent(shape->levels, known),
         .bytes = bytes ? bytes : GF_ABSENT,
+        .anisotropy = texture->anisotropy > 1 ? texture->anisotropy : 0,
+        .fetched = texture->fetched,
     };
 }

@@ -25,7 +25,7 @@ struct gf_texture {
     GLuint name;
     GLuint sampler;
     bool fetched;
-    bool is_anisotropic;
+    int anisotropy;
     bool is_of_unknown_size;
     int64_t buffer_bytes; /* of a buffer texture */
     /* Its base level. `levels` counts those from there on that the filter can reach. */

@@ -236,11 +236,17 @@ static GLenum take_error(const struct gf_gl *gl)
     return oldest;
 }
 
-struct gf_gl_guard gf_gl_guard_begin(struct gf_gl *gl)
+bool gf_gl_host_has_failed(struct gf_gl *gl)
 {
     GLenum error = take_error(gl);
     if (!gl->host_error && !gl->guard_depth)
         gl->host_error = error;
+    return error != GL_NO_ERROR;
+}
+
+struct gf_gl_guard gf_gl_guard_begin(struct gf_gl *gl)
+{
+    gf_gl_host_has_failed(gl);
     gl->guard_depth++;
 
     struct gf_gl_guard guard = {gl->has[GF_GL_DEBUG] && gl->IsEnabled(GL_DEBUG_OUTPUT)};

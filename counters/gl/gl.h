@@ -90,6 +90,9 @@ struct gf_gl_guard {
 
 struct gf_gl_guard gf_gl_guard_begin(struct gf_gl *gl);
 
+/* Outside a guard: whether the host has made an error since it or the library last looked. */
+bool gf_gl_host_has_failed(struct gf_gl *gl);
+
 /* Whether a call has failed since the guard began or this was last asked. */
 bool gf_gl_failed(const struct gf_gl *gl);
 

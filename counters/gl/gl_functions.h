@@ -78,6 +78,7 @@
     X(TexStorage2D, TEXTURE_STORAGE) \
     X(TexStorage3D, TEXTURE_STORAGE) \
     X(GetTexLevelParameteriv, TEXTURE_QUERIES) \
+    X(GetNamedBufferParameteriv, DIRECT_STATE) \
     X(GetTextureLevelParameteriv, DIRECT_STATE) \
     X(GetTextureParameteriv, DIRECT_STATE) \
     X(CopyImageSubData, COPY_IMAGE) \

@@ -24,6 +24,11 @@ struct gf_host {
     /* Any GL call could land in a display list or between glBegin and glEnd. */
     bool gl_forbidden;
     uint32_t attachment_changes;
+    /* By framebuffer, modulo the size: the buffers that it has ever invalidated, as for glClear. */
+    GLbitfield invalidated[64];
+    const char *call;          /* the hooked function in hand; lasting */
+    const void *caller;        /* where that returns to */
+    const char *warning;       /* the driver's latest on performance, until it is logged; lasting */
     char label[GF_LABEL_SIZE]; /* the open debug groups */
     uint64_t label_hash;
     struct gf_objects *objects;

@@ -127,6 +127,12 @@ struct gf_depth_buffer gf_target_depth_buffer(const struct gf_gl *gl)
     return buffer;
 }
 
+bool gf_target_has_depth_renderbuffer(const struct gf_gl *gl)
+{
+    return attachment_integer(gl, GL_DEPTH_ATTACHMENT, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) ==
+           GL_RENDERBUFFER;
+}
+
 struct gf_framebuffers gf_framebuffers_bound(const struct gf_gl *gl)
 {
     struct gf_framebuffers bound = {.draw = gf_target_framebuffer(gl)};

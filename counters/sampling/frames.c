@@ -248,6 +248,25 @@ static void refund_overlap(struct gf_sampler *sampler, int64_t active_ns)
     gf_budget_spend(sampler->options.budget, -spared_ns);
 }
 
+static void delay_watch(struct gf_sampler *sampler, struct gf_frame_costs costs)
+{
+    double fraction = WATCH_SHARE * sampler->options.budget->fraction;
+    sampler->watch_at_ns =
+        fmax(sampler->watch_at_ns, (double)costs.now_ns) + (double)costs.own_ns / fraction;
+}
+
+bool gf_sampler_watches_next(struct gf_sampler *sampler)
+{
+    int64_t next = sampler->frames;
+    if (sampler->is_watched && next >= sampler->watch_from + WATCHED_FRAMES)
+        sampler->watch_from = next + GF_MIN(next, LONGEST_WATCH_GAP);
+    else if (!sampler->is_watched &&
+             (next < FEW || (double)sampler->outlook.now_ns < sampler->watch_at_ns))
+        sampler->watch_from = GF_MAX(sampler->watch_from, next + 1);
+    return sampler->is_watched =
+               next >= sampler->watch_from && sampler->options.detail != GF_DETAIL_SETTING_OFF;
+}
+
 int64_t gf_sampler_end_frame(struct gf_sampler *sampler, struct gf_frame_costs costs)
 {
     struct gf_budget *budget = sampler->options.budget;
@@ -258,6 +277,8 @@ int64_t gf_sampler_end_frame(struct gf_sampler *sampler, struct gf_frame_costs c
         remember(&sampler->baselines, (double)(costs.active_ns - overhead_ns));
     if (sampler->detail == GF_DETAIL_NONE) {
         gf_budget_spend_upkeep(budget, overhead_ns);
+        if (sampler->is_watched)
+            delay_watch(sampler, costs);
         refund_overlap(sampler, costs.active_ns);
         return overhead_ns;
     }

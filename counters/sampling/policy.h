@@ -38,6 +38,15 @@
 /* A stall ratio that may be this far off is as good as none. */
 #define GREAT_DOUBT 0.25
 
+/*
+ * Frames are watched this many in a row, so that an upload meets the last one to its object even in
+ * a ring of them. The gaps double from that length to the longest, and then keep to this part of
+ * the refill.
+ */
+#define WATCHED_FRAMES 12
+#define LONGEST_WATCH_GAP 384
+#define WATCH_SHARE 0.1
+
 /* This many of anything give a first figure, and this many a settled one. */
 #define FEW 4
 #define ENOUGH 16

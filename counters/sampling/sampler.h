@@ -48,6 +48,9 @@ struct gf_frame_costs {
 /* Pays for the frame, and returns what measuring added to it. */
 int64_t gf_sampler_end_frame(struct gf_sampler *sampler, struct gf_frame_costs costs);
 
+/* After that: whether the next frame has its waits and uploads logged, whatever its detail. */
+bool gf_sampler_watches_next(struct gf_sampler *sampler);
+
 /* Says which span a time is of. All zero is a span that the sampler did not decide on. */
 struct gf_ticket {
     uint64_t key;   /* of its call, unless it has several */

@@ -78,6 +78,9 @@ struct gf_sampler {
     int64_t pass_due_after; /* this many draw frames */
     double routine_at_ns;
     uint64_t dice;
+    int64_t watch_from; /* the first frame of the next watch, or of this one */
+    double watch_at_ns; /* when the last will have been paid for */
+    bool is_watched;
 
     struct gf_recent_times baselines;  /* how long such frames were active */
     struct gf_recent_times growths;    /* what a draw frame cost, apart from trials */

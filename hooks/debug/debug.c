@@ -5,6 +5,9 @@
 #include "counters/capture/collector.h"
 #include "hooks/debug/filter.h"
 
+#define MAX_WARNINGS 64
+#define MAX_WARNING_BYTES 240
+
 /*
  * Output is synchronous, so only the context's own thread is ever in here. A driver may still call
  * back while it destroys the context, so these are reused and never freed.
@@ -12,7 +15,7 @@
 struct gf_debug {
     struct gf_debug *next;
     atomic_bool is_taken;
-    struct gf_collector *collector;
+    struct gf_host *host; /* NULL once its context has gone */
 
     /* The host's state. */
     bool is_on;
@@ -39,6 +42,23 @@ static struct gf_debug *take_or_make(void)
     return debug;
 }
 
+/* Later messages with one id differ only in their numbers, so the first stands for them. */
+static const char *lasting_warning(GLuint id, const char *text)
+{
+    static struct {
+        atomic_uint id;
+        const char *_Atomic text;
+    } known[MAX_WARNINGS];
+    for (size_t i = 0; i < GF_COUNT(known); i++) {
+        unsigned unused = 0;
+        if (atomic_compare_exchange_strong(&known[i].id, &unused, id + 1))
+            known[i].text = strndup(text, MAX_WARNING_BYTES);
+        if (known[i].id == id + 1)
+            return known[i].text;
+    }
+    return NULL;
+}
+
 static void GLAPIENTRY on_message(GLenum source, GLenum type, GLuint id, GLenum severity,
                                   GLsizei length, const GLchar *text, const void *data)
 {
@@ -47,9 +67,13 @@ static void GLAPIENTRY on_message(GLenum source, GLenum type, GLuint id, GLenum 
     bool is_wanted = debug->is_on;
     if (gf_debug_is_statistics_class(source, type, severity)) {
         is_wanted &= gf_debug_filter_passes(&debug->filter, id);
-        if (debug->collector)
-            gf_collector_hear(debug->collector, text);
+        if (debug->host)
+            gf_collector_hear(debug->host->collector, text);
     }
+    bool is_drivers =
+        source != GL_DEBUG_SOURCE_APPLICATION && source != GL_DEBUG_SOURCE_THIRD_PARTY;
+    if (type == GL_DEBUG_TYPE_PERFORMANCE && is_drivers && debug->host)
+        debug->host->warning = lasting_warning(id, text);
     if (is_wanted && !debug->callback) {
         GLsizei size = (length < 0 ? (GLsizei)strlen(text) : length) + 1;
         gf_debug_messages_add(
@@ -78,7 +102,7 @@ void gf_debug_start(struct gf_context *context)
     void *callback = NULL, *callback_data = NULL;
     gl->GetPointerv(GL_DEBUG_CALLBACK_FUNCTION, &callback);
     gl->GetPointerv(GL_DEBUG_CALLBACK_USER_PARAM, &callback_data);
-    debug->collector = context->host.collector;
+    debug->host = &context->host;
     debug->is_on = gl->IsEnabled(GL_DEBUG_OUTPUT);
     debug->is_synchronous = gl->IsEnabled(GL_DEBUG_OUTPUT_SYNCHRONOUS);
     debug->messages.capacity = gf_gl_integer(gl, GL_MAX_DEBUG_LOGGED_MESSAGES);
@@ -92,7 +116,7 @@ void gf_debug_stop(struct gf_context *context)
     struct gf_debug *debug = context->debug;
     if (!debug)
         return;
-    debug->collector = NULL;
+    debug->host = NULL;
     gf_debug_filter_finish(&debug->filter);
     gf_debug_messages_finish(&debug->messages);
     debug->is_taken = false;

@@ -105,7 +105,8 @@ static void describe_struct(json_object *schema, const struct gf_layout *layout,
 static void describe_field(json_object *schema, const struct gf_field *field)
 {
     with(schema, schemas[field->kind]);
-    for (const char *const *word = field->words; word && *word; word++)
+    for (const char *const *word = field->words ? field->words + !**field->words : NULL;
+         word && *word; word++)
         append_word(schema, "enum", *word);
     if (field->kind == GF_FIELD_STALL_KIND) {
         for (const struct gf_stall_kind *kind = gf_stall_kinds; kind->name; kind++)

@@ -15,7 +15,8 @@ struct gf_variant {
 };
 
 /* In the order in which they run. NAME is defined as gf_NAME_variant, in NAME.c. */
-#define GF_VARIANTS(X) X(vertices) X(geometry) X(reads) X(textures) X(framebuffer)
+#define GF_VARIANTS(X)                                                                             \
+    X(vertices) X(geometry) X(anisotropy) X(reads) X(textures) X(pixels) X(framebuffer)
 
 #define GF_DECLARE_VARIANT(name) extern const struct gf_variant gf_##name##_variant;
 GF_VARIANTS(GF_DECLARE_VARIANT)

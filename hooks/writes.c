@@ -1,0 +1,75 @@
+#include "hooks/writes.h"
+
+#include "counters/gl/formats.h"
+#include "counters/gl/target.h"
+
+void gf_writes_after_bytes(struct gf_context *context, int64_t bytes, struct gf_write write)
+{
+    gf_recorder_after_activity(context->recorder,
+                               &(struct gf_occurrence){GF_EVENT_UPLOAD, GF_MAX(bytes, 0), write});
+}
+
+void gf_writes_after_pixels(struct gf_context *context, bool may_only_allocate,
+                            struct gf_write write)
+{
+    const GLsizei *size = write.size;
+    bool has_pixels = write.data || !may_only_allocate ||
+                      (!context->host.gl_forbidden && gf_gl_unpack_buffer(&context->gl));
+    /* A size that GL will refuse may be anything. */
+    bool is_plausible = (uint32_t)(size[0] | size[1] | size[2]) <= UINT16_MAX;
+    int64_t texels = has_pixels && is_plausible ? (int64_t)size[0] * size[1] * size[2] : 0;
+    gf_writes_after_bytes(context, texels * gf_pixel_bytes(write.format, write.type), write);
+}
+
+/* The map has succeeded, so these questions will. */
+static int64_t mapped_bytes(const struct gf_gl *gl, struct gf_write write)
+{
+    GLint bytes = 0;
+    if (write.target && gl->has[GF_GL_SHADERS])
+        gl->GetBufferParameteriv(write.target, GL_BUFFER_SIZE, &bytes);
+    else if (!write.target && gl->has[GF_GL_DIRECT_STATE])
+        gl->GetNamedBufferParameteriv(write.name, GL_BUFFER_SIZE, &bytes);
+    return bytes;
+}
+
+void gf_writes_after_map(struct gf_context *context, GLbitfield access, int64_t length,
+                         struct gf_write write)
+{
+    struct gf_occurrence map = {GF_EVENT_MAP, .write = write};
+    if (access & GL_MAP_WRITE_BIT)
+        map.bytes = length == GF_ABSENT ? mapped_bytes(&context->gl, write) : length;
+    gf_recorder_after_activity(context->recorder, &map);
+    if (access & GL_MAP_PERSISTENT_BIT)
+        gf_contents_expose(GL_BUFFER, gf_write_object(&context->gl, &write));
+}
+
+void gf_writes_after_op(struct gf_context *context, enum gf_event_kind kind, struct gf_write write)
+{
+    if (context->list_mode != GL_COMPILE)
+        gf_recorder_add_event(context->recorder, &(struct gf_occurrence){kind, .write = write});
+}
+
+void gf_writes_expose(GLenum kind, GLsizei count, const GLuint *names)
+{
+    for (GLsizei i = 0; names && i < count; i++)
+        gf_contents_expose(kind, names[i]);
+}
+
+void gf_writes_note_invalidation(struct gf_context *context, GLenum target, GLuint framebuffer,
+                                 GLsizei count, const GLenum *attachments)
+{
+    struct gf_host *host = &context->host;
+    if (target == GL_READ_FRAMEBUFFER && context->gl.has[GF_GL_BLIT])
+        framebuffer = gf_gl_integer(&context->gl, GL_READ_FRAMEBUFFER_BINDING);
+    else if (target)
+        framebuffer = gf_target_framebuffer(&context->gl);
+    GLbitfield *buffers = &host->invalidated[framebuffer % GF_COUNT(host->invalidated)];
+    for (GLsizei i = 0; attachments && i < count; i++) {
+        GLenum point = attachments[i];
+        if (point == GL_DEPTH || point == GL_DEPTH_ATTACHMENT ||
+            point == GL_DEPTH_STENCIL_ATTACHMENT)
+            *buffers |= GL_DEPTH_BUFFER_BIT;
+        else if (point != GL_STENCIL && point != GL_STENCIL_ATTACHMENT)
+            *buffers |= GL_COLOR_BUFFER_BIT;
+    }
+}
