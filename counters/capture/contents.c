@@ -8,9 +8,11 @@
 /* A first look is at this many stretches of this many bytes. A match is then checked in full. */
 #define SAMPLES 16
 #define SAMPLE_BYTES 256
+#define SURE_MATCHES 3
 
 struct place {
     uint64_t sample_hash, whole_hash;
+    int matches; /* in a row */
 };
 
 struct object {
@@ -143,18 +145,22 @@ static uint64_t hash_sample(struct rows rows)
     return hash;
 }
 
+/* Reading all of a large upload takes as long as making it, so that stops once it is sure. */
 static enum gf_content compare(struct place *place, struct rows rows)
 {
     struct place last = *place;
-    *place = (struct place){hash_sample(rows)};
-    if (rows.bytes * rows.count <= (int64_t)SAMPLES * SAMPLE_BYTES ||
-        place->sample_hash == last.sample_hash)
-        place->whole_hash = hash_whole(rows);
-    if (last.sample_hash && place->sample_hash != last.sample_hash)
-        return GF_CONTENT_CHANGED;
-    if (!last.whole_hash)
+    bool is_small = rows.bytes * rows.count <= (int64_t)SAMPLES * SAMPLE_BYTES;
+    uint64_t sample_hash = hash_sample(rows);
+    bool looks_same = sample_hash == last.sample_hash;
+    if (looks_same && !is_small && last.matches == SURE_MATCHES)
         return GF_CONTENT_UNKNOWN;
-    return place->whole_hash == last.whole_hash ? GF_CONTENT_SAME : GF_CONTENT_CHANGED;
+    *place = (struct place){sample_hash, is_small || looks_same ? hash_whole(rows) : 0};
+    if (!last.sample_hash || (looks_same && !last.whole_hash))
+        return GF_CONTENT_UNKNOWN;
+    if (!looks_same || place->whole_hash != last.whole_hash)
+        return GF_CONTENT_CHANGED;
+    place->matches = last.matches + 1;
+    return GF_CONTENT_SAME;
 }
 
 static struct object *object_of(struct gf_contents *contents, GLenum kind, GLuint name)

@@ -134,7 +134,8 @@ static bool may_be_detailed(struct gf_sampler *sampler)
 {
     int64_t detailed = sampler->frames - sampler->frames_by_detail[GF_DETAIL_NONE];
     sampler->dice = gf_hash_number(sampler->dice, sampler->frames);
-    return sampler->frames > 0 && sampler->detail == GF_DETAIL_NONE &&
+    bool has_had_usual_frame = sampler->spared_frames == 0 || sampler->spared_frames >= FEW;
+    return sampler->frames > 0 && sampler->detail == GF_DETAIL_NONE && has_had_usual_frame &&
            (detailed < 2 || sampler->dice % FEW != 0);
 }
 
@@ -240,9 +241,6 @@ static int64_t isolation_cost_ns(const struct gf_sampler *sampler, struct gf_fra
 /* A detail frame also waits for the frames in flight, which the next ones then need not. */
 static void refund_overlap(struct gf_sampler *sampler, int64_t active_ns)
 {
-    if (sampler->options.detail != GF_DETAIL_SETTING_AUTO ||
-        !was_spared_its_wait(sampler, (double)active_ns))
-        return;
     int64_t spared_ns = GF_MIN((int64_t)gpu_frame_ns(sampler) - active_ns, sampler->refundable_ns);
     sampler->refundable_ns -= spared_ns;
     gf_budget_spend(sampler->options.budget, -spared_ns);
@@ -279,7 +277,10 @@ int64_t gf_sampler_end_frame(struct gf_sampler *sampler, struct gf_frame_costs c
         gf_budget_spend_upkeep(budget, overhead_ns);
         if (sampler->is_watched)
             delay_watch(sampler, costs);
-        refund_overlap(sampler, costs.active_ns);
+        bool was_spared = was_spared_its_wait(sampler, (double)costs.active_ns);
+        sampler->spared_frames = was_spared ? sampler->spared_frames + 1 : 0;
+        if (was_spared && sampler->options.detail == GF_DETAIL_SETTING_AUTO)
+            refund_overlap(sampler, costs.active_ns);
         return overhead_ns;
     }
 

@@ -75,11 +75,11 @@ def test_work_before_the_first_draw_is_not_idle(record):
     assert (frame["cpu_ns"], frame.get("idle_ns", 0)) == (200 * MS + SWAP_NS, 0)
 
 
-def test_the_report_does_not_call_an_idle_frame_slow(record, gpuframe):
+def test_a_freeze_is_a_slow_frame_on_either_side_of_the_first_draw(record, gpuframe):
     run = record(PLAYER, FRAMES, *once("sleep=500"), "draw", "10@sleep=100", "swap", **UNDETAILED)
     context, = report(gpuframe, run)["contexts"]
     slowest = column(context["slowest"], "frame")
-    assert slowest[0] == 10 and SLOW not in slowest
+    assert slowest[:2] == [SLOW, 10]
 
 
 def test_an_upload_after_a_sleep_does_not_shorten_it(record):

@@ -16,7 +16,14 @@ static const struct gf_option options[] = {
 
 static int write_trace(const char *log)
 {
-    bool is_read = gf_log_read(log, gf_trace_timeline_add, &timeline, NULL);
+    struct gf_profile_options filter = timeline.filter;
+    filter.observe = gf_trace_timeline_add;
+    filter.observer = &timeline;
+    struct gf_profile *profile = gf_profile_load(&log, 1, &filter);
+    bool is_read = profile;
+    if (timeline.placed_lines && profile)
+        gf_trace_timeline_add_findings(&timeline, profile);
+    gf_profile_destroy(profile);
     if (trace.out)
         gf_output_close(trace.out, trace.path);
     if (timeline.timeless_lines)

@@ -1,6 +1,7 @@
 #include "tools/verbs/reporting.h"
 
 #include "tools/log/paths.h"
+#include "tools/render/report/words.h"
 
 static const struct gf_report_format *const formats[] = {
     &gf_text_format,
@@ -51,7 +52,19 @@ static bool passes_filter(const struct gf_profile *profile, const struct gf_prof
     return profile->section_count || !is_filtered;
 }
 
-static void print(const struct gf_report_request *request, const struct gf_profile *profile,
+static void count_failures(struct gf_report_request *request, const struct gf_report *report)
+{
+    for (size_t i = 0; i < report->findings.count; i++) {
+        const struct gf_finding *finding = &report->findings.of[i];
+        size_t rule = 0;
+        while (gf_finding_rules[rule] != finding->rule)
+            rule++;
+        if (request->failing_kinds >> rule & 1 && !request->failures++)
+            gf_warn("--fail-on: %s", gf_words_finding_title(report, finding).text);
+    }
+}
+
+static void print(struct gf_report_request *request, const struct gf_profile *profile,
                   void *observer)
 {
     struct gf_report report;
@@ -60,11 +73,11 @@ static void print(const struct gf_report_request *request, const struct gf_profi
     FILE *out = gf_output_open(request->output);
     request->format->print(out, &report);
     gf_output_close(out, request->output);
+    count_failures(request, &report);
     gf_report_finish(&report);
 }
 
-bool gf_report_write(const struct gf_report_request *request, const char *const *paths,
-                     size_t path_count)
+bool gf_report_write(struct gf_report_request *request, const char *const *paths, size_t path_count)
 {
     if (!gf_output_spares_logs(request->output, paths, path_count))
         return false;

@@ -9,6 +9,8 @@ struct gf_report_request {
     struct gf_profile_options filter;
     const struct gf_report_format *format;
     const char *output;
+    uint64_t failing_kinds; /* A bit for each of gf_finding_rules */
+    size_t failures;        /* How many findings of those kinds the report had */
 };
 
 void gf_take_grouping(void *by);
@@ -24,6 +26,8 @@ void gf_take_report_format(void *format);
      gf_take_text, &(request).options.sort}, \
     {"top", "N", "Rows for each context (default: 10 as text, else all)", \
      gf_take_count, &(request).options.top}, \
+    {"all-findings", NULL, "Show every finding, also those under 2% of the frame", \
+     gf_take_flag, &(request).options.all_findings}, \
     GF_METRIC_OPTIONS(&(request).options.metrics), \
     {"format", "NAME", "text (default), json, csv or html", \
      gf_take_report_format, &(request).format}, \
@@ -32,5 +36,5 @@ void gf_take_report_format(void *format);
 /* clang-format on */
 
 /* Reads the logs and writes their report. Returns false, having said why, if they are refused. */
-bool gf_report_write(const struct gf_report_request *request, const char *const *paths,
+bool gf_report_write(struct gf_report_request *request, const char *const *paths,
                      size_t path_count);

@@ -20,6 +20,7 @@ struct gf_finding {
     struct gf_phrase evidence;
     struct gf_phrase fix;
     const char *what_if; /* The change that would test it */
+    bool is_minor;       /* Shown only on request. Its cost can make it so, or its rule. */
 };
 
 struct gf_findings {
@@ -42,7 +43,11 @@ struct gf_finding_rule {
     void (*find)(const struct gf_inquiry *inquiry);
     /* It is asked only with a `frame`, and text has it under the table that it draws on. */
     bool reads_counters;
+    enum gf_stall_id stall; /* For rules that differ only in that */
 };
+
+/* Ended by NULL. */
+extern const struct gf_finding_rule *const gf_finding_rules[];
 
 /* Whether the section has a finding of this kind. A rule sees those of earlier rules. */
 bool gf_findings_have(const struct gf_findings *findings, const struct gf_section *section,

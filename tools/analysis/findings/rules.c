@@ -1,16 +1,21 @@
 /* Asks every rule about a profile. */
 #include "tools/analysis/findings/finding.h"
 
-/* NAME.c defines gf_NAME_rule. Findings of equal cost come in this order. */
-#define RULES(X)                                                                                   \
-    X(bandwidth)                                                                                   \
-    X(latency)                                                                                     \
-    X(idle_cores)
+/* A file here defines each gf_NAME_rule. Findings of equal cost come in this order. */
+// clang-format off
+#define RULES(X) \
+    X(sync) X(redundant_upload) X(redundant_mipmaps) X(compile) X(overdraw) X(target_reload) \
+    X(small_draws) X(tiny_triangles) X(anisotropy) X(no_mipmaps) X(texture_stall) X(vertex_stall) \
+    X(buffer_stall) X(framebuffer_stall) X(bandwidth) X(latency) X(idle_cores) X(driver_warning)
+// clang-format on
+
+/* A finding that costs less than this part of the frame is minor. */
+#define NOTABLE_SHARE 0.02
 
 #define DECLARE(name) extern const struct gf_finding_rule gf_##name##_rule;
 #define ADDRESS(name) &gf_##name##_rule,
 RULES(DECLARE)
-static const struct gf_finding_rule *const rules[] = {RULES(ADDRESS)};
+const struct gf_finding_rule *const gf_finding_rules[] = {RULES(ADDRESS) NULL};
 
 void gf_findings_add(const struct gf_inquiry *inquiry, struct gf_finding finding)
 {
@@ -40,10 +45,9 @@ static void inquire(struct gf_inquiry inquiry)
         inquiry.frame = has_traffic ? &frame : NULL;
         inquiry.passes = &passes;
     }
-    for (size_t i = 0; i < GF_COUNT(rules); i++) {
-        inquiry.rule = rules[i];
-        if (inquiry.frame || !rules[i]->reads_counters)
-            rules[i]->find(&inquiry);
+    for (size_t i = 0; (inquiry.rule = gf_finding_rules[i]); i++) {
+        if (inquiry.frame || !inquiry.rule->reads_counters)
+            inquiry.rule->find(&inquiry);
     }
     gf_groups_finish(&passes);
 }
@@ -60,6 +64,11 @@ struct gf_findings gf_findings_gather(const struct gf_profile *profile,
     for (size_t i = 0; i < profile->section_count; i++)
         inquire(
             (struct gf_inquiry){profile->sections[i], .options = options, .findings = &findings});
+    for (size_t i = 0; i < findings.count; i++) {
+        struct gf_finding *each = &findings.of[i];
+        each->is_minor |=
+            each->cost_ns > 0 && each->cost_ns < NOTABLE_SHARE * each->section->frames.median_ns;
+    }
     gf_rank(findings.of, findings.count, sizeof(*findings.of), cost_of);
     return findings;
 }

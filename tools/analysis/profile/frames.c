@@ -34,6 +34,7 @@ struct gf_slow_frame gf_frame_figures(const struct gf_frame_record *record)
         .start_ns = gf_or_nan(record->measures.start_ns),
         .time_ns = (double)gf_frame_time_ns(record),
         .gpu_ns = gf_or_nan(record->measures.gpu_ns),
+        .gap = record->gap,
     };
     for (size_t i = 0; i < GF_PART_COUNT; i++)
         frame.parts[i] = gf_or_nan(*(const int64_t *)((const char *)record + gf_parts[i].offset));
@@ -192,6 +193,13 @@ static void find_cause(const struct gf_frames *frames, struct gf_slow_frame *slo
     }
 }
 
+static bool gap_explains(const struct gf_slow_frame *slow)
+{
+    bool is_programs_own =
+        slow->cause && (strcmp(slow->cause, "cpu") == 0 || strcmp(slow->cause, "blocked") == 0);
+    return is_programs_own && (double)slow->gap.ns >= slow->cause_ns / 2;
+}
+
 /* Needs the median. */
 static void keep_slow_frames(struct gf_frames *frames, double gpu_ns)
 {
@@ -201,6 +209,8 @@ static void keep_slow_frames(struct gf_frames *frames, double gpu_ns)
     for (size_t i = 0; i < frames->slowest_count; i++) {
         struct gf_slow_frame slow = frames->slowest[i];
         find_cause(frames, &slow, gpu_ns);
+        if (!gap_explains(&slow))
+            slow.gap = (struct gf_gap){0};
         if (slow.freeze_ns > 0 || (slow.time_ns > slow_ns && (slow.cause || !slow.is_disturbed)))
             frames->slowest[kept++] = slow;
     }

@@ -6,6 +6,8 @@
 /* Frames that may prove slow: of one section, and of all. */
 #define MAX_SLOW_FRAMES 10000
 #define MAX_ALL_SLOW_FRAMES 65536
+/* A scene has had its first use of everything after this many frames. */
+#define SETTLED_FRAMES 10
 
 /* Only a frame line names the surface, so the lines before it have to wait. */
 struct backlog {
@@ -214,6 +216,8 @@ static bool add_frame(struct loader *loader, struct open_context *open,
     empty_backlog_into(loader, open, section, frame->detail);
     for (struct gf_section *each = section; each; each = each->rest) {
         gf_section_end_work(each, &open->work, frame->frame ? frame->measures.gpu_ns : GF_ABSENT);
+        gf_habits_add(&each->habits, frame,
+                      section->frames.stretches.current.frames >= SETTLED_FRAMES, loader->store);
         gf_tally_add(&each->by_detail[frame->detail], &frame->measures, open->context,
                      loader->store);
     }

@@ -12,6 +12,7 @@
 
 #include "output/stall.h"
 #include "preload/backend_list.h"
+#include "tools/analysis/profile/events.h"
 #include "tools/analysis/profile/histogram.h"
 #include "tools/analysis/profile/history.h"
 #include "tools/analysis/profile/store.h"
@@ -100,6 +101,7 @@ struct gf_trials {
     struct gf_stall_estimate stall;
     struct gf_series geometry_ns;
     struct gf_series geometry_cached_ns;
+    struct gf_series isotropic; /* Its time without anisotropic filtering, over that with it */
 };
 
 enum gf_row_kind {
@@ -134,6 +136,8 @@ struct gf_row {
     size_t texture_count;
     struct gf_buffer_info *buffers; /* Likewise */
     size_t buffer_count;
+    struct gf_draw_state state; /* The latest that it had, like the next */
+    int64_t pixels;
 
     enum gf_trust trust;
     struct gf_tally tally; /* Its time has the floor of isolation in it. */
@@ -157,6 +161,13 @@ struct gf_pass {
     int64_t draws;
     struct gf_tally tally; /* From pass frames only, so free of isolation */
     int64_t occurrences;   /* In those; 0 if it was done only once */
+
+    /* From draw frames. */
+    int64_t draw_occurrences;
+    enum gf_attachments cleared, invalidated; /* In any of them */
+    bool private_depth;
+    struct gf_batch batches; /* Sums, with the latest site */
+    struct gf_series batch_ns;
 };
 
 /* The times and amounts of a frame line that have a usual value. */
@@ -189,7 +200,8 @@ struct gf_slow_frame {
     double parts[GF_PART_COUNT];
     /* "compile", "upload", "sync", "swap", "gpu", "cpu", "blocked" if none grew, or NULL */
     const char *cause;
-    double cause_ns; /* How much longer than usual that took */
+    double cause_ns;   /* How much longer than usual that took */
+    struct gf_gap gap; /* Only if it is most of that */
 };
 
 /* Frames in a row that draw about as much as each other. */
@@ -266,6 +278,7 @@ struct gf_section {
     size_t row_count;
     struct gf_map rows_by_id;
     struct gf_map passes;
+    struct gf_habits habits;
 
     bool is_isolated;         /* Its draws were kept apart by a finish */
     int64_t draw_frames;      /* Those that had a draw or op line */

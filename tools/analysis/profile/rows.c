@@ -20,6 +20,7 @@ void gf_section_finish(struct gf_section *section)
         gf_histogram_finish(&section->frames.times);
         gf_map_clear(&section->rows_by_id);
         gf_map_clear(&section->passes);
+        gf_map_clear(&section->habits.by_place);
         free(section->frames.slowest);
         free(section->rows);
     }
@@ -85,6 +86,8 @@ static void describe(struct gf_row *row, const struct gf_work_record *work, stru
     row->program = work->program;
     row->label = work->label ? work->label : row->label;
     row->site = work->site ? work->site : row->site;
+    row->state = work->state.primitive ? work->state : row->state;
+    row->pixels = work->pixels ? work->pixels : row->pixels;
     row->textures = keep_list(row->textures, &row->texture_count, work->textures,
                               work->texture_count, sizeof(*work->textures), store);
     row->buffers = keep_list(row->buffers, &row->buffer_count, work->buffers, work->buffer_count,
@@ -101,6 +104,10 @@ static void add_trial(struct gf_row *row, const struct gf_work_record *work, str
     if (!row->trials)
         row->trials = gf_store_new(store, sizeof(*row->trials));
     gf_series_add(&row->trials->as_is_ns, (double)gf_trial_ns(work, GF_TRIAL_AS_IS));
+    int64_t isotropic_ns = gf_trial_ns(work, GF_TRIAL_ISOTROPIC);
+    if (isotropic_ns > 0 && gf_trial_ns(work, GF_TRIAL_AS_IS) > 0)
+        gf_series_add(&row->trials->isotropic,
+                      (double)isotropic_ns / (double)gf_trial_ns(work, GF_TRIAL_AS_IS));
     int64_t geometry_ns = gf_trial_ns(work, GF_TRIAL_GEOMETRY);
     int64_t cached_ns = gf_trial_ns(work, GF_TRIAL_CACHED_GEOMETRY);
     gf_series_add(&row->trials->geometry_ns, (double)geometry_ns);
@@ -224,6 +231,20 @@ void gf_section_end_work(struct gf_section *section, const struct gf_frame_work 
     }
 }
 
+static void add_pass_facts(struct gf_pass *pass, const struct gf_pass_record *record)
+{
+    pass->draw_occurrences++;
+    pass->cleared |= record->cleared;
+    pass->invalidated |= record->invalidated;
+    pass->private_depth = record->private_depth;
+    if (!record->batch.draws)
+        return;
+    pass->batches.draws += GF_MIN(record->batch.draws, INT32_MAX);
+    pass->batches.streaks += GF_MIN(record->batch.streaks, INT32_MAX);
+    pass->batches.site = record->batch.site;
+    gf_series_add(&pass->batch_ns, (double)record->batch.call_ns);
+}
+
 void gf_section_add_pass(struct gf_section *section, const struct gf_pass_record *record,
                          enum gf_detail detail, struct gf_store *store)
 {
@@ -238,6 +259,8 @@ void gf_section_add_pass(struct gf_section *section, const struct gf_pass_record
     if (detail == GF_DETAIL_PASS) {
         pass->occurrences++;
         gf_tally_add(&pass->tally, &record->measures, section->context, store);
+    } else {
+        add_pass_facts(pass, record);
     }
 }
 

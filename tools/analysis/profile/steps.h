@@ -58,7 +58,7 @@ struct gf_timed_frame {
     bool is_spared;
 };
 
-/* stretches.c: holds frames back until their neighbours show whether they froze or were spared. */
+/* neighbours.c: holds frames back until their neighbours show whether they froze or were spared. */
 typedef void gf_judged_handler(const struct gf_timed_frame *frame, void *data);
 struct gf_windows *gf_windows_create(gf_judged_handler *handle, void *data);
 void gf_windows_add(struct gf_windows *windows, struct gf_section *section,

@@ -1,5 +1,18 @@
 #include "tools/analysis/report/report.h"
 
+static struct gf_findings wanted_findings(const struct gf_profile *profile,
+                                          const struct gf_report_options *options)
+{
+    struct gf_findings findings = gf_findings_gather(profile, &options->metrics);
+    size_t kept = 0;
+    for (size_t i = 0; i < findings.count; i++) {
+        if (options->all_findings || !findings.of[i].is_minor)
+            findings.of[kept++] = findings.of[i];
+    }
+    findings.count = kept;
+    return findings;
+}
+
 void gf_report_init(struct gf_report *report, const struct gf_profile *profile,
                     const struct gf_report_options *options)
 {
@@ -10,7 +23,7 @@ void gf_report_init(struct gf_report *report, const struct gf_profile *profile,
                                  profile,
                                  groups,
                                  gf_sites_create(),
-                                 gf_findings_gather(profile, &options->metrics),
+                                 wanted_findings(profile, options),
                                  gf_profile_notes(profile, groups)};
 }
 

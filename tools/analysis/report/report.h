@@ -10,6 +10,7 @@ struct gf_report_options {
     const char *sort; /* "time", "stall" or a counter's name */
     size_t top;       /* Groups of each section; 0 leaves it to the format */
     struct gf_metric_options metrics;
+    bool all_findings; /* Minor ones too, and as text more than the first few */
 };
 
 struct gf_report {

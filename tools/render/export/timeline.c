@@ -1,5 +1,6 @@
 #include "tools/render/export/timeline.h"
 
+#include "tools/render/report/format.h"
 #include "tools/render/report/words.h"
 
 /* With more contexts than this in a run, the earlier ones are taken to be gone. */
@@ -48,13 +49,12 @@ static void forget_contexts(struct gf_trace_timeline *timeline)
     gf_map_clear(&timeline->contexts);
 }
 
-static void open_run(struct gf_trace_timeline *timeline, const struct gf_line *line)
+static void open_run(struct gf_trace_timeline *timeline, uint32_t serial, struct gf_run_record run)
 {
     forget_contexts(timeline);
     free(timeline->program);
     timeline->contexts = (struct gf_map)GF_MAP_OF(struct context);
-    timeline->run = line->run_serial;
-    struct gf_run_record run = line->type == GF_LINE_RUN ? line->run : (struct gf_run_record){0};
+    timeline->run = serial;
     timeline->origin_ns = gf_run_origin_ns(&run);
     timeline->pid = run.pid > 0 ? GF_MIN(run.pid, UNKNOWN_PID) : UNKNOWN_PID;
     timeline->program = gf_copy(run.argument_count ? basename(run.command[0]) : "unknown");
@@ -186,7 +186,8 @@ void gf_trace_timeline_add(const struct gf_line *line, void *data)
                                                               [GF_LINE_FRAME] = add_frame};
     struct gf_trace_timeline *timeline = data;
     if (line->run_serial != timeline->run)
-        open_run(timeline, line);
+        open_run(timeline, line->run_serial,
+                 line->type == GF_LINE_RUN ? line->run : (struct gf_run_record){0});
     if (line->type == GF_LINE_CONTEXT)
         keep_units(context_for(timeline, line->context_serial), &line->context);
     if (!line->measures || !gf_profile_wants(&timeline->filter, line))
@@ -199,4 +200,29 @@ void gf_trace_timeline_add(const struct gf_line *line, void *data)
     timeline->placed_lines++;
     adders[line->type](&(struct item){timeline, line, context_for(timeline, line->context_serial),
                                       GF_MAX(timeline->origin_ns, 0) + line->measures->start_ns});
+}
+
+void gf_trace_timeline_add_findings(struct gf_trace_timeline *timeline,
+                                    const struct gf_profile *profile)
+{
+    struct gf_report report;
+    struct gf_report_options options = {.sort = "time"};
+    gf_report_init(&report, profile, &options);
+    for (size_t i = 0; i < report.findings.count; i++) {
+        const struct gf_finding *finding = &report.findings.of[i];
+        const struct gf_section *section = finding->section;
+        const struct gf_run *run = section->context->run;
+        open_run(timeline, run->serial, *run->line);
+        struct json_object *facts = gf_report_finding_json(&report, finding);
+        json_object_object_del(facts, "stack");
+        gf_json_add_words(facts, "at",
+                          gf_words_site(&report, section, finding->site, GF_SITE_IN_FULL).text);
+        gf_perfetto_add_slice(
+            timeline->trace,
+            &(struct gf_perfetto_track){timeline->pid, timeline->program, "findings"},
+            &(struct gf_perfetto_slice){gf_words_finding_title(&report, finding).text,
+                                        GF_MAX(timeline->origin_ns, 0), GF_ABSENT, facts});
+        json_object_put(facts);
+    }
+    gf_report_finish(&report);
 }

@@ -22,3 +22,7 @@ struct gf_trace_timeline {
 
 /* A gf_line_handler. */
 void gf_trace_timeline_add(const struct gf_line *line, void *data);
+
+/* Once every line has been added. Each is an instant at the start of its run. */
+void gf_trace_timeline_add_findings(struct gf_trace_timeline *timeline,
+                                    const struct gf_profile *profile);

@@ -22,6 +22,8 @@ struct json_object *gf_report_group_json(const struct gf_report *report,
                                          const struct gf_group *group);
 /* Adds "parts", "untested" and "lower_bound", where they apply. */
 void gf_report_add_stall_parts(struct json_object *object, const struct gf_stall_mean *stall);
-/* Adds the member "findings" to an object that is open, if there are any. */
+struct json_object *gf_report_finding_json(const struct gf_report *report,
+                                           const struct gf_finding *finding);
+/* Adds the member "findings" to an object that is open. */
 void gf_report_print_findings(FILE *out, const struct gf_report *report,
                               size_t (*print_item)(FILE *, size_t, struct json_object *));

@@ -145,6 +145,25 @@ static void add_differences(struct gf_phrase *phrase, const struct gf_section *s
     }
 }
 
+static struct gf_phrase innermost_call(const struct gf_report *report,
+                                       const struct gf_section *section, uint32_t site)
+{
+    struct gf_phrase calls = gf_words_site(report, section, site, GF_SITE_IN_BRIEF);
+    char *outer = strstr(calls.text, " < ");
+    if (outer)
+        *outer = '\0';
+    return calls;
+}
+
+static void add_gap(struct gf_phrase *phrase, const struct gf_report *report,
+                    const struct gf_section *section, struct gf_gap gap)
+{
+    struct gf_phrase before = innermost_call(report, section, gap.site_before);
+    struct gf_phrase after = innermost_call(report, section, gap.site_after);
+    if (*before.text && *after.text)
+        gf_phrase_add(phrase, ", ", "between the GL calls at %s and %s", before.text, after.text);
+}
+
 struct gf_phrase gf_words_slow_frame(const struct gf_report *report,
                                      const struct gf_section *section,
                                      const struct gf_slow_frame *slow)
@@ -164,6 +183,7 @@ struct gf_phrase gf_words_slow_frame(const struct gf_report *report,
     if (slow->parts[GF_PART_COMPILE_NS] > 0)
         add_compiles(&phrase, slow->cause ? slow->cause : "",
                      linked_programs(report->profile, section->context, slow->frame).text);
+    add_gap(&phrase, report, section, slow->gap);
     add_differences(&phrase, section, slow);
     return phrase;
 }

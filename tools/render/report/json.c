@@ -77,6 +77,13 @@ static void add_stalls(struct json_object *object, const struct gf_stalls *stall
     add_unless_empty(object, "stalls", all);
 }
 
+static void add_stack(struct json_object *object, const char *key, const struct gf_report *report,
+                      const struct gf_section *section, uint32_t site)
+{
+    add_unless_empty(object, key,
+                     gf_sites_resolve(report->sites, gf_run_site(section->context->run, site)));
+}
+
 static struct json_object *slow_frames_json(const struct gf_report *report,
                                             const struct gf_section *section)
 {
@@ -94,6 +101,8 @@ static struct json_object *slow_frames_json(const struct gf_report *report,
         gf_json_add_text(object, "cause", slow->cause);
         gf_json_add_ns(object, "cause_ns", slow->cause ? slow->cause_ns : NAN);
         gf_json_add_words(object, "evidence", gf_words_slow_frame(report, section, slow).text);
+        add_stack(object, "stack_before", report, section, slow->gap.site_before);
+        add_stack(object, "stack_after", report, section, slow->gap.site_after);
         json_object_array_add(array, object);
     }
     return array;
@@ -244,8 +253,8 @@ struct json_object *gf_report_group_json(const struct gf_report *report,
     return object;
 }
 
-static struct json_object *finding_json(const struct gf_report *report,
-                                        const struct gf_finding *finding)
+struct json_object *gf_report_finding_json(const struct gf_report *report,
+                                           const struct gf_finding *finding)
 {
     struct json_object *object = placed_object(finding->section), *ids = gf_json_array();
     gf_json_add_text(object, "kind", finding->rule->kind);
@@ -262,6 +271,7 @@ static struct json_object *finding_json(const struct gf_report *report,
     gf_json_add_number(object, "per_frame", finding->per_frame > 0 ? finding->per_frame : NAN);
     gf_json_add_words(object, "evidence", finding->evidence.text);
     gf_json_add_words(object, "fix", finding->fix.text);
+    gf_json_add_flag(object, "minor", finding->is_minor);
     gf_json_add_text(object, "what_if", finding->what_if);
     return object;
 }
@@ -269,11 +279,9 @@ static struct json_object *finding_json(const struct gf_report *report,
 void gf_report_print_findings(FILE *out, const struct gf_report *report,
                               size_t (*print_item)(FILE *, size_t, struct json_object *))
 {
-    if (!report->findings.count)
-        return;
     fputs(",\n\"findings\":[", out);
     for (size_t i = 0; i < report->findings.count; i++)
-        print_item(out, i, finding_json(report, &report->findings.of[i]));
+        print_item(out, i, gf_report_finding_json(report, &report->findings.of[i]));
     fputc(']', out);
 }
 

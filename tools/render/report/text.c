@@ -7,6 +7,8 @@
 #define DETAILED_SECTIONS 3
 #define LISTED_SECTIONS 60
 #define TOP_ALONE 10
+#define TOP_FINDINGS 3
+#define FINDING_INDENT 2
 #define TOP_AMONG_MANY 5
 #define SLOW_FRAMES_ALONE 5
 #define SLOW_FRAMES_AMONG_MANY 2
@@ -148,14 +150,14 @@ static void print_columns(FILE *out, const struct gf_report *report, const struc
 }
 
 /* As many whole calls as fit on a line. */
-static void print_calls(FILE *out, char *calls)
+static void print_calls(FILE *out, char *calls, int indent)
 {
     char *last = NULL;
     for (char *at = calls; *calls && (at = strstr(at + 1, " < ")) && at - calls <= CALLS_COLUMNS;)
         last = at;
     if (last && strlen(calls) > CALLS_COLUMNS)
         *last = '\0';
-    print_line(out, EXPLANATION_INDENT, calls);
+    print_line(out, indent, calls);
 }
 
 static void print_group(FILE *out, const struct gf_report *report, const struct gf_group *group)
@@ -172,11 +174,11 @@ static void print_group(FILE *out, const struct gf_report *report, const struct 
         *outer = '\0';
     gf_text_end_line(out, used, name.text);
     if (outer)
-        print_calls(out, outer + 1);
+        print_calls(out, outer + 1, EXPLANATION_INDENT);
 }
 
 static void print_site(FILE *out, const struct gf_report *report, const struct gf_section *section,
-                       uint32_t site)
+                       uint32_t site, int indent)
 {
     bool is_among_many = report->profile->section_count > DETAILED_SECTIONS;
     struct gf_phrase calls =
@@ -184,7 +186,7 @@ static void print_site(FILE *out, const struct gf_report *report, const struct g
     if (!calls.text[0])
         return;
     calls = gf_phrase("at %s", calls.text);
-    print_calls(out, calls.text);
+    print_calls(out, calls.text, indent);
 }
 
 static void explain(FILE *out, const struct gf_report *report, const struct gf_group *group)
@@ -200,20 +202,25 @@ static void explain(FILE *out, const struct gf_report *report, const struct gf_g
     else
         print_line(out, EXPLANATION_INDENT, whose.text);
     if (report->options->by == GF_BY_DRAW)
-        print_site(out, report, group->section, group->rows[0]->site);
+        print_site(out, report, group->section, group->rows[0]->site, EXPLANATION_INDENT);
 }
 
 static void print_findings(FILE *out, const struct gf_report *report)
 {
+    size_t count = 0, most = report->options->all_findings ? SIZE_MAX : TOP_FINDINGS;
     for (size_t i = 0; i < report->findings.count; i++) {
         const struct gf_finding *finding = &report->findings.of[i];
-        if (finding->rule->reads_counters)
+        if (finding->rule->reads_counters || count++ >= most)
             continue;
-        fputc('\n', out);
+        if (count == 1)
+            fputc('\n', out);
         print_line(out, 0, gf_words_finding_title(report, finding).text);
-        gf_text_print_wrapped(out, "  ", gf_words_finding(finding).text);
-        print_site(out, report, finding->section, finding->site);
+        gf_text_print_wrapped(out, "  ", finding->evidence.text);
+        gf_text_print_wrapped(out, "  Fix: ", finding->fix.text);
+        print_site(out, report, finding->section, finding->site, FINDING_INDENT);
     }
+    if (count > most)
+        fprintf(out, "--all-findings shows %zu more.\n", count - most);
 }
 
 /* Groups that get one line between them. */

@@ -15,8 +15,8 @@ function showFindings() {
   const item = ({ title, evidence, fix, stack }) => element("li", {},
     element("b", {}, title), " ", words.list([evidence, fix], " "),
     stack && element("ol", {}, stack.map(callItem)));
-  fill(byId("findings"), report.findings?.map(item));
-  byId("findings-panel").hidden = !report.findings;
+  fill(byId("findings"), report.findings.map(item));
+  byId("findings-panel").hidden = !report.findings.length;
 }
 
 function showNotes() {

@@ -1,0 +1,38 @@
+/* Many small draws with the same state could be one. */
+#include "tools/analysis/findings/evidence.h"
+
+#define NOTABLE_DRAWS 100
+
+static void examine(const struct gf_inquiry *inquiry, const struct gf_pass *pass)
+{
+    const struct gf_section *section = inquiry->section;
+    double sightings = (double)pass->batch_ns.count;
+    double draws = (double)pass->batches.draws / (double)section->draw_frames;
+    double streaks = (double)pass->batches.streaks / (double)section->draw_frames;
+    if (sightings < GF_LEAST_SIGHTINGS || draws < NOTABLE_DRAWS)
+        return;
+    double call_ns = gf_series_mean(&pass->batch_ns) * sightings / (double)section->draw_frames;
+    struct gf_finding finding = {
+        .site = pass->batches.site,
+        .cost_ns = call_ns * (1 - streaks / draws),
+        .is_estimate = true,
+        .per_frame = draws,
+        .evidence = gf_phrase(
+            "%.0f small draws follow each other with the same program, texture and blending",
+            draws),
+        .fix = gf_phrase("Put their vertices, and what their uniforms say, in one buffer for one "
+                         "glDrawArrays or glDrawElements, or use glDrawArraysInstanced."),
+    };
+    if (streaks >= 1.5)
+        gf_phrase_add(&finding.evidence, ", ", "in %.0f groups", streaks);
+    gf_phrase_add(&finding.evidence, ", ", "and the calls take %s of CPU time.",
+                  gf_text_ns(call_ns).text);
+    gf_findings_add(inquiry, finding);
+}
+
+static void find(const struct gf_inquiry *inquiry)
+{
+    gf_for_each_pass(inquiry, examine);
+}
+
+const struct gf_finding_rule gf_small_draws_rule = {"small-draws", find};

@@ -1,0 +1,53 @@
+/* A mesh has too few pixels for each triangle. */
+#include "tools/analysis/findings/evidence.h"
+
+/* GPUs shade blocks of 2x2 to 4x4 pixels, so a smaller triangle wastes most of one. */
+#define LEAST_PIXELS 16
+#define LEAST_TRIANGLES 2000
+#define NOTABLE_GEOMETRY 0.25
+
+/* Without a count, a list has the fewest triangles that the vertices can make. */
+static double triangles_of(const struct gf_row *row)
+{
+    double counted = gf_row_count(row, "primitives");
+    return isnan(counted) ? (double)row->vertices / 3 * (double)GF_MAX(row->instances, 1) : counted;
+}
+
+static double pixels_of(const struct gf_row *row)
+{
+    return row->pixels > 0 ? (double)row->pixels : (double)row->state.viewport_pixels;
+}
+
+/* What the geometry waits for is another finding's. */
+static double cost_ns(const struct gf_inquiry *inquiry, const struct gf_row *row)
+{
+    (void)inquiry;
+    double geometry = row->geometry_ratio - gf_row_stall_part(row, GF_STALL_VERTEX) -
+                      gf_row_stall_part(row, GF_STALL_BUFFER);
+    if (!row->state.primitive || strcmp(row->state.primitive, "triangles") != 0 ||
+        triangles_of(row) < LEAST_TRIANGLES || !(geometry >= NOTABLE_GEOMETRY))
+        return 0;
+    return geometry * row->frame_ns * (1 - pixels_of(row) / triangles_of(row) / LEAST_PIXELS);
+}
+
+static void describe(const struct gf_row *row, struct gf_finding *finding)
+{
+    finding->evidence =
+        gf_phrase("The draw has %s triangles for %s%s pixels, or %.1f pixels each, and %s of its "
+                  "time goes on its vertices",
+                  gf_text_count(triangles_of(row)).text, row->pixels > 0 ? "" : "a viewport of ",
+                  gf_text_count(pixels_of(row)).text, pixels_of(row) / triangles_of(row),
+                  gf_text_percent(row->geometry_ratio).text);
+    finding->fix = gf_phrase("Give %s a coarser mesh when it is this small on screen, and keep the "
+                             "detail in a normal map.",
+                             row->call ? row->call : "it");
+    finding->what_if = "skip-draw";
+    finding->is_estimate = true;
+}
+
+static void find(const struct gf_inquiry *inquiry)
+{
+    gf_findings_add_draws(inquiry, &(struct gf_draw_test){cost_ns, describe});
+}
+
+const struct gf_finding_rule gf_tiny_triangles_rule = {"tiny-triangles", find};
