@@ -50,7 +50,9 @@ void gf_state_set_transform_feedback(struct gf_context *context, bool active)
 
 void gf_state_delete(struct gf_context *context, GLenum kind, GLsizei count, const GLuint *names)
 {
-    const struct gf_objects *objects = context->host.objects;
+    struct gf_objects *objects = context->host.objects;
+    for (GLsizei i = 0; names && i < count; i++)
+        gf_objects_put_origin(objects, kind, names[i], 0);
     for (GLsizei i = 0; names && i < count && gf_objects_are_shared(objects); i++) {
         gf_has_shared_deletions = true;
         if (names[i])

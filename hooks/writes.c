@@ -1,7 +1,12 @@
 #include "hooks/writes.h"
 
+#include "counters/capture/sites.h"
 #include "counters/gl/formats.h"
 #include "counters/gl/target.h"
+
+/* Smaller objects are seldom to blame, and many. */
+#define LARGE_TEXELS (256 * 256)
+#define LARGE_BYTES (256 << 10)
 
 void gf_writes_after_bytes(struct gf_context *context, int64_t bytes, struct gf_write write)
 {
@@ -47,6 +52,30 @@ void gf_writes_after_op(struct gf_context *context, enum gf_event_kind kind, str
 {
     if (context->list_mode != GL_COMPILE)
         gf_recorder_add_event(context->recorder, &(struct gf_occurrence){kind, .write = write});
+}
+
+static void note_origin(struct gf_context *context, GLenum kind, GLuint name)
+{
+    if (!gf_objects_origin(context->host.objects, kind, name))
+        gf_objects_put_origin(context->host.objects, kind, name, gf_site_capture());
+}
+
+void gf_writes_note_storage(struct gf_context *context, double size, struct gf_write write)
+{
+    if (size < (write.kind == GL_TEXTURE ? LARGE_TEXELS : LARGE_BYTES) ||
+        context->host.gl_forbidden || gf_gl_host_has_failed(&context->gl))
+        return;
+    struct gf_gl_guard guard = gf_gl_guard_begin(&context->gl);
+    GLuint name = gf_write_object(&context->gl, &write);
+    gf_gl_guard_end(&context->gl, guard);
+    if (name)
+        note_origin(context, write.kind, name);
+}
+
+void gf_writes_note_anisotropy(struct gf_context *context, double amount)
+{
+    if (amount > 1)
+        note_origin(context, GL_TEXTURE_MAX_ANISOTROPY, 0);
 }
 
 void gf_writes_expose(GLenum kind, GLsizei count, const GLuint *names)

@@ -15,6 +15,11 @@ void gf_writes_after_map(struct gf_context *context, GLbitfield access, int64_t 
 /* After an op that has been timed as work. */
 void gf_writes_after_op(struct gf_context *context, enum gf_event_kind kind, struct gf_write write);
 
+/* Notes the call as the line to change, if it has given an object of this many texels or bytes its
+ * storage. */
+void gf_writes_note_storage(struct gf_context *context, double size, struct gf_write write);
+void gf_writes_note_anisotropy(struct gf_context *context, double amount);
+
 void gf_writes_expose(GLenum kind, GLsizei count, const GLuint *names);
 
 /* `target` is 0 if the call names its `framebuffer`. */

@@ -135,13 +135,13 @@ LAYOUT(texture,
     FIELD(target, LASTING), FIELD(width, SIZE), FIELD(height, SIZE), FIELD(depth, SIZE),
     FIELD(levels, SIZE), FIELD(format, LASTING), FIELD(min_filter, LASTING),
     FIELD(mag_filter, LASTING), FIELD(bytes, NUMBER), FIELD(anisotropy, SIZE),
-    FIELD(fetched, FLAG));
+    FIELD(fetched, FLAG), FIELD(site, SERIAL), FIELD(anisotropy_site, SERIAL));
 #undef RECORD
 
 #define RECORD struct gf_buffer_info
 LAYOUT(buffer,
     FIELD(use, LASTING, GF_ALWAYS, ONE_OF("vertex", "index", "uniform", "storage", "image")),
-    FIELD(bytes, NUMBER), FIELD(stride, SIZE));
+    FIELD(bytes, NUMBER), FIELD(stride, SIZE), FIELD(site, SERIAL));
 #undef RECORD
 
 #define RECORD struct gf_draw_state

@@ -148,12 +148,14 @@ struct gf_texture_info {
     int64_t bytes;
     int anisotropy; /* 0 if it is off */
     bool fetched;
+    uint32_t site, anisotropy_site;
 };
 
 struct gf_buffer_info {
     const char *use; /* lasting */
     int64_t bytes;
     int stride;
+    uint32_t site;
 };
 
 /* All zero where it was not asked for. */

@@ -169,10 +169,21 @@ static void log_inputs(struct gf_trial *trial, struct gf_work_record *line)
     const struct gf_bench *bench = &trial->course->bench;
     line->textures = trial->textures;
     line->buffers = trial->buffers;
-    for (size_t i = 0; i < bench->textures.count; i++)
-        trial->textures[line->texture_count++] = gf_texture_describe(&bench->textures.items[i]);
-    for (size_t i = 0; i < bench->buffers.count; i++)
-        trial->buffers[line->buffer_count++] = gf_buffer_describe(&bench->buffers.items[i]);
+    struct gf_objects *objects = bench->device->host->objects;
+    for (size_t i = 0; i < bench->textures.count; i++) {
+        struct gf_texture_info *info = &trial->textures[line->texture_count++];
+        *info = gf_texture_describe(&bench->textures.items[i]);
+        info->site = gf_objects_origin(objects, GL_TEXTURE, bench->textures.items[i].name);
+        if (info->anisotropy)
+            info->anisotropy_site = gf_objects_origin(objects, GL_TEXTURE_MAX_ANISOTROPY, 0);
+    }
+    for (size_t i = 0; i < bench->buffers.count; i++) {
+        const struct gf_buffer *buffer = &bench->buffers.items[i];
+        struct gf_buffer_info *info = &trial->buffers[line->buffer_count++];
+        *info = gf_buffer_describe(buffer);
+        info->site = gf_objects_origin(
+            objects, buffer->use == GF_BUFFER_IMAGE ? GL_TEXTURE : GL_BUFFER, buffer->name);
+    }
 }
 
 static struct gf_stall stall_so_far(struct gf_trial *trial, const struct gf_work_record *line)

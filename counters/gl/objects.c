@@ -17,6 +17,7 @@ struct gf_objects {
     struct gf_map programs;
     size_t sweep_at;
     struct gf_map textures;
+    struct gf_map origins;
     struct gf_bindings *bindings;
 };
 
@@ -36,6 +37,7 @@ struct gf_objects *gf_objects_create(void)
         .programs = GF_MAP_OF(struct gf_program),
         .sweep_at = FIRST_SWEEP_AT,
         .textures = GF_MAP_OF(struct gf_texture_shadow),
+        .origins = GF_MAP_OF(uint32_t),
         .bindings = bindings,
     };
     return objects;
@@ -53,6 +55,7 @@ void gf_objects_unref(struct gf_objects *objects)
         return;
     gf_map_clear(&objects->programs);
     gf_map_clear(&objects->textures);
+    gf_map_clear(&objects->origins);
     gf_bindings_destroy(objects->bindings);
     free(objects);
 }
@@ -112,6 +115,24 @@ struct gf_texture_shadow gf_objects_texture(struct gf_objects *objects, GLuint n
     struct gf_texture_shadow texture = {0};
     copy_out(objects, &objects->textures, name, &texture);
     return texture;
+}
+
+uint32_t gf_objects_origin(struct gf_objects *objects, GLenum kind, GLuint name)
+{
+    uint32_t site = 0;
+    copy_out(objects, &objects->origins, (uint64_t)kind << 32 | name, &site);
+    return site;
+}
+
+void gf_objects_put_origin(struct gf_objects *objects, GLenum kind, GLuint name, uint32_t site)
+{
+    uint64_t key = (uint64_t)kind << 32 | name;
+    pthread_mutex_lock(&objects->lock);
+    if (!site)
+        gf_map_remove(&objects->origins, key);
+    else if (objects->origins.count < MAX_TEXTURES)
+        copy_in(&objects->origins, key, &site);
+    pthread_mutex_unlock(&objects->lock);
 }
 
 static bool is_deleted(uint64_t name, void *program, void *data)

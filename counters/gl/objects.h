@@ -85,6 +85,13 @@ void gf_objects_put_texture(struct gf_objects *objects, GLuint name,
                             const struct gf_texture_shadow *texture);
 void gf_objects_forget_texture(struct gf_objects *objects, GLuint name);
 
+/*
+ * The site that first gave a large GL_TEXTURE or GL_BUFFER its storage, or 0. With
+ * GL_TEXTURE_MAX_ANISOTROPY and no name, the first that turned that on.
+ */
+uint32_t gf_objects_origin(struct gf_objects *objects, GLenum kind, GLuint name);
+void gf_objects_put_origin(struct gf_objects *objects, GLenum kind, GLuint name, uint32_t site);
+
 struct gf_bindings *gf_objects_bindings(const struct gf_objects *objects);
 
 #define GF_DELETED_ELSEWHERE "another context has deleted an object that it has bound"

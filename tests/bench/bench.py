@@ -14,6 +14,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 import accuracy
+import causes
 import cost
 import gating
 import kinds
@@ -37,6 +38,7 @@ GROUPS: dict[str, list[Case]] = {
     "stalls": [stalls.gather, stalls.eviction, stalls.traps, stalls.texture_kinds,
                kinds.stall_kinds, kinds.stall_twins, kinds.stall_load, reach.stall_coverage,
                kinds.trial_stutter],
+    "findings": [causes.causes],
     "reading": [reading.large_log],
     "gate": [gating.gate_rates],
 }

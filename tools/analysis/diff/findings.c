@@ -4,7 +4,7 @@
 /* A kind is listed if any finding of it is shown. The others still count for its cost. */
 static bool is_shown(const struct gf_finding *finding)
 {
-    return finding->rule != NULL;
+    return !finding->is_minor;
 }
 
 static bool is_listed(const struct gf_context_change *context, const struct gf_finding *finding)

@@ -24,8 +24,11 @@ static double cost_ns(const struct gf_inquiry *inquiry, const struct gf_row *row
 static void describe(const struct gf_row *row, struct gf_finding *finding)
 {
     int most = 0;
-    for (size_t i = 0; i < row->texture_count; i++)
-        most = GF_MAX(most, row->textures[i].anisotropy);
+    for (size_t i = 0; i < row->texture_count; i++) {
+        const struct gf_texture_info *texture = &row->textures[i];
+        most = GF_MAX(most, texture->anisotropy);
+        finding->site = texture->anisotropy_site ? texture->anisotropy_site : finding->site;
+    }
     finding->evidence =
         gf_phrase("%s of the draw's time goes away without its %dx anisotropic filtering",
                   gf_text_percent(part_of(row)).text, most);

@@ -12,6 +12,8 @@ static void examine(const struct gf_inquiry *inquiry, const struct gf_pass *pass
     if (sightings < GF_LEAST_SIGHTINGS || draws < NOTABLE_DRAWS)
         return;
     double call_ns = gf_series_mean(&pass->batch_ns) * sightings / (double)section->draw_frames;
+    /* Timing each call makes it a little slower. */
+    call_ns = fmin(call_ns, gf_series_mean(&section->frames.parts[GF_PART_CPU_NS]));
     struct gf_finding finding = {
         .site = pass->batches.site,
         .cost_ns = call_ns * (1 - streaks / draws),

@@ -31,6 +31,7 @@ static void describe_stall(const struct gf_row *row, struct gf_finding *finding)
                   gf_row_is_dispatch(row) ? "dispatch" : "draw");
     gf_phrase_add_culprit(&finding->evidence, row, gf_stall_kinds[kind].name);
     finding->fix = gf_phrase("%s", advice[kind].fix);
+    finding->site = gf_row_culprit_site(row, kind) ? gf_row_culprit_site(row, kind) : finding->site;
     finding->what_if = advice[kind].what_if;
 }
 

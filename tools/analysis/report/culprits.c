@@ -77,7 +77,8 @@ static struct gf_buffer_info buffer_to_blame(const struct gf_row *row, enum gf_s
         for (size_t use = 0; buffer->use && use < GF_COUNT(uses); use++) {
             if (uses[use].kind == kind && strcmp(uses[use].use, buffer->use) == 0 &&
                 buffer->bytes > largest.bytes)
-                largest = (struct gf_buffer_info){uses[use].noun, buffer->bytes, buffer->stride};
+                largest = (struct gf_buffer_info){uses[use].noun, buffer->bytes, buffer->stride,
+                                                  buffer->site};
         }
     }
     for (size_t i = 0; kind == GF_STALL_BUFFER && i < row->texture_count; i++) {
@@ -85,6 +86,12 @@ static struct gf_buffer_info buffer_to_blame(const struct gf_row *row, enum gf_s
             largest = (struct gf_buffer_info){"buffer texture", row->textures[i].bytes};
     }
     return largest;
+}
+
+uint32_t gf_row_culprit_site(const struct gf_row *row, enum gf_stall_id kind)
+{
+    const struct gf_texture_info *texture = gf_row_largest_texture(row);
+    return kind == GF_STALL_TEXTURE && texture ? texture->site : buffer_to_blame(row, kind).site;
 }
 
 static const char *article_for(const char *number)

@@ -13,3 +13,6 @@ void gf_phrase_add_target(struct gf_phrase *phrase, const char *joint,
 
 /* Buffer textures aside. NULL if it has none. */
 const struct gf_texture_info *gf_row_largest_texture(const struct gf_row *row);
+
+/* Where the object to blame was given its storage, or 0. */
+uint32_t gf_row_culprit_site(const struct gf_row *row, enum gf_stall_id kind);

@@ -1,0 +1,1 @@
+executable('causes', 'causes.c', dependencies: test_support)
