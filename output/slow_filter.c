@@ -67,9 +67,7 @@ static bool hold(struct gf_slow_filter *filter, struct backlog *backlog, enum gf
 static void end_frame(struct gf_slow_filter *filter, struct backlog *backlog,
                       struct gf_frame_line line)
 {
-    /* A sleep counts if it was far longer than the program's usual gaps. */
-    int64_t idle_ns = line.record.gap.ns ? 0 : GF_MAX(line.record.idle_ns, 0);
-    bool is_slow = line.record.wall_ns - idle_ns > filter->slow_ns;
+    bool is_slow = line.record.wall_ns - GF_MAX(line.record.idle_ns, 0) > filter->slow_ns;
     line.dropped = backlog->unheld;
     backlog->unheld = 0;
 

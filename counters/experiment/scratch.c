@@ -211,12 +211,13 @@ static bool copy_tested_buffers(const struct gf_scratch *scratch, GLuint source,
 }
 
 /* Cleared buffers hide less. If that matters, the trial is too unlike the real draw to be used. */
-static void fill_tested_buffers(const struct gf_scratch *scratch, GLuint source, GLint x, GLint y)
+static void fill_tested_buffers(struct gf_scratch *scratch, GLuint source, GLint x, GLint y)
 {
     const struct gf_gl *gl = scratch->gl;
     set_scissor(gl, false, scratch->scissor);
     if (copy_tested_buffers(scratch, source, x, y))
         return;
+    scratch->hides_nothing = true;
     GLboolean writes_depth = gf_gl_integer(gl, GL_DEPTH_WRITEMASK);
     gl->DepthMask(GL_TRUE);
     gl->Clear(scratch->tested_buffers);
@@ -281,7 +282,7 @@ void gf_scratch_scissor(const struct gf_scratch *scratch, struct gf_box box)
         set_scissor(scratch->gl, true, shifted);
 }
 
-void gf_scratch_reset(const struct gf_scratch *scratch)
+void gf_scratch_reset(struct gf_scratch *scratch)
 {
     struct gf_box band = scratch->band;
     if (scratch->kept_framebuffer)

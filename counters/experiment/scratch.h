@@ -28,6 +28,7 @@ struct gf_scratch {
     struct gf_box area; /* all that the draw can reach */
     int pixel_bytes;
     bool changes_tests; /* the draw writes the depth or stencil that it tests */
+    bool hides_nothing; /* the host's depth could not be copied */
 
     struct gf_box band;
     GLint shift_x, shift_y; /* from the scratch's pixels to the host's */
@@ -56,5 +57,5 @@ void gf_scratch_bind(const struct gf_scratch *scratch);
 void gf_scratch_unbind(const struct gf_scratch *scratch);
 void gf_scratch_scissor(const struct gf_scratch *scratch, struct gf_box box);
 /* Makes depth and stencil what the host's were before the real draw. */
-void gf_scratch_reset(const struct gf_scratch *scratch);
+void gf_scratch_reset(struct gf_scratch *scratch);
 void gf_scratch_destroy(struct gf_scratch *scratch);

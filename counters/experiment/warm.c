@@ -30,7 +30,7 @@ struct later_times {
 
 static struct later_times time_again(const struct gf_part *part, int repeats)
 {
-    const struct gf_scratch *scratch = &part->bench->scratch;
+    struct gf_scratch *scratch = &part->bench->scratch;
     struct later_times times = {0};
     if (part->stage == GF_GEOMETRY || !scratch->changes_tests) {
         times.once = gf_part_time(part, 1);

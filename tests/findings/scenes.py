@@ -16,7 +16,7 @@ SCENES = {
     "same_image": ("redundant-upload", EVERY),
     "cube_mipmaps": ("redundant-mipmaps", EVERY),
     "rebuilt_program": ("compile", EVERY),
-    "back_to_front": ("overdraw", EVERY),
+    "back_to_front": ("overdraw", MODERN),
     "blended_layers": ("overdraw", EVERY),
     "overwritten_target": ("target-reload", MODERN),
     "nearly_overwritten_target": ("target-reload", MODERN),

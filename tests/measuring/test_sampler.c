@@ -286,6 +286,25 @@ static void isolation_that_stays_dear_comes_to_be_charged(void **state)
                      simulation->costs.spans * 40 * MS + simulation->costs.trial_ns);
 }
 
+static void watching_comes_in_bursts_and_keeps_to_a_tenth_of_the_budget(void **state)
+{
+    (void)state;
+    struct simulation *simulation = start(FRACTION, (struct workload){10, MS, .span_ns = US});
+    int64_t watching_ns = 0, start_ns = now_ns;
+    for (int frame = 0, in_a_row = 0; frame < 100000; frame++) {
+        bool is_watched = frame && gf_sampler_watches_next(simulation->sampler);
+        assert_true(is_watched || in_a_row == 0 || in_a_row == 12);
+        in_a_row = is_watched ? in_a_row + 1 : 0;
+        struct gf_frame_costs costs = {.own_ns = is_watched ? 5 * MS : 0};
+        gf_sampler_begin_frame(simulation->sampler,
+                               (struct gf_frame_outlook){now_ns, GF_DETAIL_NONE});
+        costs.now_ns = now_ns += costs.active_ns = 10 * MS + costs.own_ns;
+        gf_sampler_end_frame(simulation->sampler, costs);
+        watching_ns += costs.own_ns;
+    }
+    assert_float_equal((double)watching_ns / (double)(now_ns - start_ns), FRACTION / 10, 0.0003);
+}
+
 static void upkeep_slows_the_refill_but_does_not_stop_it(void **state)
 {
     (void)state;
@@ -311,6 +330,7 @@ int main(void)
         cmocka_unit_test(a_late_context_is_measured_at_once),
         cmocka_unit_test(the_hosts_own_stutter_is_not_charged),
         cmocka_unit_test(isolation_that_stays_dear_comes_to_be_charged),
+        cmocka_unit_test(watching_comes_in_bursts_and_keeps_to_a_tenth_of_the_budget),
         cmocka_unit_test(upkeep_slows_the_refill_but_does_not_stop_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

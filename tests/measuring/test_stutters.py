@@ -93,3 +93,13 @@ def test_the_gpu_time_that_a_query_waits_for_is_counted(record):
     run = record(PLAYER, 2, HEAVY, "wait_for_query", "swap", GPUFRAME_DETAIL="pass", **TILER)
     frame = run.of("frame")[1]
     assert (frame["sync_ns"], frame["gpu_ns"]) == (HEAVY_WAIT_NS, HEAVY_WAIT_NS + WAKE_NS)
+
+
+@pytest.mark.parametrize("steps", [[*once("sleep=200"), "draw"], ["draw", *once("spin=200")]])
+def test_a_slow_frame_names_the_calls_around_its_gap(record, gpuframe, steps):
+    run = record(PLAYER, FRAMES, "sleep=10", *steps, "swap", **UNDETAILED)
+    gaps = {frame["frame"]: frame["gap"] for frame in run.of("frame")[10:] if "gap" in frame}
+    assert list(gaps) == [SLOW] and gaps[SLOW]["ns"] >= 200 * MS
+    slow = report(gpuframe, run)["contexts"][0]["slowest"][0]
+    assert slow["frame"] == SLOW and "between the GL calls at" in slow["evidence"]
+    assert slow["stack_before"][0] != slow["stack_after"][0]

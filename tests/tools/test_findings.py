@@ -39,7 +39,8 @@ def test_json_has_every_field_of_a_finding(printed):
 
 def test_text_opens_with_a_finding(printed):
     opening = printed("text").split("\n\n")[1]
-    assert [line.strip() for line in opening.splitlines()] == [TITLE, WORDS, "at game+0x10"]
+    assert [line.strip() for line in opening.splitlines()] == [
+        TITLE, f"It draws {LABEL}.", "Fix: Draw less.", "at game+0x10"]
 
 
 def test_the_page_opens_with_a_finding(printed, browser, tmp_path):
@@ -65,10 +66,10 @@ def test_hardware_verdicts_are_findings_in_every_format(report, counts, ceiling,
     context.frame([whole_pass(0, **measures)], "pass", **measures)
 
     option = f"--bandwidth={ceiling}"
-    findings = report(log, option).get("findings", [])
+    findings = report(log, option)["findings"]
     assert [finding["kind"] for finding in findings] == kinds
     text = " ".join(report.text(log, option).split())
     for finding in findings:
         assert text.count(f"{finding['evidence']} {finding.get('fix', '')}") == 1
     page = re.search(r'id="report">([^<]*)<', report.text(log, option, "--format=html"))[1]
-    assert json.loads(page).get("findings", []) == findings
+    assert json.loads(page)["findings"] == findings

@@ -1,5 +1,5 @@
 """Logs that release 0.1.0 wrote, and what is printed for them. The logs are never rewritten, and
-the outputs only to correct a figure, reword a line or add a key.
+the outputs only to correct a figure, reword a line, or add a key or a finding.
 
 software.jsonl is glmark2 on llvmpipe, less its shader sources. The other two are from the fake
 Mali-G57 of tests/hardware. Paths of the recording machine were replaced.

@@ -5,14 +5,16 @@
 /* GLES says only whether any sample passes, so it is asked at a square of this many points a side.
  */
 #define PROBES 6
+/* It runs once, so it may take this many times its share of the trial. */
+#define MOST_SHARES 3
 
 static bool applies(const struct gf_bench *bench, enum gf_stall_id *kind)
 {
     const struct gf_gl *gl = bench->device->gl;
     *kind = GF_STALL_NONE;
     return bench->call->kind == GF_CALL_DRAW && gl->has[GF_GL_QUERIES] && bench->turn > 0 &&
-           !bench->lessons->has_pixels && (!gl->is_es || bench->call->vertices <= GF_MAX_PIECES) &&
-           bench->call->vertices > 0;
+           !bench->lessons->has_pixels && !bench->scratch.hides_nothing &&
+           (!gl->is_es || bench->call->vertices <= GF_MAX_PIECES) && bench->call->vertices > 0;
 }
 
 /* The points reach the edges, so that a draw which leaves a margin is not taken to cover all. */
@@ -38,7 +40,8 @@ static const char *run(struct gf_bench *bench, enum gf_stall_id kind)
     (void)kind;
     bench->lessons->has_pixels = true;
     gf_part_whole(&part, bench, GF_FRAGMENTS);
-    if (!bench->device->gl->is_es && part.share * bench->real_ns > bench->allowance_ns) {
+    if (!bench->device->gl->is_es &&
+        part.share * bench->real_ns > MOST_SHARES * bench->allowance_ns) {
         /* Runs of primitives would not hide each other as they do in the whole. */
         if (!gf_part_uses_cells(bench, GF_FRAGMENTS))
             return NULL;

@@ -68,6 +68,8 @@ void gf_findings_add_draws(const struct gf_inquiry *inquiry, const struct gf_dra
 {
     struct suspect *suspects = NULL;
     size_t count = 0;
+    if (inquiry->section->frames.count < GF_LEAST_SIGHTINGS)
+        return;
     for (size_t i = 0; i < inquiry->section->row_count; i++) {
         const struct gf_row *row = inquiry->section->rows[i];
         double cost_ns = row->kind == GF_ROW_DRAW ? test->cost_ns(inquiry, row) : 0;

@@ -2,6 +2,8 @@
 #include "tools/analysis/findings/evidence.h"
 
 #define NOTABLE_DRAWS 100
+/* A software driver shades the vertices in the call too, so about this part of it would go. */
+#define SOFTWARE_OVERHEAD 0.5
 
 static void examine(const struct gf_inquiry *inquiry, const struct gf_pass *pass)
 {
@@ -16,7 +18,8 @@ static void examine(const struct gf_inquiry *inquiry, const struct gf_pass *pass
     call_ns = fmin(call_ns, gf_series_mean(&section->frames.parts[GF_PART_CPU_NS]));
     struct gf_finding finding = {
         .site = pass->batches.site,
-        .cost_ns = call_ns * (1 - streaks / draws),
+        .cost_ns = call_ns * (1 - streaks / draws) *
+                   (section->context->line->software ? SOFTWARE_OVERHEAD : 1),
         .is_estimate = true,
         .per_frame = draws,
         .evidence = gf_phrase(

@@ -11,13 +11,15 @@ static const char *const fixes[] = {
     [GF_EVENT_WAIT] =
         "Leave the wait out, or wait for a fence of an earlier frame (glClientWaitSync).",
     [GF_EVENT_READBACK] = "Read into a GL_PIXEL_PACK_BUFFER, and map that a frame or two later.",
-    [GF_EVENT_QUERY] = "Ask for GL_QUERY_RESULT_AVAILABLE once, and use an earlier frame's result "
+    [GF_EVENT_QUERY] = "Ask glGetQueryObjectuiv for GL_QUERY_RESULT_AVAILABLE once, and use an "
+                       "earlier frame's result "
                        "until it is true.",
     [GF_EVENT_UPLOAD] =
         "Upload before the frame's first draw with it, to one of two or three objects "
         "in turn; or orphan a buffer first (glBufferData with NULL).",
-    [GF_EVENT_MAP] = "Map with GL_MAP_INVALIDATE_BUFFER_BIT, or use two or three buffers in turn, "
-                     "and read each a frame or two later.",
+    [GF_EVENT_MAP] =
+        "Use glMapBufferRange with GL_MAP_INVALIDATE_BUFFER_BIT, or two or three buffers in turn, "
+        "and read each a frame or two later.",
 };
 
 /* A wait between frames is pacing, and a read-back may be what ends them. */

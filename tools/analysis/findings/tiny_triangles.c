@@ -4,7 +4,7 @@
 /* GPUs shade blocks of 2x2 to 4x4 pixels, so a smaller triangle wastes most of one. */
 #define LEAST_PIXELS 16
 #define LEAST_TRIANGLES 2000
-#define NOTABLE_GEOMETRY 0.25
+#define NOTABLE_PART 0.2
 
 /* Without a count, a list has the fewest triangles that the vertices can make. */
 static double triangles_of(const struct gf_row *row)
@@ -18,26 +18,38 @@ static double pixels_of(const struct gf_row *row)
     return row->pixels > 0 ? (double)row->pixels : (double)row->state.viewport_pixels;
 }
 
+/* The part of its fragments that only fill up blocks. Where they are not counted, blocks are 2x2.
+ */
+static double padding_of(const struct gf_row *row)
+{
+    double side = sqrt(pixels_of(row) / triangles_of(row)) + 1;
+    double fragments = gf_row_count(row, "fragments");
+    return fmax(
+        1 - pixels_of(row) / (isnan(fragments) ? triangles_of(row) * side * side : fragments), 0);
+}
+
 /* What the geometry waits for is another finding's. */
 static double cost_ns(const struct gf_inquiry *inquiry, const struct gf_row *row)
 {
     (void)inquiry;
-    double geometry = row->geometry_ratio - gf_row_stall_part(row, GF_STALL_VERTEX) -
-                      gf_row_stall_part(row, GF_STALL_BUFFER);
     if (!row->state.primitive || strcmp(row->state.primitive, "triangles") != 0 ||
-        triangles_of(row) < LEAST_TRIANGLES || !(geometry >= NOTABLE_GEOMETRY))
+        triangles_of(row) < LEAST_TRIANGLES)
         return 0;
-    return geometry * row->frame_ns * (1 - pixels_of(row) / triangles_of(row) / LEAST_PIXELS);
+    double by_triangle = row->geometry_ratio + (1 - row->geometry_ratio) * padding_of(row) -
+                         gf_row_stall_part(row, GF_STALL_VERTEX) -
+                         gf_row_stall_part(row, GF_STALL_BUFFER);
+    double surplus = 1 - pixels_of(row) / triangles_of(row) / LEAST_PIXELS;
+    return surplus > 0 && by_triangle * surplus >= NOTABLE_PART
+               ? by_triangle * surplus * row->frame_ns
+               : 0;
 }
 
 static void describe(const struct gf_row *row, struct gf_finding *finding)
 {
     finding->evidence =
-        gf_phrase("The draw has %s triangles for %s%s pixels, or %.1f pixels each, and %s of its "
-                  "time goes on its vertices",
+        gf_phrase("The draw has %s triangles for %s%s pixels, which is %.1f pixels each",
                   gf_text_count(triangles_of(row)).text, row->pixels > 0 ? "" : "a viewport of ",
-                  gf_text_count(pixels_of(row)).text, pixels_of(row) / triangles_of(row),
-                  gf_text_percent(row->geometry_ratio).text);
+                  gf_text_count(pixels_of(row)).text, pixels_of(row) / triangles_of(row));
     finding->fix = gf_phrase("Give %s a coarser mesh when it is this small on screen, and keep the "
                              "detail in a normal map.",
                              row->call ? row->call : "it");
