@@ -87,10 +87,11 @@ static double doubt_of(const struct entry *entry)
     return entry->trials ? entry->doubt : 1;
 }
 
-/* A draw that is not heavy is content with a rough figure. */
+/* A draw that is not heavy is content with a rough figure. A major one needs two for a verdict. */
 static enum gf_need need_for_trials(const struct gf_calls *calls, const struct entry *entry)
 {
-    if (doubt_of(entry) >= GREAT_DOUBT)
+    bool is_major = entry->alone_ns >= MAJOR_SHARE * calls->guess_ns;
+    if (doubt_of(entry) >= GREAT_DOUBT || (is_major && entry->trials == 1 && entry->doubt > 0))
         return GF_NEED_FIRST;
     bool is_heavy = entry->alone_ns >= HEAVY_SHARE * calls->guess_ns;
     return is_heavy && entry->doubt > 0 ? GF_NEED_MORE : GF_NEED_ROUTINE;

@@ -30,6 +30,8 @@
 
 /* A draw with this part of the frame is measured alone in every draw frame, and is tried often. */
 #define HEAVY_SHARE 0.015
+/* With this part, its second trial is as urgent as a first. */
+#define MAJOR_SHARE 0.15
 /* The lightest draws, up to this part of the frame together, are never tried. */
 #define UNTRIED_SHARE 0.03
 /* Nor is one quicker than this, under isolation, unless it is much of its frame. */

@@ -4,7 +4,7 @@
 /* GPUs shade blocks of 2x2 to 4x4 pixels, so a smaller triangle wastes most of one. */
 #define LEAST_PIXELS 16
 #define LEAST_TRIANGLES 2000
-#define NOTABLE_PART 0.2
+#define NOTABLE_PART 0.1
 
 /* Without a count, a list has the fewest triangles that the vertices can make. */
 static double triangles_of(const struct gf_row *row)
@@ -18,14 +18,12 @@ static double pixels_of(const struct gf_row *row)
     return row->pixels > 0 ? (double)row->pixels : (double)row->state.viewport_pixels;
 }
 
-/* The part of its fragments that only fill up blocks. Where they are not counted, blocks are 2x2.
- */
+/* The part of its fragments that only fill up blocks: as counted, and at least for 2x2 blocks. */
 static double padding_of(const struct gf_row *row)
 {
     double side = sqrt(pixels_of(row) / triangles_of(row)) + 1;
-    double fragments = gf_row_count(row, "fragments");
-    return fmax(
-        1 - pixels_of(row) / (isnan(fragments) ? triangles_of(row) * side * side : fragments), 0);
+    return 1 -
+           pixels_of(row) / fmax(triangles_of(row) * side * side, gf_row_count(row, "fragments"));
 }
 
 /* What the geometry waits for is another finding's. */
@@ -35,7 +33,8 @@ static double cost_ns(const struct gf_inquiry *inquiry, const struct gf_row *row
     if (!row->state.primitive || strcmp(row->state.primitive, "triangles") != 0 ||
         triangles_of(row) < LEAST_TRIANGLES)
         return 0;
-    double by_triangle = row->geometry_ratio + (1 - row->geometry_ratio) * padding_of(row) -
+    double geometry = fmax(row->geometry_ratio, 0);
+    double by_triangle = geometry + (1 - geometry) * padding_of(row) -
                          gf_row_stall_part(row, GF_STALL_VERTEX) -
                          gf_row_stall_part(row, GF_STALL_BUFFER);
     double surplus = 1 - pixels_of(row) / triangles_of(row) / LEAST_PIXELS;
