@@ -247,7 +247,7 @@ static void measure(struct gf_detail_frame *frame, struct subject *subject)
 
     if (subject->decision.treatment == GF_MEASURE_ALONE)
         measure_alone(frame, subject);
-    else if (subject->decision.treatment == GF_BEGIN_RUN)
+    else if (subject->decision.treatment == GF_BEGIN_RUN || !open)
         begin_run(frame, subject);
     else
         extend_run(frame, subject);

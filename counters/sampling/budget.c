@@ -15,7 +15,8 @@ int64_t gf_budget_balance_ns(struct gf_budget *budget, int64_t now_ns)
     budget->upkeep_ns += GF_MIN(owed_ns - (int64_t)paid_ns, RESERVE_NS);
 
     int64_t room_ns = budget->spent_ns;
-    return BUCKET_NS - (budget->spent_ns -= GF_MIN((int64_t)(refill_ns - paid_ns), room_ns));
+    int64_t added_ns = GF_MIN((int64_t)(refill_ns - paid_ns), room_ns);
+    return BUCKET_NS - atomic_fetch_sub(&budget->spent_ns, added_ns) + added_ns;
 }
 
 double gf_budget_spend(struct gf_budget *budget, int64_t cost_ns)

@@ -63,14 +63,17 @@ def stall_outcomes(bench: Bench) -> Iterator[Outcome]:
 def causes(bench: Bench) -> Iterator[Sample]:
     """Three seconds of each slow scene and of its fixed twin"""
     missed, false, factors = [], [], []
-    for name, finding, in_twin, slow_ns, fixed_ns in [*scene_outcomes(bench), *stall_outcomes(bench)]:
+    outcomes = [*scene_outcomes(bench), *stall_outcomes(bench)]
+    for name, finding, in_twin, slow_ns, fixed_ns in outcomes:
         missed += [] if finding else [name]
         false += [name] if in_twin else []
         if finding and slow_ns - fixed_ns > LEAST_GAIN * slow_ns:
             factors.append(finding.get("cost_ns", 0) / (slow_ns - fixed_ns))
             yield Sample(f"{name}: cost / gain", factors[-1],
                          note=f"{slow_ns / NS_PER_MS:.1f} to {fixed_ns / NS_PER_MS:.1f} ms")
-    yield Sample("causes not in the first three findings", len(missed), at_most(0), ", ".join(missed))
+    yield Sample("causes not in the first three findings", len(missed), at_most(0),
+                 ", ".join(missed))
     yield Sample("causes found in the fixed twin", len(false), at_most(0), ", ".join(false))
-    yield Sample("part of the costs within a factor of 2", statistics.fmean(0.5 <= factor <= 2 for factor in factors),
-                 at_least(0.9), f"of {len(factors)}")
+    yield Sample("part of the costs within a factor of 2",
+                 statistics.fmean(0.5 <= factor <= 2 for factor in factors), at_least(0.9),
+                 f"of {len(factors)}")

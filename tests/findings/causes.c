@@ -491,6 +491,7 @@ int main(int argc, char **argv)
     if (!scene)
         test_fail("usage: causes SCENE slow|fixed FRAMES");
     int frames = (int)strtol(argv[3], NULL, 10);
+    TEST_REQUIRE(frames > WARM_UP_FRAMES);
     is_fixed = strcmp(argv[2], "fixed") == 0;
     struct test_config config = test_config_from_environment();
     config.width = config.height = SIDE;

@@ -31,14 +31,17 @@ def heavy(**keys):
 
 
 def event(kind, ms, **keys):
-    return {"kind": kind, "call": "glCall", "site": 5, "index": 1, "ns": round(ms * MS), "blocked_ns": 0, **keys}
+    return {"kind": kind, "call": "glCall", "site": 5, "index": 1, "ns": round(ms * MS),
+            "blocked_ns": 0, **keys}
 
 
 @pytest.mark.parametrize("work, expected", [
     (heavy(**split({"texture": 0.8}, textures=[PICTURE])), {"no-mipmaps": 8}),
     (heavy(**split({"texture": 0.8}, textures=[{**PICTURE, "levels": 13}])), {"texture-stall": 8}),
-    (heavy(**split({"texture": 0.8}, textures=[{**PICTURE, "fetched": True}])), {"texture-stall": 8}),
-    (heavy(**split({"texture": 0.8}, textures=[{**PICTURE, "width": 1280, "height": 960}])), {"texture-stall": 8}),
+    (heavy(**split({"texture": 0.8}, textures=[{**PICTURE, "fetched": True}])),
+     {"texture-stall": 8}),
+    (heavy(**split({"texture": 0.8}, textures=[{**PICTURE, "width": 1280, "height": 960}])),
+     {"texture-stall": 8}),
     (heavy(**split({"texture": 0.2}, textures=[PICTURE])), {}),
     (heavy(**split({"vertex": 0.6}, geometry=0.7, geometry_cached=0.1)), {"vertex-stall": 6}),
     (heavy(**split({"buffer": 0.7})), {"buffer-stall": 7}),
@@ -71,7 +74,8 @@ def test_a_stall_points_at_the_line_that_made_its_texture(report):
     (lambda _: [event("from the future", 6, blocked_ns=6 * MS)], {}),
     (lambda frame: [event("readback", 6)] * (frame == 5), {}),
     (lambda _: [event("upload", 4, content="same", bytes=1000)], {"redundant-upload": 4}),
-    (lambda frame: [event("upload", 4, content="same" if frame % 2 else "changed")], {"redundant-upload": 2}),
+    (lambda frame: [event("upload", 4, content="same" if frame % 2 else "changed")],
+     {"redundant-upload": 2}),
     (lambda _: [event("upload", 4, content="changed")], {}),
     (lambda _: [event("mipmaps", 3, content="same")], {"redundant-mipmaps": 3}),
     (lambda frame: [event("compile", 30)] * (frame % 10 == 9), {"compile": 3}),
@@ -88,15 +92,16 @@ def test_a_finding_under_2_percent_is_shown_only_on_request(report):
 
 
 def test_text_opens_with_the_three_dearest(report):
-    log = scene(events=lambda _: [event("upload", ms, content="same", site=ms) for ms in range(1, 6)])
+    uploads = [event("upload", ms, content="same", site=ms) for ms in range(1, 6)]
+    log = scene(events=lambda _: uploads)
     text = report.text(log)
     assert text.index("5.00 ms a frame") < text.index("3.00 ms a frame") < text.index("median")
     assert "2.00 ms a frame" not in text and "--all-findings shows 2 more" in text
     assert "1.00 ms a frame" in report.text(log, "--all-findings")
 
 
-@pytest.mark.parametrize("kinds, status", [("sync", 1), ("compile,sync", 1), ("any", 1), ("compile", 0),
-                                           ("sink", 2), ("", 2), ("sync,", 2)])
+@pytest.mark.parametrize("kinds, status", [("sync", 1), ("compile,sync", 1), ("any", 1),
+                                           ("compile", 0), ("sink", 2), ("", 2), ("sync,", 2)])
 def test_fail_on_is_a_gate(gpuframe, tmp_path, kinds, status):
     log = scene(events=lambda _: [event("readback", 6)]).write(tmp_path / "log.jsonl")
     done = gpuframe("report", log, f"--fail-on={kinds}", status=status)

@@ -36,24 +36,27 @@ def cases(kinds):
 @pytest.mark.parametrize("scene, api", cases({kind for kind, _ in SCENES.values()} - TIMED))
 def test_a_cause_is_found_at_its_line_and_not_in_the_twin(findings, scene, api):
     kind = SCENES[scene][0]
-    settings = {**APIS[api], **({"GPUFRAME_DETAIL": "all", "frames": 24} if kind in COUNTED else {})}
+    settings = APIS[api] | ({"GPUFRAME_DETAIL": "all", "frames": 24} if kind in COUNTED else {})
     finding, = findings(scene, "slow", kind, **settings)
     assert scene in functions(finding)
     assert finding["evidence"].endswith(".") and "gl" in finding["fix"]
-    assert [each for each in findings(scene, "fixed", kind, **settings) if "minor" not in each] == []
+    assert all(each.get("minor") for each in findings(scene, "fixed", kind, **settings))
 
 
 @pytest.mark.parametrize("scene", ["one_texel_changes", "drawn_texture", "buffer_reset_after_copy"])
 def test_what_has_changed_is_never_called_the_same(record, scene):
-    events = [event for frame in record(CAUSES, scene, "slow", 18).of("frame") for event in frame.get("events", [])]
+    frames = record(CAUSES, scene, "slow", 18).of("frame")
+    events = [event for frame in frames for event in frame.get("events", [])]
     assert sum(event["kind"] == "upload" for event in events) == 12
     assert "same" not in {event.get("content") for event in events}
 
 
 def test_only_the_bytes_that_gl_read_are_compared(record):
-    frames = [frame for frame in record(CAUSES, "unreadable_bytes", "slow", 18).of("frame") if "watched" in frame]
+    run = record(CAUSES, "unreadable_bytes", "slow", 18)
+    frames = [frame for frame in run.of("frame") if "watched" in frame]
     assert [frame["frame"] for frame in frames] == list(range(4, 16))
-    refused = [event for frame in frames for event in frame["events"] if event["call"] == "glBufferSubData"]
+    refused = [event for frame in frames for event in frame["events"]
+               if event["call"] == "glBufferSubData"]
     assert len(refused) == len(frames) and not any("content" in event for event in refused)
 
 
@@ -69,7 +72,8 @@ def test_a_warning_reaches_both_the_report_and_the_program(findings, twin, count
     assert len(found) == count
     for finding in found:
         assert finding["evidence"].startswith("glBufferSubData makes the driver say")
-        assert "GL_STATIC_DRAW" in finding["evidence"] and "updated_static_buffer" in functions(finding)
+        assert "GL_STATIC_DRAW" in finding["evidence"]
+        assert "updated_static_buffer" in functions(finding)
 
 
 @pytest.mark.parametrize("api", APIS)

@@ -16,7 +16,7 @@ static bool applies(const struct gf_bench *bench, enum gf_stall_id *kind)
 static const char *run(struct gf_bench *bench, enum gf_stall_id kind)
 {
     struct gf_part part;
-    struct gf_time times[2];
+    struct gf_time times[2] = {0};
     bool is_faithful = true;
     (void)kind;
     gf_part_large(&part, bench);

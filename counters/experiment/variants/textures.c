@@ -12,7 +12,7 @@ static const char *run(struct gf_bench *bench, enum gf_stall_id kind)
 {
     struct gf_part part;
     gf_part_large(&part, bench);
-    struct gf_time empty = gf_part_time_empty(&part, 1), times[2];
+    struct gf_time empty = gf_part_time_empty(&part, 1), times[2] = {0};
 
     /* Whichever goes first finds all else cold, so the two take turns. */
     for (unsigned i = 0; i < 2; i++) {
