@@ -33,7 +33,8 @@ struct gf_context {
     uint64_t use_began_at; /* by gf_relinks, for the glUseProgram in hand */
     GLuint fresh_program;  /* the one in use, until it has drawn; else 0 */
 
-    uint64_t bind_began; /* by the clock of bindings.h */
+    uint64_t streaming_calls[16]; /* hashes, for writes.c */
+    uint64_t bind_began;          /* by the clock of bindings.h */
 
     GLenum list_mode;     /* of the display list being compiled, or 0 */
     bool list_has_begin;  /* that list has a glBegin without its glEnd so far */

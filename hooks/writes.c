@@ -7,6 +7,8 @@
 /* Smaller objects are seldom to blame, and many. */
 #define LARGE_TEXELS (256 * 256)
 #define LARGE_BYTES (256 << 10)
+/* GL refuses more than this, without reading them. */
+#define MAX_BINDINGS 256
 
 void gf_writes_after_bytes(struct gf_context *context, int64_t bytes, struct gf_write write)
 {
@@ -54,22 +56,28 @@ void gf_writes_after_op(struct gf_context *context, enum gf_event_kind kind, str
         gf_recorder_add_event(context->recorder, &(struct gf_occurrence){kind, .write = write});
 }
 
-static void note_origin(struct gf_context *context, GLenum kind, GLuint name)
+/* Returns false if it had one already. */
+static bool note_origin(struct gf_context *context, GLenum kind, GLuint name)
 {
-    if (!gf_objects_origin(context->host.objects, kind, name))
-        gf_objects_put_origin(context->host.objects, kind, name, gf_site_capture());
+    if (gf_objects_origin(context->host.objects, kind, name))
+        return false;
+    gf_objects_put_origin(context->host.objects, kind, name, gf_site_capture());
+    return true;
 }
 
+/* A call that has once replaced an object's storage streams, and is not asked about again. */
 void gf_writes_note_storage(struct gf_context *context, double size, struct gf_write write)
 {
-    if (size < (write.kind == GL_TEXTURE ? LARGE_TEXELS : LARGE_BYTES) ||
+    uint64_t call = gf_hash_number((uintptr_t)context->host.caller, write.target);
+    uint64_t *streaming = &context->streaming_calls[call % GF_COUNT(context->streaming_calls)];
+    if (size < (write.kind == GL_TEXTURE ? LARGE_TEXELS : LARGE_BYTES) || *streaming == call ||
         context->host.gl_forbidden || gf_gl_host_has_failed(&context->gl))
         return;
     struct gf_gl_guard guard = gf_gl_guard_begin(&context->gl);
     GLuint name = gf_write_object(&context->gl, &write);
     gf_gl_guard_end(&context->gl, guard);
-    if (name)
-        note_origin(context, write.kind, name);
+    if (!name || (!note_origin(context, write.kind, name) && !write.place[0]))
+        *streaming = call;
 }
 
 void gf_writes_note_anisotropy(struct gf_context *context, double amount)
@@ -80,7 +88,7 @@ void gf_writes_note_anisotropy(struct gf_context *context, double amount)
 
 void gf_writes_expose(GLenum kind, GLsizei count, const GLuint *names)
 {
-    for (GLsizei i = 0; names && i < count; i++)
+    for (GLsizei i = 0; names && count <= MAX_BINDINGS && i < count; i++)
         gf_contents_expose(kind, names[i]);
 }
 

@@ -148,7 +148,7 @@ LAYOUT(buffer,
 LAYOUT(state,
     FIELD(primitive, LASTING, ONE_OF("points", "lines", "triangles", "patches")),
     FIELD(viewport_pixels, TALLY), FIELD(blend, FLAG), FIELD(masked, FLAG), FIELD(depth_test, FLAG),
-    FIELD(depth_write, FLAG), FIELD(cull, FLAG));
+    FIELD(depth_write, FLAG), FIELD(cull, FLAG), FIELD(inset, FLAG));
 #undef RECORD
 
 #define RECORD struct gf_work_record

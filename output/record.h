@@ -162,7 +162,7 @@ struct gf_buffer_info {
 struct gf_draw_state {
     const char *primitive; /* lasting */
     int64_t viewport_pixels;
-    bool blend, masked, depth_test, depth_write, cull;
+    bool inset, blend, masked, depth_test, depth_write, cull;
 };
 
 /* A `draw` or `op` line. */

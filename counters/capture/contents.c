@@ -12,11 +12,13 @@
 
 struct place {
     uint64_t sample_hash, whole_hash;
-    int matches; /* in a row */
+    int matches;      /* in a row */
+    uint32_t changes; /* its object's, when it was last written */
 };
 
 struct object {
     uint32_t unseen_writes; /* after each, its places start afresh */
+    uint32_t changes;
     uint32_t mipmap_builds;
     bool has_fresh_mipmaps;
 };
@@ -93,7 +95,11 @@ struct rows {
 
 static struct rows rows_of(const struct gf_gl *gl, const struct gf_write *write, int64_t bytes)
 {
-    if (!write->data || (write->kind == GL_TEXTURE && gf_gl_unpack_buffer(gl)))
+    /* Extensions bring these settings to older versions. Asking is the way to know, if that is
+     * safe. */
+    bool may_ask = !gl->is_no_error || gl->has[GF_GL_VERSION_3];
+    if (!write->data || (write->kind == GL_TEXTURE &&
+                         (!may_ask || gf_gl_integer(gl, GL_PIXEL_UNPACK_BUFFER_BINDING))))
         return (struct rows){0};
     if (!write->format)
         return (struct rows){write->data, bytes, bytes, 1};
@@ -185,9 +191,15 @@ enum gf_content gf_contents_note_upload(struct gf_contents *contents, const stru
     key = gf_hash_number(key, object->unseen_writes);
     struct place *place =
         is_seen ? gf_map_insert_within(&contents->places, key, MAX_REMEMBERED) : NULL;
-    enum gf_content content = place ? compare(place, rows) : GF_CONTENT_UNKNOWN;
     object->has_fresh_mipmaps = false;
-    return content;
+    if (!place)
+        return GF_CONTENT_UNKNOWN;
+    /* A change at another place may have overlapped this one. */
+    bool is_intact = place->changes == object->changes;
+    enum gf_content content = compare(place, rows);
+    object->changes += content == GF_CONTENT_CHANGED;
+    place->changes = object->changes;
+    return content == GF_CONTENT_SAME && !is_intact ? GF_CONTENT_UNKNOWN : content;
 }
 
 enum gf_content gf_contents_note_mipmaps(struct gf_contents *contents, GLuint texture)

@@ -38,6 +38,7 @@ void gf_facts_describe_state(const struct gf_gl *gl, const struct gf_call *call,
         .depth_test = tests_depth,
         .depth_write = tests_depth && gf_gl_integer(gl, GL_DEPTH_WRITEMASK),
         .cull = gl->IsEnabled(GL_CULL_FACE),
+        .inset = viewport[0] || viewport[1],
     };
 }
 
@@ -81,7 +82,7 @@ static bool is_small(const struct gf_call *call)
 {
     if (call->kind == GF_CALL_DRAW)
         return call->vertices > 0 && call->vertices * call->instances <= SMALL_VERTICES;
-    return call->kind == GF_CALL_BEGIN || call->kind == GF_CALL_FIXED;
+    return call->kind == GF_CALL_BEGIN;
 }
 
 static uint64_t hash_state(const struct gf_gl *gl, const struct gf_call *call,

@@ -7,7 +7,9 @@
 #include "counters/gl/objects.h"
 
 /* Each has its stack unwound, which takes some microseconds. */
-#define MAX_CALLS_PER_FRAME 1024
+#define MAX_CALLS_PER_FRAME 512
+/* A quicker call has only asked about a compile, or has drawn without one. */
+#define LEAST_COMPILE_NS (20 * GF_NS_PER_US)
 
 static atomic_uint shared_writes;
 
@@ -99,7 +101,9 @@ static void inspect(struct gf_watch *watch, struct gf_occurrence *occurrence,
     struct gf_gl *gl = watch->device->gl;
     struct gf_write *write = &occurrence->write;
     heed_other_contexts(watch);
-    if (!write->kind || watch->device->host->gl_forbidden || gf_gl_host_has_failed(gl)) {
+    bool can_ask = event->kind != GF_EVENT_READBACK || gl->has[GF_GL_PIXEL_BUFFERS];
+    if (!write->kind || !can_ask || watch->device->host->gl_forbidden ||
+        gf_gl_host_has_failed(gl)) {
         if (writes(event->kind))
             gf_contents_forget(&watch->contents);
         return;
@@ -118,7 +122,8 @@ static void inspect(struct gf_watch *watch, struct gf_occurrence *occurrence,
 static bool are_alike(const struct gf_event *a, const struct gf_event *b)
 {
     return a->site == b->site && a->call == b->call && a->kind == b->kind &&
-           a->content == b->content && a->message == b->message;
+           a->content == b->content && a->message == b->message &&
+           (a->kind != GF_EVENT_READBACK || a->object == b->object);
 }
 
 static void merge(struct gf_watch *watch, const struct gf_event *next)
@@ -140,6 +145,8 @@ static void merge(struct gf_watch *watch, const struct gf_event *next)
 void gf_watch_add(struct gf_watch *watch, struct gf_occurrence occurrence, struct gf_call_time time,
                   int64_t index)
 {
+    if (occurrence.kind == GF_EVENT_COMPILE && time.ns < LEAST_COMPILE_NS)
+        return;
     struct gf_event event = {
         .kind = occurrence.kind,
         .call = watch->device->host->call,

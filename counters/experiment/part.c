@@ -268,5 +268,5 @@ int64_t gf_part_count_samples(const struct gf_part *part)
     gl->EndQuery(target);
     gf_query_read(part->bench->device, query, true, &samples);
     gl->DeleteQueries(1, &query);
-    return gf_gl_failed(gl) ? 0 : (int64_t)samples;
+    return (int64_t)samples;
 }

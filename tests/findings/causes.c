@@ -218,6 +218,29 @@ SCENE(buffer_reset_after_copy)
     draw(flat, 0.3F, 0);
 }
 
+SCENE(reset_and_patched)
+{
+    if (!frame)
+        new_buffer(GL_ARRAY_BUFFER, 1 << 20, NULL, GL_DYNAMIC_DRAW);
+    glBufferSubData(GL_ARRAY_BUFFER, 0, 1 << 20, noise);
+    glBufferSubData(GL_ARRAY_BUFFER, 64, sizeof(frame), &frame);
+    begin_window();
+    draw(flat, 0.3F, 0);
+}
+
+/* The "pointer" is an offset. */
+SCENE(pixel_buffer)
+{
+    if (!frame) {
+        test_noise_texture(16, 16, 1);
+        new_buffer(GL_PIXEL_UNPACK_BUFFER, 8192, noise, GL_STATIC_DRAW);
+    }
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 16, 16, GL_RGBA, GL_UNSIGNED_BYTE, (const void *)64);
+    begin_window();
+    draw(flat, 0.3F, 0);
+}
+
 /* GL reads nothing of a refused upload, and nothing between the rows of a good one. */
 SCENE(unreadable_bytes)
 {
@@ -445,6 +468,8 @@ static const struct scene {
     ROW(drawn_texture),
     ROW(buffer_reset_after_copy),
     ROW(unreadable_bytes),
+    ROW(reset_and_patched),
+    ROW(pixel_buffer),
     ROW(back_to_front),
     ROW(blended_layers),
     ROW(overwritten_target),

@@ -52,6 +52,7 @@ def event(kind, ms, **keys):
     (heavy(vertices=15_000, pixels=200_000, **GEOMETRY), {}),
     (heavy(pixels=4 * PIXELS), {"overdraw": 7.5}),
     (heavy(pixels=2 * PIXELS), {}),
+    ([draw(n, MS, pixels=PIXELS, state={**STATE, "inset": n > 1}) for n in range(1, 5)], {}),
 ])
 def test_what_a_draw_costs(report, work, expected):
     assert costs_ms(report(scene(work))) == expected
@@ -69,6 +70,7 @@ def test_a_stall_points_at_the_line_that_made_its_texture(report):
     (lambda _: [event("readback", 6, object=1)], {}),
     (lambda _: [event("upload", 7, blocked_ns=6 * MS)], {"sync": 6}),
     (lambda _: [event("upload", 7)], {}),
+    (lambda _: [event("query", 6, count=3000)], {}),
     (lambda _: [event("wait", 6, index=2)], {}),
     (lambda _: [event("pacing", 6, blocked_ns=6 * MS)], {}),
     (lambda _: [event("from the future", 6, blocked_ns=6 * MS)], {}),

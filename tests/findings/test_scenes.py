@@ -43,11 +43,15 @@ def test_a_cause_is_found_at_its_line_and_not_in_the_twin(findings, scene, api):
     assert all(each.get("minor") for each in findings(scene, "fixed", kind, **settings))
 
 
-@pytest.mark.parametrize("scene", ["one_texel_changes", "drawn_texture", "buffer_reset_after_copy"])
-def test_what_has_changed_is_never_called_the_same(record, scene):
-    frames = record(CAUSES, scene, "slow", 18).of("frame")
+@pytest.mark.parametrize("scene, settings", [
+    ("one_texel_changes", {}), ("drawn_texture", {}), ("buffer_reset_after_copy", {}),
+    ("reset_and_patched", {}), ("pixel_buffer", {}), ("pixel_buffer", APIS["GLES 2"]),
+    ("pixel_buffer", {"MESA_GL_VERSION_OVERRIDE": "2.0"}),
+])
+def test_what_may_have_changed_is_never_called_the_same(record, scene, settings):
+    frames = record(CAUSES, scene, "slow", 18, **settings).of("frame")
     events = [event for frame in frames for event in frame.get("events", [])]
-    assert sum(event["kind"] == "upload" for event in events) == 12
+    assert sum(event["kind"] == "upload" for event in events) >= 12
     assert "same" not in {event.get("content") for event in events}
 
 
@@ -71,7 +75,7 @@ def test_a_warning_reaches_both_the_report_and_the_program(findings, twin, count
     found = findings("updated_static_buffer", twin, "driver-warning", GPUFRAME_SHADERS="1")
     assert len(found) == count
     for finding in found:
-        assert finding["evidence"].startswith("glBufferSubData makes the driver say")
+        assert finding["evidence"].startswith("glBufferSubData makes the driver warn")
         assert "GL_STATIC_DRAW" in finding["evidence"]
         assert "updated_static_buffer" in functions(finding)
 

@@ -14,6 +14,7 @@ static bool applies(const struct gf_bench *bench, enum gf_stall_id *kind)
     *kind = GF_STALL_NONE;
     return bench->call->kind == GF_CALL_DRAW && gl->has[GF_GL_QUERIES] && bench->turn > 0 &&
            !bench->lessons->has_pixels && !bench->scratch.hides_nothing &&
+           gf_box_pixels(bench->scratch.band) == gf_box_pixels(bench->scratch.area) &&
            (!gl->is_es || bench->call->vertices <= GF_MAX_PIECES) && bench->call->vertices > 0;
 }
 

@@ -12,7 +12,7 @@ static void examine(const struct gf_inquiry *inquiry, const struct gf_habit *hab
                         .site = event->site,
                         .per_frame = habit->calls / watched,
                         .is_minor = habit->frames < GF_LEAST_SIGHTINGS,
-                        .evidence = gf_phrase("%s makes the driver say: \"%s\"",
+                        .evidence = gf_phrase("%s makes the driver warn, at first with \"%s\"",
                                               gf_habit_words(habit, habit->calls / watched).text,
                                               event->message),
                         .fix = gf_phrase("Change what it names; glDebugMessageCallback shows each "

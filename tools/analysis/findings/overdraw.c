@@ -11,7 +11,10 @@ static void examine(const struct gf_inquiry *inquiry, const struct gf_pass *pass
     for (size_t i = 0; i < inquiry->section->row_count; i++) {
         const struct gf_row *row = inquiry->section->rows[i];
         double shaded = gf_row_shaded_pixels(row) * row->presence;
-        if (row->pass.value != pass->number || row->state.masked || !(shaded > 0))
+        /* A window's size is known only from viewports, and those of a split screen do not overlap.
+         */
+        bool lies_elsewhere = row->state.inset && !pass->target.framebuffer;
+        if (row->pass.value != pass->number || row->state.masked || lies_elsewhere || !(shaded > 0))
             continue;
         gf_finding_take_draw(&finding, row);
         pixels += shaded;
@@ -20,9 +23,8 @@ static void examine(const struct gf_inquiry *inquiry, const struct gf_pass *pass
         draws += row->presence;
         shading_ns += row->frame_ns * (1 - fmax(row->geometry_ratio, 0));
     }
-    double layers = pixels / (pass->target.framebuffer ? fmin(area, gf_pass_pixels(pass))
-                                                       : fmax(area, gf_pass_pixels(pass)));
-    if (!(layers >= NOTABLE_LAYERS) || !area)
+    double layers = pixels / fmax(area, gf_pass_pixels(pass));
+    if (!(layers >= NOTABLE_LAYERS) || isnan(gf_pass_pixels(pass)))
         return;
 
     bool is_blended = blended_pixels > pixels / 2;

@@ -1,6 +1,9 @@
 /* An upload or a mipmap build gives an object what it has already, frame after frame. */
 #include "tools/analysis/findings/evidence.h"
 
+/* The calls whose bytes were compared stand for the rest, if they are this part of all. */
+#define LEAST_JUDGED 0.1
+
 /* Returns how many of its calls in a frame change nothing, or 0 if that is no habit. */
 static double idle_calls(const struct gf_inquiry *inquiry, const struct gf_habit *habit,
                          enum gf_event_kind kind)
@@ -8,7 +11,7 @@ static double idle_calls(const struct gf_inquiry *inquiry, const struct gf_habit
     const double *calls = habit->calls_by_content;
     double same = calls[GF_CONTENT_SAME], judged = same + calls[GF_CONTENT_CHANGED];
     if (habit->latest.kind != kind || habit->frames < GF_LEAST_SIGHTINGS ||
-        habit->same_ns.count < 2)
+        habit->same_ns.count < 2 || judged < LEAST_JUDGED * habit->calls)
         return 0;
     return habit->calls / (double)inquiry->section->habits.watched * same / judged;
 }
@@ -31,7 +34,7 @@ static void examine_upload(const struct gf_inquiry *inquiry, const struct gf_hab
         return;
     struct gf_finding finding = finding_of(habit, calls);
     finding.bytes = calls * habit->same_bytes / habit->calls_by_content[GF_CONTENT_SAME];
-    gf_phrase_add(&finding.evidence, " ", "sends %s a frame of bytes that are there already.",
+    gf_phrase_add(&finding.evidence, " ", "sends %s a frame of the same bytes as the last time.",
                   gf_text_bytes(finding.bytes).text);
     finding.fix =
         gf_phrase("Call %s only when the data has changed, and only for the part that has.",

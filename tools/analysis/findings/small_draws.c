@@ -11,7 +11,7 @@ static void examine(const struct gf_inquiry *inquiry, const struct gf_pass *pass
     double sightings = (double)pass->batch_ns.count;
     double draws = (double)pass->batches.draws / (double)section->draw_frames;
     double streaks = (double)pass->batches.streaks / (double)section->draw_frames;
-    if (sightings < GF_LEAST_SIGHTINGS || draws < NOTABLE_DRAWS)
+    if (sightings < GF_LEAST_SIGHTINGS || !section->draw_frames || draws < NOTABLE_DRAWS)
         return;
     double call_ns = gf_series_mean(&pass->batch_ns) * sightings / (double)section->draw_frames;
     /* Timing each call makes it a little slower. */
@@ -23,10 +23,9 @@ static void examine(const struct gf_inquiry *inquiry, const struct gf_pass *pass
         .is_estimate = true,
         .per_frame = draws,
         .evidence = gf_phrase(
-            "%.0f small draws follow each other with the same program, texture and blending",
-            draws),
-        .fix = gf_phrase("Put their vertices, and what their uniforms say, in one buffer for one "
-                         "glDrawArrays or glDrawElements, or use glDrawArraysInstanced."),
+            "%.0f small draws follow each other with the same program and blending", draws),
+        .fix = gf_phrase("Put their vertices and uniforms in one buffer, and their textures in one "
+                         "atlas, for one glDrawArrays, glDrawElements or glDrawArraysInstanced."),
     };
     if (streaks >= 1.5)
         gf_phrase_add(&finding.evidence, ", ", "in %.0f groups", streaks);

@@ -48,11 +48,11 @@ static void examine(const struct gf_inquiry *inquiry, const struct gf_habit *hab
     double frames = (double)section->habits.watched_undisturbed;
     double wait_ns = gf_series_mean(&habit->wait_ns) * (double)habit->wait_ns.count / frames;
     double calls = habit->wait_calls / frames;
-    bool is_polling = habit->latest.kind == GF_EVENT_QUERY;
+
     if (habit->wait_ns.count < GF_LEAST_SIGHTINGS || !interrupts_frame(section, habit) ||
         wait_ns < LEAST_WAIT_NS)
         return;
-    double waits = fmin(is_polling ? 1 : calls, wait_ns / LEAST_WAIT_NS);
+    double waits = fmin(calls, wait_ns / LEAST_WAIT_NS);
     struct gf_finding finding = {
         .site = habit->latest.site,
         .cost_ns = fmax(gain_ns(section, wait_ns, waits), 1),

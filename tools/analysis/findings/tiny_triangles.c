@@ -49,8 +49,8 @@ static void describe(const struct gf_row *row, struct gf_finding *finding)
         gf_phrase("The draw has %s triangles for %s%s pixels, which is %.1f pixels each",
                   gf_text_count(triangles_of(row)).text, row->pixels > 0 ? "" : "a viewport of ",
                   gf_text_count(pixels_of(row)).text, pixels_of(row) / triangles_of(row));
-    finding->fix = gf_phrase("Give %s a coarser mesh when it is this small on screen, and keep the "
-                             "detail in a normal map.",
+    finding->fix = gf_phrase("Give %s a coarser mesh at this size, or leave out the parts that are "
+                             "hidden or off screen.",
                              row->call ? row->call : "it");
     finding->what_if = "skip-draw";
     finding->is_estimate = true;

@@ -1,11 +1,16 @@
 #include "tools/analysis/profile/events.h"
 
+/* A quicker call has only fetched what was ready. */
+#define LEAST_SPIN_NS (20 * GF_NS_PER_US)
+
 /* A driver may spin while it waits, so all of a call that does nothing else counts. */
 static double wait_of(const struct gf_event *event)
 {
     bool only_waits = event->kind == GF_EVENT_WAIT || event->kind == GF_EVENT_QUERY ||
                       (event->kind == GF_EVENT_READBACK && !event->object);
-    return (double)(only_waits && event->blocked_ns <= 0 ? event->ns : event->blocked_ns);
+    bool has_spun =
+        only_waits && event->blocked_ns <= 0 && event->ns / event->count > LEAST_SPIN_NS;
+    return (double)(has_spun ? event->ns : event->blocked_ns);
 }
 
 static void add_event(struct gf_habit *habit, const struct gf_event *event,
