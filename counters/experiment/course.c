@@ -11,6 +11,7 @@
 #define MOST_BYTES (48 << 20)
 /* The part of its allowance that a trial may spend on making scratch memory. */
 #define SCRATCH_SHARE 0.4
+#define PRICE_DECAY 0.95
 #define PROBE_CALLS 8
 #define BUSY_PIECE_NS (1.0 * GF_NS_PER_MS)
 
@@ -114,15 +115,16 @@ static int64_t affordable_bytes(const struct gf_course *course)
     return (int64_t)fmin(bytes, MOST_BYTES);
 }
 
-/* A first time may hold a compile, so the price falls at once but rises by steps. */
+/* Memory that was just freed comes cheap, and the next may not. A first time may hold a compile. */
 static void pay_for_memory(struct gf_course *course, int64_t start_ns, int64_t bytes)
 {
     double *price_ns = &course->habits->ns_per_byte;
+    double most_ns = (course->bench.turn ? 4 : 1.5) * *price_ns * (double)bytes;
     course->bench.device->gl->Finish();
-    double taken_ns = fmin((double)(gf_now_ns() - start_ns), 1.5 * *price_ns * (double)bytes);
+    double taken_ns = fmin((double)(gf_now_ns() - start_ns), most_ns);
     course->bench.spent_ns += taken_ns;
     if (bytes > MOST_BYTES / 64 && taken_ns > 0)
-        *price_ns = taken_ns / (double)bytes;
+        *price_ns = fmax(taken_ns / (double)bytes, *price_ns * PRICE_DECAY);
 }
 
 static const char *create_scratch(struct gf_course *course, int64_t most_bytes)

@@ -18,6 +18,9 @@
 #define LEAST_SIGNAL 0.2
 #define LEAST_REPEATS 3
 #define MOST_REPEATS 64
+/* With more calls in one timing a driver needs more memory, and each costs several times as much.
+ */
+#define MOST_CALLS 128
 /* How often the work of a piece is done in all, and its call made. */
 #define DRAWINGS (LEAST_REPEATS + 3)
 #define CALLS (3 * LEAST_REPEATS + 6)
@@ -108,7 +111,9 @@ const char *gf_warm_repeats(struct gf_bench *bench, enum gf_draw_stage stage, en
     double overhead_ns = gf_part_overhead_ns(bench, stage);
     double piece_ns = fmax(gf_part_uses_cells(bench, stage) ? CELL_NS : RUN_NS, overhead_ns);
     double most = bench->allowance_ns / (DRAWINGS * piece_ns + CALLS * overhead_ns);
-    if (piece_ns > LONGEST_PIECE_NS || !gf_part_cut(&part, bench, stage, piece_ns, GF_MAX(most, 1)))
+    if (piece_ns > LONGEST_PIECE_NS ||
+        !gf_part_cut(&part, bench, stage, piece_ns,
+                     GF_CLAMP(most, 1, (double)MOST_CALLS / LEAST_REPEATS)))
         return "it cannot be cut into pieces that fit in a cache";
 
     gf_part_prepare(&part);
@@ -118,8 +123,8 @@ const char *gf_warm_repeats(struct gf_bench *bench, enum gf_draw_stage stage, en
     struct gf_time first = gf_part_time(&part, 1);
     if ((LEAST_REPEATS + 1) * first.wall_ns > 2 * bench->allowance_ns)
         return "the part of it that was tried took too long";
-    int repeats =
-        (int)GF_CLAMP(bench->allowance_ns / first.wall_ns / 2, LEAST_REPEATS, MOST_REPEATS);
+    int repeats = (int)GF_CLAMP(bench->allowance_ns / first.wall_ns / 2, LEAST_REPEATS,
+                                fmin(MOST_REPEATS, (double)MOST_CALLS / (double)part.count));
     struct later_times later = time_again(&part, repeats);
     struct gf_time repeated_empty = gf_part_time_empty(&part, repeats);
     struct gf_time empty = gf_part_time_empty(&part, 1);

@@ -125,7 +125,10 @@ def stutter(run: Run, label: str) -> Sample:
     name, target = f"{label}: longest / (2 x usual + 8 ms)", at_most(1)
     if len(tried) <= COMPILING_TRIALS:
         return Sample(name, None, target, f"{len(tried)} trials; {describe(stall_of(run, label))}")
-    frames = [frame for frame in run.frames[1:] if frame.number not in tried[:COMPILING_TRIALS]]
+    # Counting pixels takes a variant of its own.
+    compiling = tried[:COMPILING_TRIALS] + [draw["frame"] for draw in run.logged("draw")
+                                            if "pixels" in draw]
+    frames = [frame for frame in run.frames[1:] if frame.number not in compiling]
     usual_ns = statistics.median(f.wall_ns for f in frames if details.get(f.number) == "none")
     longest_ns = max(f.wall_ns for f in frames if details.get(f.number) == "draw")
     return Sample(name, longest_ns / (2 * usual_ns + STUTTER_FLOOR_NS), target,
