@@ -275,6 +275,19 @@ def test_a_faster_shader_that_stalls_for_a_larger_part_is_an_improvement(diff):
     assert "improvement" in figure(found, "texture_stall")["note"]
 
 
+def test_a_stall_that_is_all_but_gone_has_helped(diff):
+    def run(ratios):
+        log = Log()
+        context = log.context()
+        for ratio in ratios:
+            context.frame([draw(1, 10 * MS, method="query", **split({"texture": ratio}))], "draw",
+                          gpu_ns=10 * MS)
+        return [log]
+
+    found = diff(run([0.79, 0.81] * 4), run([-0.04, 0.05] * 4))
+    assert figure(found, "texture_stall_ns")["verdict"] == "helped"
+
+
 def test_another_board_is_pointed_out(diff):
     def board(name, mhz, **keys):
         log = Log(system={"board": name, "kernel": "6.1"}, settings={"GPUFRAME_OUTPUT": name})

@@ -80,10 +80,11 @@ static int freedom_of(struct uncertainty uncertainty)
     return (int)fmax(fmin(freedom + 1e-9, MAX_FREEDOM), 1);
 }
 
+/* A lone figure within two errors of 0 has no logarithm to speak of. */
 static bool are_positive(const struct gf_observations *side)
 {
     for (size_t i = 0; i < side->count; i++) {
-        if (side->of[i].value <= 0)
+        if (side->of[i].value <= (side->count == 1 ? fmax(2 * side->of[i].error, 0) : 0))
             return false;
     }
     return true;
