@@ -7,9 +7,9 @@ from faking import GPUS, MS, TILER
 from playing import PLAYER, TEXTURED, column, grouped, texture
 
 BUCKET_NS = 1000 * MS
-FRAMES = 400
-# Eight draws of 100 ms. All the trials that they could use would take many seconds.
-SCENE = [TEXTURED, texture(256), "viewport=2000,1000", "draw=4,8", "swap"]
+FRAMES = 50
+# Draws of 100 ms. All the trials that they could use would take more than either budget.
+SCENE = [TEXTURED, texture(256), "viewport=2000,1000", "draw=4,56", "swap"]
 
 
 def total_ns(run, key="wall_ns"):

@@ -9,7 +9,7 @@ from statistics import mean, stdev, variance
 import pytest
 from comparing import MALI, diff_fixture, figure, steady  # noqa: F401
 from pytest import approx
-from synthetic import MS, US, Log, draw, op, stall
+from synthetic import MS, US, Log, draw, op, split, stall
 
 T_TWO_SIDED_95 = {4: 2.776445, 5: 2.570582, 6: 2.446912, 7: 2.364624}
 NORMAL_95 = 1.96
