@@ -1,5 +1,5 @@
 counters_sources = []
-foreach layer : ['gl', 'backends', 'experiment', 'sampling', 'capture']
+foreach layer : ['gl', 'backends', 'experiment', 'what_if', 'sampling', 'capture']
   subdir(layer)
 endforeach
 

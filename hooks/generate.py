@@ -128,6 +128,12 @@ static void {self.name}_repeat(const void *data)
             f"{instances}{repeat if kind in REPEATED_KINDS else ''}}};"
         )
 
+    def early_exit(self) -> str:
+        write, unless = (self.expand(self.rule.one(key)) for key in ("write", "unless"))
+        return (f"const struct gf_write write = {{{write}}};" if write else "") + (
+            f"if ({unless}) {{ gf_context_leave(context); errno = host_errno; return; }}"
+            if unless else "")
+
     def statements(self) -> str:
         """What follows the look-up of the real function."""
         rule, call = self.rule, f"real({self.arguments})"
@@ -135,7 +141,8 @@ static void {self.name}_repeat(const void *data)
             return f"{rule.one('custom')}({', '.join(['real', *self.function.names])});"
         before, after, enter, leave = self.steps("before"), self.steps("after"), "", ""
         if rule.one("work"):
-            before = f"{self.describe_call()} gf_work_before(context, &call); {before}"
+            decide = "bool is_made = gf_work_before(context, &call);"
+            before = f"{self.describe_call()} {decide} {before}"
             after = f"gf_work_after(context, &call); {after}"
         if not rule.all("always"):
             condition = self.expand(rule.one("only", "true"))
@@ -144,11 +151,13 @@ static void {self.name}_repeat(const void *data)
     context->host.call = "{self.name}";
     context->host.caller = caller;"""
             leave = "gf_context_leave(context);"
+        assign = "if (is_made) " if rule.one("work") else ""
         return f"""{enter}
     int host_errno = errno;
+    {self.early_exit()}
     {before}
     errno = host_errno;
-    {"" if self.is_void else f"{self.result} result = "}{call};
+    {assign if self.is_void else f"{self.result} result = "}{call};
     host_errno = errno;
     {after}
     {leave}

@@ -5,6 +5,7 @@
 #include "counters/capture/collector.h"
 #include "counters/gl/programs.h"
 #include "counters/gl/stages.h"
+#include "counters/what_if/flat_program.h"
 #include "output/log.h"
 
 #define MAX_SHADERS 64
@@ -163,6 +164,8 @@ void gf_programs_after_link(struct gf_context *context, GLuint name)
     program.compile_ns = compile_ns;
     if (exists)
         announce(context, name, &program, link_ns);
+    for (GLsizei i = 0; gf_settings()->what_if && program.hash && i < count; i++)
+        gf_flat_program_keep_source(program.hash, i, sources[i].stage, sources[i].text);
     collect(context, name, &program, sources, count);
     for (GLsizei i = 0; i < count; i++)
         free(sources[i].text);

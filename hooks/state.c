@@ -2,6 +2,7 @@
 
 #include "counters/backends/hardware/claim.h"
 #include "counters/gl/queries.h"
+#include "counters/gl/target.h"
 #include "preload/message.h"
 
 atomic_bool gf_has_shared_deletions;
@@ -51,6 +52,10 @@ void gf_state_set_transform_feedback(struct gf_context *context, bool active)
 void gf_state_delete(struct gf_context *context, GLenum kind, GLsizei count, const GLuint *names)
 {
     struct gf_objects *objects = context->host.objects;
+    struct gf_what_if *what_if = gf_recorder_what_if(context->recorder);
+    for (GLsizei i = 0; names && gf_what_if_is_in_block(what_if) && i < count; i++)
+        gf_what_if_note_write(what_if,
+                              &(struct gf_occurrence){GF_EVENT_COPY, .write = {kind, 0, names[i]}});
     for (GLsizei i = 0; names && i < count; i++)
         gf_objects_put_origin(objects, kind, names[i], 0);
     for (GLsizei i = 0; names && i < count && gf_objects_are_shared(objects); i++) {
@@ -58,6 +63,20 @@ void gf_state_delete(struct gf_context *context, GLenum kind, GLsizei count, con
         if (names[i])
             gf_bindings_note_deletion(gf_objects_bindings(objects), &context->gl, kind, names[i]);
     }
+}
+
+void gf_state_claim_texture(struct gf_context *context, GLuint name)
+{
+    struct gf_what_if *what_if = gf_recorder_what_if(context->recorder);
+    if (what_if && name && (context->gl.is_es || context->gl.has_fixed_function))
+        gf_what_if_yield_texture(what_if, name);
+}
+
+void gf_state_before_framebuffer(struct gf_context *context, GLuint name)
+{
+    struct gf_what_if *what_if = gf_recorder_what_if(context->recorder);
+    if (gf_what_if_is_in_block(what_if) && name != gf_target_framebuffer(&context->gl))
+        gf_what_if_end_pass(what_if);
 }
 
 void gf_state_before_bind(struct gf_context *context)
@@ -68,7 +87,7 @@ void gf_state_before_bind(struct gf_context *context)
 void gf_state_after_bind(struct gf_context *context, struct gf_binding binding)
 {
     struct gf_gl *gl = &context->gl;
-    if (context->host.gl_forbidden)
+    if (context->host.gl_forbidden || !gf_has_shared_deletions)
         return;
     if (binding.kind == GL_TEXTURE && binding.target && gl->has[GF_GL_MULTITEXTURE])
         binding.unit = gf_gl_integer(gl, GL_ACTIVE_TEXTURE) - GL_TEXTURE0;

@@ -3,6 +3,7 @@
 
 #include <stdatomic.h>
 
+#include "counters/what_if/what_if.h"
 #include "hooks/context.h"
 
 /* The host is about to use these query names, which it may have picked without asking GL. */
@@ -29,6 +30,10 @@ static inline bool gf_state_must_see_bind(GLenum kind, GLuint name)
            gf_bindings_want_bind(gf_objects_bindings(context->host.objects), &context->gl, kind,
                                  name, gf_thread.draws_to_skip == 0);
 }
+
+/* For a what-if: before the host binds a texture, or a framebuffer to draw to. */
+void gf_state_claim_texture(struct gf_context *context, GLuint name);
+void gf_state_before_framebuffer(struct gf_context *context, GLuint name);
 
 void gf_state_before_bind(struct gf_context *context);
 /* A texture that is given a target is on the active unit. */

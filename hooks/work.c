@@ -10,12 +10,13 @@ static bool is_only_compiled(const struct gf_context *context, const struct gf_c
     return context->list_mode == GL_COMPILE && call->kind != GF_CALL_READBACK;
 }
 
-void gf_work_before(struct gf_context *context, const struct gf_call *call)
+bool gf_work_before(struct gf_context *context, const struct gf_call *call)
 {
     if (is_only_compiled(context, call))
-        return;
-    gf_recorder_before_call(context->recorder, call);
+        return true;
+    bool is_skipped = gf_recorder_before_call(context->recorder, call);
     gf_programs_before_call(context, call);
+    return !is_skipped;
 }
 
 void gf_work_after(struct gf_context *context, const struct gf_call *call)

@@ -3,7 +3,8 @@
 
 #include "hooks/context.h"
 
-void gf_work_before(struct gf_context *context, const struct gf_call *call);
+/* Returns whether to make the real call. */
+bool gf_work_before(struct gf_context *context, const struct gf_call *call);
 void gf_work_after(struct gf_context *context, const struct gf_call *call);
 
 /* With any other mode glBegin fails, and no glEnd need follow. */

@@ -10,6 +10,13 @@
 /* GL refuses more than this, without reading them. */
 #define MAX_BINDINGS 256
 
+void gf_writes_forget(struct gf_context *context)
+{
+    struct gf_what_if *what_if = gf_recorder_what_if(context->recorder);
+    if (gf_what_if_is_in_block(what_if))
+        gf_what_if_note_write(what_if, NULL);
+}
+
 void gf_writes_after_bytes(struct gf_context *context, int64_t bytes, struct gf_write write)
 {
     gf_recorder_after_activity(context->recorder,
@@ -47,7 +54,7 @@ void gf_writes_after_map(struct gf_context *context, GLbitfield access, int64_t 
         map.bytes = length == GF_ABSENT ? mapped_bytes(&context->gl, write) : length;
     gf_recorder_after_activity(context->recorder, &map);
     if (access & GL_MAP_PERSISTENT_BIT)
-        gf_contents_expose(GL_BUFFER, gf_write_object(&context->gl, &write));
+        gf_expose(GL_BUFFER, gf_write_object(&context->gl, &write));
 }
 
 void gf_writes_after_op(struct gf_context *context, enum gf_event_kind kind, struct gf_write write)
@@ -89,7 +96,7 @@ void gf_writes_note_anisotropy(struct gf_context *context, double amount)
 void gf_writes_expose(GLenum kind, GLsizei count, const GLuint *names)
 {
     for (GLsizei i = 0; names && count <= MAX_BINDINGS && i < count; i++)
-        gf_contents_expose(kind, names[i]);
+        gf_expose(kind, names[i]);
 }
 
 void gf_writes_note_invalidation(struct gf_context *context, GLenum target, GLuint framebuffer,

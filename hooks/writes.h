@@ -1,7 +1,24 @@
 /* Follows what the host writes to textures and buffers, and what it lets the GPU write to. */
 #pragma once
 
+#include "counters/what_if/what_if.h"
 #include "hooks/context.h"
+
+/* Whether a what-if leaves out this upload or mipmap build. `bytes` is 0 for pixels. */
+static inline bool gf_writes_skips(struct gf_context *context, enum gf_event_kind kind,
+                                   int64_t bytes, struct gf_write write)
+{
+    return gf_has_what_if &&
+           gf_recorder_skips(context->recorder, &(struct gf_occurrence){kind, bytes, write});
+}
+
+/* After a call that may have written to any texture or buffer. */
+void gf_writes_forget(struct gf_context *context);
+
+static inline bool gf_is_depth_format(GLenum format)
+{
+    return format == GL_DEPTH_COMPONENT || format == GL_STENCIL_INDEX || format == GL_DEPTH_STENCIL;
+}
 
 /* These three end the call's activity. With no `data` or pixel buffer, an image is only allocated.
  */

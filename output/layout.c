@@ -198,6 +198,13 @@ LAYOUT(event,
 LAYOUT(gap, FIELD(ns, TALLY), FIELD(site_before, SERIAL), FIELD(site_after, SERIAL));
 #undef RECORD
 
+#define RECORD struct gf_block
+LAYOUT(block,
+    FIELD(test, LASTING), FIELD(pair, TALLY), FIELD(timed_frames, TALLY), FIELD(calls, TALLY),
+    FIELD(chosen, TALLY), FIELD(refused, TALLY), FIELD(refusal, LASTING), FIELD(reads_back, FLAG),
+    FIELD(may_keep, FLAG), FIELD(drain_ns, TALLY), FIELD(asleep_ns, TALLY));
+#undef RECORD
+
 #define RECORD struct gf_frame_record
 LAYOUT(frame,
     FIELD(context, SERIAL, GF_VITAL), FIELD(surface, SERIAL), FIELD(frame, NUMBER, GF_VITAL),
@@ -207,7 +214,8 @@ LAYOUT(frame,
     FIELD(sync_ns, NUMBER), FIELD(upload_ns, NUMBER), FIELD(upload_bytes, NUMBER),
     FIELD(compile_ns, NUMBER), FIELD(overhead_ns, NUMBER), FIELD(gpu_hz, NUMBER),
     NESTED(measures, INLINE, measures), FIELD(watched, FLAG),
-    ITEMS(events, LIST, event_count, event), NESTED(gap, OBJECT, gap));
+    ITEMS(events, LIST, event_count, event), NESTED(gap, OBJECT, gap), FIELD(what_if, LASTING),
+    NESTED(block, OBJECT, block));
 #undef RECORD
 
 #define RECORD struct gf_frame_line

@@ -268,6 +268,19 @@ struct gf_gap {
     uint32_t site_before, site_after;
 };
 
+/* A frame's place in a what-if comparison. All zero outside one. */
+struct gf_block {
+    const char *test; /* lasting, like `refusal` */
+    int64_t pair;
+    int64_t timed_frames; /* in its block; 0 while that settles */
+    int64_t calls;        /* that the change applies to */
+    int64_t chosen;       /* draws with one of the test's ids */
+    int64_t refused;
+    const char *refusal;
+    bool reads_back, may_keep;
+    int64_t drain_ns, asleep_ns; /* 0 unless the frame waited for the GPU at its end */
+};
+
 struct gf_frame_record {
     uint32_t context;
     uint32_t surface;
@@ -291,4 +304,6 @@ struct gf_frame_record {
     const struct gf_event *events;
     size_t event_count;
     struct gf_gap gap;
+    const char *what_if; /* lasting */
+    struct gf_block block;
 };

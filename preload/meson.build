@@ -11,6 +11,7 @@ preload = declare_dependency(
       'module.c',
       'process.c',
       'settings.c',
+      'what_if_plan.c',
     ),
     dependencies: [dl, util],
   ),

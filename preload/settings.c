@@ -8,6 +8,7 @@
 #include "preload/backend_list.h"
 #include "preload/message.h"
 #include "preload/process.h"
+#include "preload/what_if_plan.h"
 #include "util/intern.h"
 
 #define DIGITS "0123456789"
@@ -185,6 +186,12 @@ static bool parse_control(const char *text, struct gf_settings *settings)
     return read_path(text, false, &settings->control);
 }
 
+static bool parse_what_if(const char *text, struct gf_settings *settings)
+{
+    settings->what_if = gf_intern(text);
+    return *text == '/' || gf_plan_parse(text, 0, &(struct gf_plan){0});
+}
+
 static bool parse_quiet(const char *text, struct gf_settings *settings)
 {
     return read_switch(text, &settings->quiet);
@@ -209,6 +216,7 @@ static const struct variable {
     {"GPUFRAME_MAX_MB", parse_max_mb, "megabytes above 0, such as 100 or 0.5"},
     {"GPUFRAME_SLOW_MS", parse_slow_ms, "milliseconds above 0, such as 50 or 16.7"},
     {"GPUFRAME_CONTROL", parse_control, "a path of less than 4096 bytes"},
+    {"GPUFRAME_WHAT_IF", parse_what_if, "a list of NAME or NAME:ID, out of", gf_change_names},
     {"GPUFRAME_QUIET", parse_quiet, "one of", switch_names},
 };
 

@@ -43,6 +43,7 @@ struct gf_settings {
     int64_t max_bytes;
     int64_t slow_ns;     /* 0 to write every frame */
     const char *control; /* absolute, or NULL */
+    const char *what_if; /* for gf_plan_read(), or NULL */
     bool quiet;
 };
 
@@ -52,7 +53,7 @@ const struct gf_settings *gf_settings(void);
 /* Reads the environment afresh. */
 void gf_settings_read(struct gf_settings *settings);
 
-#define GF_ACCEPTED_SIZE 160
+#define GF_ACCEPTED_SIZE 200
 
 /* Whether the variable `name` takes `text`. If not, `accepted` is what it does take. */
 bool gf_settings_check(const char *name, const char *text, char accepted[GF_ACCEPTED_SIZE]);

@@ -91,10 +91,8 @@ static void identify(struct gf_detail_frame *frame, struct subject *subject)
     if (device->host->collector)
         gf_collector_add_pipeline(device->host->collector, &subject->programs);
 
-    /* Nothing here may change with a rebuild, or with the names that the driver hands out. */
-    uint64_t setting = gf_hash_number(GF_HASH_SEED, subject->programs.whole.hash);
-    setting = gf_hash_number(setting, device->host->label_hash);
-    setting = gf_hash_number(setting, frame->pass.target.framebuffer != 0);
+    uint64_t setting =
+        gf_draw_setting(device->host, subject->programs.whole.hash, frame->pass.target.framebuffer);
     subject->key = gf_draw_keys_next(&frame->keys, call, setting);
 }
 

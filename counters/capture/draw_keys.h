@@ -3,6 +3,7 @@
 
 #include "counters/gl/host.h"
 #include "util/map.h"
+#include "util/util.h"
 
 struct gf_draw_keys {
     struct gf_map families; /* calls alike in all but their size */
@@ -16,7 +17,15 @@ void gf_draw_keys_finish(struct gf_draw_keys *keys);
 /* Before each draw frame. */
 void gf_draw_keys_begin_frame(struct gf_draw_keys *keys);
 
-/* For each call of the frame, in order. `setting` is a hash of what else tells calls apart. */
+/* What else tells calls apart. None of it may change with a rebuild, or with the driver's names. */
+static inline uint64_t gf_draw_setting(const struct gf_host *host, uint64_t program,
+                                       bool is_offscreen)
+{
+    return gf_hash_number(gf_hash_number(gf_hash_number(GF_HASH_SEED, program), host->label_hash),
+                          is_offscreen);
+}
+
+/* For each call of the frame, in order. */
 uint64_t gf_draw_keys_next(struct gf_draw_keys *keys, const struct gf_call *call, uint64_t setting);
 
 /* The `id` that the log has for a key. */

@@ -74,6 +74,7 @@ static void start(struct gf_frames *frames)
     gf_host_state_restore(host);
     if (has_sources && start_measuring(frames))
         log_context(frames);
+    frames->what_if = gf_what_if_create(frames->device, frames->context);
 }
 
 void gf_frames_finish(struct gf_frames *frames)
@@ -81,6 +82,7 @@ void gf_frames_finish(struct gf_frames *frames)
     gf_pending_destroy(frames->spans.pending);
     gf_sampler_destroy(frames->detail.sampler);
     gf_experiment_destroy(frames->detail.experiment);
+    gf_what_if_destroy(frames->what_if);
     gf_detail_finish(&frames->detail);
     gf_watch_finish(&frames->watch);
     gf_sources_finish(&frames->sources);
@@ -121,8 +123,16 @@ void gf_frame_open(struct gf_frames *frames, int64_t now_ns)
     if (!frames->is_started)
         start(frames);
     decide_whether_to_record(frames, now_ns);
+    if (frames->what_if && (!frame->is_recorded || frame->is_captured))
+        gf_what_if_interrupt(frames->what_if);
     if (!frame->is_recorded)
         return;
+    frames->spans.frame = frames->index;
+    frame->is_in_block = gf_what_if_is_in_block(frames->what_if);
+    if (frame->is_in_block) {
+        gf_draw_keys_begin_frame(&frames->detail.keys);
+        return;
+    }
 
     gf_budget_spend_upkeep(&process_budget, gf_log_take_cost_ns());
     struct gf_frame_outlook outlook = {
@@ -132,7 +142,6 @@ void gf_frame_open(struct gf_frames *frames, int64_t now_ns)
         .capture = frame->is_captured,
     };
     frame->detail = gf_sampler_begin_frame(frames->detail.sampler, outlook);
-    frames->spans.frame = frames->index;
     frames->spans.rotation = frames->count_by_detail[frame->detail]++;
     gf_detail_begin(&frames->detail, frame->detail);
 }
@@ -150,7 +159,8 @@ static int64_t pay_for_frame(struct gf_frames *frames, const struct gf_reading *
     };
     costs.own_ns = end->library_ns - start->library_ns - costs.trial_ns - costs.waited_ns;
     costs.own_ns = GF_MAX(costs.own_ns, 0);
-    return gf_sampler_end_frame(frames->detail.sampler, costs);
+    return frames->current.is_in_block ? costs.own_ns
+                                       : gf_sampler_end_frame(frames->detail.sampler, costs);
 }
 
 static void queue_frame(struct gf_frames *frames, enum gf_frame_end end,
@@ -174,6 +184,8 @@ static void queue_frame(struct gf_frames *frames, enum gf_frame_end end,
     gf_reading_fill_frame(&frame->start, reading, &record);
     if (end != GF_END_SWAP && record.swap_ns == 0)
         record.swap_ns = GF_ABSENT;
+    if (frames->what_if)
+        gf_what_if_end_frame(frames->what_if, &record);
     gf_detail_end(&frames->detail);
     gf_pending_add_frame(frames->spans.pending, &record);
 }
@@ -186,6 +198,7 @@ void gf_frame_close(struct gf_frames *frames, enum gf_frame_end end,
         queue_frame(frames, end, reading);
     gf_gaps_end_frame(&frames->gaps);
     gf_watch_begin_frame(&frames->watch, frames->current.is_recorded &&
+                                             !gf_what_if_is_in_block(frames->what_if) &&
                                              gf_sampler_watches_next(frames->detail.sampler));
     frames->index++;
     frames->current = (struct gf_frame){.start = next_start};

@@ -5,11 +5,13 @@
 #include "counters/capture/gaps.h"
 #include "counters/capture/stopwatch.h"
 #include "counters/capture/watch.h"
+#include "counters/what_if/what_if.h"
 
 struct gf_frame {
     bool is_open; /* it has had work, and so has a plan */
     bool is_recorded;
     bool is_captured;
+    bool is_in_block; /* of a what-if, so the sampler and the budget know nothing of it */
     bool has_drawing; /* a draw, dispatch or clear */
     enum gf_detail detail;
     uint32_t surface;
@@ -34,6 +36,7 @@ struct gf_frames {
     struct gf_detail_frame detail;
     struct gf_watch watch;
     struct gf_gaps gaps;
+    struct gf_what_if *what_if; /* NULL unless it is asked for */
     uint32_t captures_seen;
 
     int64_t index;

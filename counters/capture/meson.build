@@ -1,4 +1,5 @@
 counters_sources += files(
+  'blocks.c',
   'collector.c',
   'contents.c',
   'detail.c',

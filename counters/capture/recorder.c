@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "counters/capture/frame.h"
+#include "counters/capture/blocks.h"
 #include "counters/capture/frame_end.h"
 #include "output/log.h"
 
@@ -92,12 +92,22 @@ static bool is_detailed(const struct gf_recorder *recorder)
     return recorder->frames.current.detail != GF_DETAIL_NONE && may_use_gl(recorder);
 }
 
+static bool is_in_block(const struct gf_recorder *recorder)
+{
+    return gf_what_if_is_in_block(recorder->frames.what_if);
+}
+
+struct gf_what_if *gf_recorder_what_if(const struct gf_recorder *recorder)
+{
+    return recorder->frames.what_if;
+}
+
 int32_t gf_recorder_draws_to_skip(const struct gf_recorder *recorder)
 {
     const struct gf_frame *frame = &recorder->frames.current;
     bool awaits_span = may_use_gl(recorder) && !recorder->frames.spans.open;
     if (!frame->has_drawing || frame->tentative_end != GF_END_AUTO || awaits_span ||
-        is_detailed(recorder))
+        is_detailed(recorder) || frame->is_in_block)
         return 0;
     return gf_frame_ends_are_settled(&recorder->ends) ? INT32_MAX : DRAWS_BETWEEN_TIMEOUT_CHECKS;
 }
@@ -138,6 +148,8 @@ static void add_event(struct gf_recorder *recorder, const struct gf_occurrence *
 {
     struct gf_frames *frames = &recorder->frames;
     bool has_time = occurrence->kind != GF_EVENT_WARNING;
+    if (is_in_block(recorder))
+        gf_blocks_note(frames, occurrence);
     if (frames->index > 0 && gf_watch_wants(&frames->watch, occurrence->kind))
         gf_watch_add(&frames->watch, *occurrence,
                      has_time ? recorder->call_time : (struct gf_call_time){GF_ABSENT, GF_ABSENT},
@@ -146,11 +158,22 @@ static void add_event(struct gf_recorder *recorder, const struct gf_occurrence *
 
 void gf_recorder_add_event(struct gf_recorder *recorder, const struct gf_occurrence *occurrence)
 {
-    bool takes_time = recorder->frames.watch.is_on || occurrence->kind == GF_EVENT_COMPILE;
+    bool takes_time = recorder->frames.watch.is_on || occurrence->kind == GF_EVENT_COMPILE ||
+                      is_in_block(recorder);
     int64_t now_ns = takes_time ? gf_now_ns() : 0;
     add_event(recorder, occurrence);
     if (takes_time)
         leave_library(recorder, now_ns);
+}
+
+bool gf_recorder_skips(struct gf_recorder *recorder, const struct gf_occurrence *occurrence)
+{
+    if (!is_in_block(recorder))
+        return false;
+    int64_t now_ns = gf_now_ns();
+    bool is_skipped = gf_what_if_skips(recorder->frames.what_if, occurrence);
+    leave_library(recorder, now_ns);
+    return is_skipped;
 }
 
 static void log_what_is_ready(struct gf_recorder *recorder)
@@ -228,7 +251,7 @@ static void after_marker(struct gf_recorder *recorder, enum gf_frame_end kind, i
         frame->tentative_reading = gf_frame_reading(&recorder->frames, now_ns, true);
 }
 
-void gf_recorder_before_call(struct gf_recorder *recorder, const struct gf_call *call)
+bool gf_recorder_before_call(struct gf_recorder *recorder, const struct gf_call *call)
 {
     struct gf_frames *frames = &recorder->frames;
     struct gf_frame *frame = &frames->current;
@@ -244,11 +267,14 @@ void gf_recorder_before_call(struct gf_recorder *recorder, const struct gf_call 
                               now_ns);
     else if (may_use_gl(recorder) && !frames->spans.open)
         gf_spans_open(&frames->spans, GF_SPAN_FRAME, false);
+    bool is_skipped =
+        frame->is_in_block && is_in_block(recorder) && gf_blocks_before_call(frames, call);
     frames->totals.draws += !gf_call_is_op(call);
     frame->ops += gf_call_is_op(call);
     if (call->kind >= GF_CALL_TRANSFER)
         gf_watch_begin_call(&frames->watch);
     recorder->call_start_ns = leave_library(recorder, now_ns);
+    return is_skipped;
 }
 
 void gf_recorder_after_call(struct gf_recorder *recorder, const struct gf_call *call)
@@ -256,6 +282,11 @@ void gf_recorder_after_call(struct gf_recorder *recorder, const struct gf_call *
     struct gf_frames *frames = &recorder->frames;
     bool is_readback = call->kind == GF_CALL_READBACK;
     bool follows_end = frames->current.tentative_end != GF_END_AUTO;
+    if (is_in_block(recorder) && !gf_call_is_op(call)) {
+        int64_t since_ns = gf_now_ns();
+        gf_what_if_after_call(frames->what_if);
+        leave_library(recorder, since_ns);
+    }
     if (!is_detailed(recorder) && call->kind < GF_CALL_TRANSFER && !follows_end)
         return;
 
@@ -277,13 +308,15 @@ void gf_recorder_after_call(struct gf_recorder *recorder, const struct gf_call *
     /* The GPU is idle, and the closing stamp would wait for whenever the host next flushes. */
     if (is_readback && is_stamped && !frames->spans.open && may_use_gl(recorder))
         frames->device->gl->Flush();
+    if (recorder->marker_ends_frame)
+        now_ns += gf_blocks_before_end(frames, 0);
     after_marker(recorder, GF_END_READBACK, leave_library(recorder, now_ns));
 }
 
 void gf_recorder_before_sync(struct gf_recorder *recorder, enum gf_frame_end kind)
 {
     struct gf_frames *frames = &recorder->frames;
-    int64_t now_ns = enter_library(recorder);
+    int64_t seen_at_ns = frames->gaps.seen_at_ns, now_ns = enter_library(recorder);
     recorder->marker_ends_frame = would_end_frame(recorder, kind, now_ns);
     /* In a detail frame, work that the host sets going would run while no clock is watching. */
     bool host_ends_pass = kind == GF_END_FINISH || kind == GF_END_FLUSH;
@@ -292,6 +325,8 @@ void gf_recorder_before_sync(struct gf_recorder *recorder, enum gf_frame_end kin
         gf_spans_close(&frames->spans);
     else if (frames->spans.open)
         frames->spans.open->span.interrupted = true;
+    if (recorder->marker_ends_frame)
+        now_ns += gf_blocks_before_end(frames, now_ns - seen_at_ns);
     gf_watch_begin_call(&frames->watch);
     recorder->call_start_ns = leave_library(recorder, now_ns);
 }
@@ -325,10 +360,13 @@ void gf_recorder_after_sync(struct gf_recorder *recorder, enum gf_frame_end kind
 void gf_recorder_before_swap(struct gf_recorder *recorder)
 {
     struct gf_frames *frames = &recorder->frames;
-    int64_t now_ns = enter_library(recorder);
+    int64_t seen_at_ns = frames->gaps.seen_at_ns, now_ns = enter_library(recorder);
     if (!frames->current.is_open && frames->is_started)
         gf_frame_open(frames, now_ns);
     gf_spans_close(&frames->spans);
+    if (is_in_block(recorder))
+        gf_what_if_end_pass(frames->what_if);
+    now_ns += gf_blocks_before_end(frames, now_ns - seen_at_ns);
     recorder->call_start_ns = leave_library(recorder, now_ns);
 }
 
@@ -428,6 +466,8 @@ void gf_recorder_release(struct gf_recorder *recorder, bool for_good)
     for_good |= may_be_last_release(recorder);
     gf_recorder_pause(recorder);
     gf_cpu_clock_read(&frames->cpu_clock);
+    if (for_good && frames->what_if)
+        gf_what_if_tidy(frames->what_if, true);
     if (for_good && frames->spans.pending && !frames->device->host->gl_forbidden)
         gf_pending_drain(frames->spans.pending, GF_WAIT_FOR_RESULTS);
     else

@@ -20,13 +20,19 @@ void gf_recorder_abandon_frame(struct gf_recorder *recorder);
 
 uint32_t gf_recorder_context(const struct gf_recorder *recorder);
 int64_t gf_recorder_frame(const struct gf_recorder *recorder);
+/* NULL if there is none. */
+struct gf_what_if *gf_recorder_what_if(const struct gf_recorder *recorder);
 
 /* How many draws the hooks may now pass straight on, and report afterwards. */
 int32_t gf_recorder_draws_to_skip(const struct gf_recorder *recorder);
 void gf_recorder_count_draws(struct gf_recorder *recorder, int64_t draws);
 
-void gf_recorder_before_call(struct gf_recorder *recorder, const struct gf_call *call);
+/* Returns true if a what-if leaves the call out. */
+bool gf_recorder_before_call(struct gf_recorder *recorder, const struct gf_call *call);
 void gf_recorder_after_call(struct gf_recorder *recorder, const struct gf_call *call);
+
+/* The same, ahead of all else, for an upload or a mipmap build. If so, nothing follows. */
+bool gf_recorder_skips(struct gf_recorder *recorder, const struct gf_occurrence *occurrence);
 
 /* Around a finish, fence or flush; or, with GF_END_AUTO, a wait that marks no frame. */
 void gf_recorder_before_sync(struct gf_recorder *recorder, enum gf_frame_end kind);

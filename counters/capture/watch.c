@@ -88,12 +88,6 @@ static void heed_other_contexts(struct gf_watch *watch)
     watch->foreign_writes = foreign_writes;
 }
 
-/* A texture that got no image from the host shows a pixmap or a video, which others write to. */
-static bool has_own_image(const struct gf_watch *watch, const struct gf_write *write)
-{
-    return !write->target || gf_objects_texture(watch->device->host->objects, write->name).width;
-}
-
 /* Of a call that failed, GL has read no bytes, and they may not be there. */
 static void inspect(struct gf_watch *watch, struct gf_occurrence *occurrence,
                     struct gf_event *event)
@@ -110,7 +104,7 @@ static void inspect(struct gf_watch *watch, struct gf_occurrence *occurrence,
     }
     struct gf_gl_guard guard = gf_gl_guard_begin(gl);
     event->object = write->name = gf_write_object(gl, write);
-    if (event->kind == GF_EVENT_MIPMAPS && has_own_image(watch, write))
+    if (event->kind == GF_EVENT_MIPMAPS && gf_write_is_to_own_image(watch->device, write))
         event->content = gf_contents_note_mipmaps(&watch->contents, write->name);
     else if (event->kind == GF_EVENT_COPY)
         gf_contents_note_upload(&watch->contents, gl, write, 1);

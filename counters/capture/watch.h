@@ -8,14 +8,6 @@
 
 #define GF_MAX_EVENTS 48
 
-/* What a hook knows of a call that it has passed on. */
-struct gf_occurrence {
-    enum gf_event_kind kind;
-    int64_t bytes;
-    struct gf_write write;
-    const char *message; /* lasting */
-};
-
 struct gf_call_time {
     int64_t ns;
     int64_t blocked_ns; /* GF_ABSENT outside watched frames */

@@ -7,6 +7,7 @@ counters_sources += files(
   'experiment.c',
   'hazards.c',
   'miniature.c',
+  'parameters.c',
   'part.c',
   'scratch.c',
   'stand_in.c',

@@ -25,7 +25,7 @@ static int shrink(int side, int shift)
     return small;
 }
 
-static struct gf_miniature plan(const struct gf_texture *original)
+struct gf_miniature gf_miniature_plan(const struct gf_texture *original)
 {
     const struct gf_texture_shadow *shape = &original->shape;
     const struct gf_texture_kind *kind = original->kind;
@@ -143,7 +143,6 @@ bool gf_miniature_allocate(const struct gf_gl *gl, const struct gf_texture *orig
     bool is_sized = original->format && original->format->block_bytes;
     /* The host's own way is sure to be accepted, and to give the same layout in memory. */
     bool follows_host = shape->format || (shape->compressed && !shape->immutable && is_sized);
-    *miniature = plan(original);
     if ((shape->compressed && !is_sized) ||
         (has_depth(original->kind) && !gl->has[GF_GL_TEXTURE_3D]) ||
         (gl->is_no_error && !follows_host && !is_sized))

@@ -12,6 +12,9 @@ struct gf_miniature {
     int levels;
 };
 
+/* The largest that stays in any cache. */
+struct gf_miniature gf_miniature_plan(const struct gf_texture *original);
+
 /* Leaves it bound to the active unit. False if the driver refused; `name` may still be set. */
 bool gf_miniature_allocate(const struct gf_gl *gl, const struct gf_texture *original,
                            struct gf_miniature *miniature);

@@ -173,26 +173,11 @@ static void add_renderbuffers(struct gf_scratch *scratch)
         gl->DrawBuffers(gf_target_draw_buffer_count(gl), points);
 }
 
-/* The plain calls would set every viewport's scissor, not just the first. */
-static void set_scissor(const struct gf_gl *gl, bool is_on, const GLint box[4])
-{
-    if (gl->has[GF_GL_VIEWPORT_ARRAY] && gl->has[GF_GL_INDEXED_ENABLE]) {
-        (is_on ? gl->Enablei : gl->Disablei)(GL_SCISSOR_TEST, 0);
-        gl->ScissorIndexed(0, box[0], box[1], box[2], box[3]);
-    } else {
-        gf_gl_set_enabled(gl, GL_SCISSOR_TEST, is_on);
-        gl->Scissor(box[0], box[1], box[2], box[3]);
-    }
-}
-
 static void shift_viewport(const struct gf_scratch *scratch, GLint by_x, GLint by_y)
 {
-    const struct gf_gl *gl = scratch->gl;
     const GLfloat *view = scratch->viewport;
-    if (gl->has[GF_GL_VIEWPORT_ARRAY])
-        gl->ViewportIndexedf(0, view[0] - by_x, view[1] - by_y, view[2], view[3]);
-    else
-        gl->Viewport((GLint)view[0] - by_x, (GLint)view[1] - by_y, view[2], view[3]);
+    gf_target_set_viewport(scratch->gl,
+                           (GLfloat[]){view[0] - by_x, view[1] - by_y, view[2], view[3]});
 }
 
 /* Into the bound framebuffer, from one in which the band's corner is at `x` and `y`. */
@@ -214,7 +199,7 @@ static bool copy_tested_buffers(const struct gf_scratch *scratch, GLuint source,
 static void fill_tested_buffers(struct gf_scratch *scratch, GLuint source, GLint x, GLint y)
 {
     const struct gf_gl *gl = scratch->gl;
-    set_scissor(gl, false, scratch->scissor);
+    gf_target_set_scissor(gl, false, scratch->scissor);
     if (copy_tested_buffers(scratch, source, x, y))
         return;
     scratch->hides_nothing = true;
@@ -248,7 +233,7 @@ const char *gf_scratch_create(struct gf_scratch *scratch, int64_t most_bytes, do
         return NO_SCRATCH;
 
     /* New memory is slow at first touch, which must not fall in a timed draw. */
-    set_scissor(gl, false, scratch->scissor);
+    gf_target_set_scissor(gl, false, scratch->scissor);
     gl->Clear(GL_COLOR_BUFFER_BIT);
     if (scratch->changes_tests && gl->has[GF_GL_BLIT])
         keep_tested_buffers(scratch);
@@ -270,7 +255,7 @@ void gf_scratch_unbind(const struct gf_scratch *scratch)
     if (!scratch->framebuffer)
         return;
     gf_framebuffers_bind(scratch->gl, scratch->framebuffers);
-    set_scissor(scratch->gl, scratch->has_scissor, scratch->scissor);
+    gf_target_set_scissor(scratch->gl, scratch->has_scissor, scratch->scissor);
     if (scratch->shift_x || scratch->shift_y)
         shift_viewport(scratch, 0, 0);
 }
@@ -279,7 +264,7 @@ void gf_scratch_scissor(const struct gf_scratch *scratch, struct gf_box box)
 {
     GLint shifted[] = {box.x - scratch->shift_x, box.y - scratch->shift_y, box.width, box.height};
     if (scratch->framebuffer)
-        set_scissor(scratch->gl, true, shifted);
+        gf_target_set_scissor(scratch->gl, true, shifted);
 }
 
 void gf_scratch_reset(struct gf_scratch *scratch)

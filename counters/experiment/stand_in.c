@@ -5,86 +5,6 @@
 #define TILES_IF_TEXELS_MATTER 8
 #define TILES_OTHERWISE 2
 
-enum availability {
-    EVERYWHERE,
-    NOT_GLES_2,
-    DESKTOP,
-    COMPATIBILITY,
-    WITH_FEATURE,
-};
-
-struct parameter {
-    GLenum name;
-    enum availability availability;
-    enum gf_gl_feature feature;
-};
-
-static const struct parameter sampling_parameters[] = {
-    {GL_TEXTURE_MIN_FILTER},
-    {GL_TEXTURE_MAG_FILTER},
-    {GL_TEXTURE_WRAP_S},
-    {GL_TEXTURE_WRAP_T},
-    {GL_TEXTURE_WRAP_R, WITH_FEATURE, GF_GL_TEXTURE_3D},
-    {GL_TEXTURE_MIN_LOD, NOT_GLES_2},
-    {GL_TEXTURE_MAX_LOD, NOT_GLES_2},
-    {GL_TEXTURE_COMPARE_MODE, NOT_GLES_2},
-    {GL_TEXTURE_COMPARE_FUNC, NOT_GLES_2},
-    {GL_TEXTURE_LOD_BIAS, DESKTOP},
-    {GL_TEXTURE_SRGB_DECODE_EXT, WITH_FEATURE, GF_GL_SRGB_DECODE},
-};
-
-/* These belong to the texture even when a sampler object is bound. */
-static const struct parameter view_parameters[] = {
-    {GL_TEXTURE_SWIZZLE_R, WITH_FEATURE, GF_GL_TEXTURE_SWIZZLE},
-    {GL_TEXTURE_SWIZZLE_G, WITH_FEATURE, GF_GL_TEXTURE_SWIZZLE},
-    {GL_TEXTURE_SWIZZLE_B, WITH_FEATURE, GF_GL_TEXTURE_SWIZZLE},
-    {GL_TEXTURE_SWIZZLE_A, WITH_FEATURE, GF_GL_TEXTURE_SWIZZLE},
-    {GL_DEPTH_TEXTURE_MODE, COMPATIBILITY},
-};
-
-static bool exists(const struct gf_gl *gl, const struct parameter *parameter)
-{
-    const bool by_availability[] = {
-        [EVERYWHERE] = true,
-        [NOT_GLES_2] = !gl->is_es || gl->has[GF_GL_VERSION_3],
-        [DESKTOP] = !gl->is_es,
-        [COMPATIBILITY] = gl->has_fixed_function,
-        [WITH_FEATURE] = gl->has[parameter->feature],
-    };
-    return by_availability[parameter->availability];
-}
-
-static struct gf_sampling read_parameters(const struct gf_gl *gl, const struct gf_texture *texture,
-                                          const struct parameter *parameters, size_t count)
-{
-    struct gf_sampling sampling = {0};
-    for (size_t i = 0; i < count; i++) {
-        if (!exists(gl, &parameters[i]))
-            continue;
-        sampling.names[sampling.count] = parameters[i].name;
-        sampling.values[sampling.count++] = gf_texture_sampling(gl, texture, parameters[i].name);
-    }
-    return sampling;
-}
-
-/* `set` is glTexParameterf with a target, or glSamplerParameterf with a sampler. */
-static void write_parameters(const struct gf_sampling *sampling,
-                             void (*set)(GLuint, GLenum, GLfloat), GLuint object)
-{
-    for (size_t i = 0; i < sampling->count; i++)
-        set(object, sampling->names[i], sampling->values[i]);
-}
-
-/* NULL if the context has no such parameter. */
-static GLfloat *value_of(struct gf_sampling *sampling, GLenum name)
-{
-    for (size_t i = 0; i < sampling->count; i++) {
-        if (sampling->names[i] == name)
-            return &sampling->values[i];
-    }
-    return NULL;
-}
-
 static bool lod_matters(const struct gf_texture *texture)
 {
     return texture->min_filter != texture->mag_filter;
@@ -95,9 +15,9 @@ static void use_one_level(struct gf_sampling *sampling, GLenum min_filter)
 {
     bool is_linear = min_filter == GL_LINEAR || min_filter == GL_LINEAR_MIPMAP_NEAREST ||
                      min_filter == GL_LINEAR_MIPMAP_LINEAR;
-    *value_of(sampling, GL_TEXTURE_MAG_FILTER) = is_linear ? GL_LINEAR : GL_NEAREST;
+    *gf_sampling_value(sampling, GL_TEXTURE_MAG_FILTER) = is_linear ? GL_LINEAR : GL_NEAREST;
     if (gf_filter_uses_mipmaps(min_filter))
-        *value_of(sampling, GL_TEXTURE_MIN_FILTER) =
+        *gf_sampling_value(sampling, GL_TEXTURE_MIN_FILTER) =
             is_linear ? GL_LINEAR_MIPMAP_NEAREST : GL_NEAREST_MIPMAP_NEAREST;
 }
 
@@ -105,8 +25,8 @@ static void use_one_level(struct gf_sampling *sampling, GLenum min_filter)
  * filter. */
 static struct gf_sampling level(struct gf_sampling sampling, const struct gf_texture *texture)
 {
-    GLfloat *min_lod = value_of(&sampling, GL_TEXTURE_MIN_LOD);
-    if (!lod_matters(texture) || value_of(&sampling, GL_TEXTURE_LOD_BIAS))
+    GLfloat *min_lod = gf_sampling_value(&sampling, GL_TEXTURE_MIN_LOD);
+    if (!lod_matters(texture) || gf_sampling_value(&sampling, GL_TEXTURE_LOD_BIAS))
         return sampling;
     if (min_lod)
         *min_lod = GF_MAX(*min_lod, MINIFYING_LOD);
@@ -120,14 +40,14 @@ static struct gf_sampling for_miniature(struct gf_sampling sampling,
                                         const struct gf_stand_in *stand_in)
 {
     const struct gf_miniature *miniature = &stand_in->miniature;
-    GLfloat *bias = value_of(&sampling, GL_TEXTURE_LOD_BIAS);
+    GLfloat *bias = gf_sampling_value(&sampling, GL_TEXTURE_LOD_BIAS);
     if (!bias || !lod_matters(stand_in->original))
         return sampling;
     *bias += (GLfloat)miniature->shift;
     /* Past its last level, trilinear filtering would read only one. */
     if (miniature->levels < stand_in->original->shape.levels) {
-        GLfloat *min_lod = value_of(&sampling, GL_TEXTURE_MIN_LOD);
-        GLfloat *max_lod = value_of(&sampling, GL_TEXTURE_MAX_LOD);
+        GLfloat *min_lod = gf_sampling_value(&sampling, GL_TEXTURE_MIN_LOD);
+        GLfloat *max_lod = gf_sampling_value(&sampling, GL_TEXTURE_MAX_LOD);
         *max_lod = GF_MIN(*max_lod, (GLfloat)miniature->levels - 1.5F);
         *min_lod = GF_MIN(*min_lod, *max_lod);
     }
@@ -152,13 +72,13 @@ static bool level_original(struct gf_stand_in *stand_in, const struct gf_device 
         return true;
     if (gl->has[GF_GL_SAMPLERS]) {
         gl->GenSamplers(1, &stand_in->levelled_sampler);
-        write_parameters(levelled, gl->SamplerParameterf, stand_in->levelled_sampler);
+        gf_sampling_write(levelled, gl->SamplerParameterf, stand_in->levelled_sampler);
         return true;
     }
     if (gf_objects_are_shared(device->host->objects))
         return false;
     stand_in->original_is_levelled = true;
-    write_parameters(levelled, gl->TexParameterf, stand_in->original->kind->target);
+    gf_sampling_write(levelled, gl->TexParameterf, stand_in->original->kind->target);
     return true;
 }
 
@@ -169,24 +89,11 @@ static void set_up_miniature(const struct gf_stand_in *stand_in, const struct gf
     const struct gf_gl *gl = stand_in->gl;
     GLenum target = stand_in->original->kind->target;
     struct gf_sampling sampling = for_miniature(*levelled, stand_in);
-    write_parameters(&sampling, gl->TexParameterf, target);
-    write_parameters(view, gl->TexParameterf, target);
-    if (value_of(&sampling, GL_TEXTURE_MAX_LOD))
+    gf_sampling_write(&sampling, gl->TexParameterf, target);
+    gf_sampling_write(view, gl->TexParameterf, target);
+    if (gf_sampling_value(&sampling, GL_TEXTURE_MAX_LOD))
         gl->TexParameterf(target, GL_TEXTURE_MAX_LEVEL, (GLfloat)stand_in->miniature.levels - 1);
     gf_gl_failed(gl);
-}
-
-static bool can_restore_bindings(const struct gf_device *device, const struct gf_texture *original)
-{
-    const struct gf_gl *gl = device->gl;
-    struct gf_objects *objects = device->host->objects;
-    struct gf_binding texture = {GL_TEXTURE, original->name, original->kind->target,
-                                 original->unit};
-    struct gf_binding sampler = {GL_SAMPLER, original->sampler, .unit = original->unit};
-    struct gf_binding buffer = {GL_BUFFER, gf_gl_unpack_buffer(gl), GL_PIXEL_UNPACK_BUFFER};
-    return gf_objects_can_rebind(objects, gl, texture) &&
-           gf_objects_can_rebind(objects, gl, sampler) &&
-           gf_objects_can_rebind(objects, gl, buffer);
 }
 
 /* Makes the original's unit the active one. */
@@ -197,8 +104,7 @@ static void adopt(struct gf_stand_in *stand_in, const struct gf_gl *gl,
     *stand_in = (struct gf_stand_in){
         .gl = gl,
         .original = original,
-        .host_sampling =
-            read_parameters(gl, original, sampling_parameters, GF_COUNT(sampling_parameters)),
+        .host_sampling = gf_sampling_read(gl, original),
     };
 }
 
@@ -208,21 +114,19 @@ static bool init(struct gf_stand_in *stand_in, const struct gf_device *device,
 {
     *stand_in = (struct gf_stand_in){0};
     if (!original->kind->dimensions || original->is_of_unknown_size || original->fetched ||
-        original->anisotropy > 1 || !can_restore_bindings(device, original))
+        original->anisotropy > 1 || !gf_texture_can_rebind(device, original))
         return false;
 
     const struct gf_gl *gl = device->gl;
-    struct gf_texture without_sampler = *original;
-    without_sampler.sampler = 0;
     adopt(stand_in, gl, original);
-    struct gf_sampling view =
-        read_parameters(gl, &without_sampler, view_parameters, GF_COUNT(view_parameters));
+    struct gf_sampling view = gf_sampling_read_view(gl, original);
 
     struct gf_sampling levelled = level(stand_in->host_sampling, original);
     if (!level_original(stand_in, device, &levelled))
         return false;
     gf_gl_failed(gl);
 
+    stand_in->miniature = gf_miniature_plan(original);
     if (!gf_miniature_allocate(gl, original, &stand_in->miniature))
         return false;
     set_up_miniature(stand_in, &levelled, &view);
@@ -263,7 +167,7 @@ static void finish(struct gf_stand_in *stand_in)
         return;
     bind(stand_in, original->name, original->sampler);
     if (stand_in->original_is_levelled)
-        write_parameters(&stand_in->host_sampling, gl->TexParameterf, original->kind->target);
+        gf_sampling_write(&stand_in->host_sampling, gl->TexParameterf, original->kind->target);
     if (stand_in->levelled_sampler)
         gl->DeleteSamplers(1, &stand_in->levelled_sampler);
     gl->DeleteTextures(1, &stand_in->miniature.name);
@@ -313,7 +217,7 @@ bool gf_stand_ins_init_isotropic(struct gf_stand_ins *stand_ins, const struct gf
     for (size_t i = 0; is_whole && i < textures->count; i++) {
         const struct gf_texture *texture = &textures->items[i];
         if (texture->anisotropy > 1)
-            is_whole = can_restore_bindings(device, texture) &&
+            is_whole = gf_texture_can_rebind(device, texture) &&
                        init_isotropic(&stand_ins->items[stand_ins->count++], device, texture);
     }
     gf_stand_ins_select(stand_ins, GF_OWN_TEXELS);

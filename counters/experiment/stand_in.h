@@ -5,18 +5,11 @@
 #pragma once
 
 #include "counters/experiment/miniature.h"
-
-#define GF_MAX_SAMPLING_PARAMETERS 16
+#include "counters/experiment/parameters.h"
 
 enum gf_texels {
     GF_OWN_TEXELS,
     GF_CACHED_TEXELS,
-};
-
-struct gf_sampling {
-    GLenum names[GF_MAX_SAMPLING_PARAMETERS];
-    GLfloat values[GF_MAX_SAMPLING_PARAMETERS];
-    size_t count;
 };
 
 struct gf_stand_in {

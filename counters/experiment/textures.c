@@ -233,6 +233,18 @@ bool gf_texture_may_be_large(const struct gf_texture *texture)
     return texture->is_of_unknown_size || texels > GF_STAND_IN_TEXELS;
 }
 
+bool gf_texture_can_rebind(const struct gf_device *device, const struct gf_texture *each)
+{
+    const struct gf_gl *gl = device->gl;
+    struct gf_objects *objects = device->host->objects;
+    struct gf_binding texture = {GL_TEXTURE, each->name, each->kind->target, each->unit};
+    struct gf_binding sampler = {GL_SAMPLER, each->sampler, .unit = each->unit};
+    struct gf_binding buffer = {GL_BUFFER, gf_gl_unpack_buffer(gl), GL_PIXEL_UNPACK_BUFFER};
+    return gf_objects_can_rebind(objects, gl, texture) &&
+           gf_objects_can_rebind(objects, gl, sampler) &&
+           gf_objects_can_rebind(objects, gl, buffer);
+}
+
 static int64_t bytes_of(const struct gf_texture *texture)
 {
     const struct gf_texture_shadow *shape = &texture->shape;

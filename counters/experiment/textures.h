@@ -45,6 +45,9 @@ struct gf_textures {
 void gf_textures_survey(const struct gf_device *device, const struct gf_programs *programs,
                         struct gf_textures *textures);
 
+/* Whether another texture can be made and put in its place for a while. */
+bool gf_texture_can_rebind(const struct gf_device *device, const struct gf_texture *each);
+
 bool gf_texture_may_be_large(const struct gf_texture *texture);
 struct gf_texture_info gf_texture_describe(const struct gf_texture *texture);
 

@@ -45,14 +45,52 @@
     X(IsBuffer, SHADERS) \
     X(IsProgram, SHADERS) \
     X(IsShader, SHADERS) \
+    X(AttachShader, SHADERS) \
+    X(BindAttribLocation, SHADERS) \
+    X(CompileShader, SHADERS) \
+    X(CreateProgram, SHADERS) \
+    X(CreateShader, SHADERS) \
+    X(DeleteProgram, SHADERS) \
+    X(DeleteShader, SHADERS) \
+    X(GetActiveAttrib, SHADERS) \
+    X(GetAttribLocation, SHADERS) \
+    X(GetUniformfv, SHADERS) \
+    X(LinkProgram, SHADERS) \
+    X(ShaderSource, SHADERS) \
+    X(Uniform1fv, SHADERS) \
+    X(Uniform2fv, SHADERS) \
+    X(Uniform3fv, SHADERS) \
+    X(Uniform4fv, SHADERS) \
+    X(Uniform1iv, SHADERS) \
+    X(Uniform2iv, SHADERS) \
+    X(Uniform3iv, SHADERS) \
+    X(Uniform4iv, SHADERS) \
+    X(UniformMatrix2fv, SHADERS) \
+    X(UniformMatrix3fv, SHADERS) \
+    X(UniformMatrix4fv, SHADERS) \
+    X(UseProgram, SHADERS) \
     X(GetIntegeri_v, VERSION_3) \
     X(GetStringi, VERSION_3) \
+    X(GetUniformuiv, VERSION_3) \
+    X(Uniform1uiv, VERSION_3) \
+    X(Uniform2uiv, VERSION_3) \
+    X(Uniform3uiv, VERSION_3) \
+    X(Uniform4uiv, VERSION_3) \
+    X(UniformMatrix2x3fv, VERSION_3) \
+    X(UniformMatrix2x4fv, VERSION_3) \
+    X(UniformMatrix3x2fv, VERSION_3) \
+    X(UniformMatrix3x4fv, VERSION_3) \
+    X(UniformMatrix4x2fv, VERSION_3) \
+    X(UniformMatrix4x3fv, VERSION_3) \
     X(BindBufferBase, VERSION_3_1) \
     X(BindBufferRange, VERSION_3_1) \
     X(CopyBufferSubData, VERSION_3_1) \
     X(DrawArraysInstanced, VERSION_3_1) \
     X(DrawElementsInstanced, VERSION_3_1) \
     X(GetActiveUniformBlockiv, VERSION_3_1) \
+    X(GetActiveUniformBlockName, VERSION_3_1) \
+    X(GetUniformBlockIndex, VERSION_3_1) \
+    X(UniformBlockBinding, VERSION_3_1) \
     X(MapBufferRange, VERSION_3_1) \
     X(DrawElementsInstancedBaseVertex, BASE_VERTEX) \
     X(DrawArraysInstancedBaseInstance, BASE_INSTANCE) \
@@ -66,6 +104,7 @@
     X(FramebufferTexture2D, FRAMEBUFFERS) \
     X(GenFramebuffers, FRAMEBUFFERS) \
     X(GenRenderbuffers, FRAMEBUFFERS) \
+    X(GenerateMipmap, FRAMEBUFFERS) \
     X(GetFramebufferAttachmentParameteriv, FRAMEBUFFERS) \
     X(GetRenderbufferParameteriv, FRAMEBUFFERS) \
     X(IsRenderbuffer, FRAMEBUFFERS) \
@@ -82,6 +121,8 @@
     X(GetTextureLevelParameteriv, DIRECT_STATE) \
     X(GetTextureParameteriv, DIRECT_STATE) \
     X(CopyImageSubData, COPY_IMAGE) \
+    X(InvalidateFramebuffer, INVALIDATE) \
+    X(DiscardFramebufferEXT, DISCARD) \
     X(BindSampler, SAMPLERS) \
     X(DeleteSamplers, SAMPLERS) \
     X(GenSamplers, SAMPLERS) \
@@ -90,6 +131,7 @@
     X(SamplerParameterf, SAMPLERS) \
     X(Disablei, INDEXED_ENABLE) \
     X(Enablei, INDEXED_ENABLE) \
+    X(IsEnabledi, INDEXED_ENABLE) \
     X(ScissorIndexed, VIEWPORT_ARRAY) \
     X(ViewportIndexedf, VIEWPORT_ARRAY) \
     X(GetProgramInterfaceiv, STORAGE_BUFFERS) \

@@ -17,6 +17,7 @@ struct gf_host {
     bool performance_counters;
     bool transform_feedback;
     bool multiview;
+    bool reads_depth;          /* it has copied or read back depth or stencil */
     bool resident_memory;      /* its shaders may reach memory through handles or pointers */
     uint64_t program_bound_at; /* by gf_relinks */
     /* Ending a pass early would lose samples or pixel-local data that live only in the tiles. */

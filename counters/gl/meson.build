@@ -10,4 +10,5 @@ counters_sources += files(
   'shader_scan.c',
   'stages.c',
   'target.c',
+  'writes.c',
 )

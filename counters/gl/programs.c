@@ -59,16 +59,21 @@ bool gf_program_uniform(const struct gf_gl *gl, GLuint program, GLint index,
     return true;
 }
 
-GLint gf_uniform_unit(const struct gf_gl *gl, GLuint program, const struct gf_uniform *uniform,
-                      int element)
+GLint gf_uniform_location(const struct gf_gl *gl, GLuint program, const struct gf_uniform *uniform,
+                          int element)
 {
     char name[sizeof(uniform->name) + 16];
     const char *subscript = strrchr(uniform->name, '[');
     if (element > 0 && subscript)
         snprintf(name, sizeof(name), "%.*s[%d]", (int)(subscript - uniform->name), uniform->name,
                  element);
-    GLint location =
-        gl->GetUniformLocation(program, element > 0 && subscript ? name : uniform->name);
+    return gl->GetUniformLocation(program, element > 0 && subscript ? name : uniform->name);
+}
+
+GLint gf_uniform_unit(const struct gf_gl *gl, GLuint program, const struct gf_uniform *uniform,
+                      int element)
+{
+    GLint location = gf_uniform_location(gl, program, uniform, element);
     /* A bindless handle is two words. */
     GLint unit[2] = {-1};
     if (location >= 0)

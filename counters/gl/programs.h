@@ -43,6 +43,9 @@ struct gf_uniform {
 bool gf_program_uniform(const struct gf_gl *gl, GLuint program, GLint index,
                         struct gf_uniform *uniform);
 
+GLint gf_uniform_location(const struct gf_gl *gl, GLuint program, const struct gf_uniform *uniform,
+                          int element);
+
 /* The unit of one element of a sampler or an image, or -1 if the element is not in use. */
 GLint gf_uniform_unit(const struct gf_gl *gl, GLuint program, const struct gf_uniform *uniform,
                       int element);

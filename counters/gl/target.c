@@ -175,3 +175,22 @@ void gf_target_describe(const struct gf_device *device, struct gf_target_info *i
     };
     gf_gl_guard_end(gl, guard);
 }
+
+void gf_target_set_scissor(const struct gf_gl *gl, bool is_on, const GLint box[4])
+{
+    if (gl->has[GF_GL_VIEWPORT_ARRAY] && gl->has[GF_GL_INDEXED_ENABLE]) {
+        (is_on ? gl->Enablei : gl->Disablei)(GL_SCISSOR_TEST, 0);
+        gl->ScissorIndexed(0, box[0], box[1], box[2], box[3]);
+    } else {
+        gf_gl_set_enabled(gl, GL_SCISSOR_TEST, is_on);
+        gl->Scissor(box[0], box[1], box[2], box[3]);
+    }
+}
+
+void gf_target_set_viewport(const struct gf_gl *gl, const GLfloat box[4])
+{
+    if (gl->has[GF_GL_VIEWPORT_ARRAY])
+        gl->ViewportIndexedf(0, box[0], box[1], box[2], box[3]);
+    else
+        gl->Viewport((GLint)box[0], (GLint)box[1], (GLsizei)box[2], (GLsizei)box[3]);
+}

@@ -17,6 +17,10 @@ GLuint gf_target_framebuffer(const struct gf_gl *gl);
 
 void gf_target_describe(const struct gf_device *device, struct gf_target_info *info);
 
+/* Only the first viewport's. The plain calls would set those of all. */
+void gf_target_set_scissor(const struct gf_gl *gl, bool is_on, const GLint box[4]);
+void gf_target_set_viewport(const struct gf_gl *gl, const GLfloat box[4]);
+
 struct gf_depth_buffer {
     GLint depth_bits, stencil_bits;
     bool is_float;

@@ -11,8 +11,8 @@
 #define JSON_OBJECT_BYTES 800
 #define JSON_VALUE_BYTES 160
 
-struct gf_block {
-    struct gf_block *next;
+struct gf_store_block {
+    struct gf_store_block *next;
     alignas(max_align_t) char bytes[];
 };
 
@@ -24,7 +24,7 @@ struct gf_name {
 void gf_store_finish(struct gf_store *store)
 {
     while (store->blocks) {
-        struct gf_block *next = store->blocks->next;
+        struct gf_store_block *next = store->blocks->next;
         free(store->blocks);
         store->blocks = next;
     }
@@ -45,7 +45,7 @@ bool gf_store_is_overrun(const struct gf_store *store)
 
 void *gf_store_new(struct gf_store *store, size_t size)
 {
-    struct gf_block *block = gf_new(1, sizeof(*block) + size);
+    struct gf_store_block *block = gf_new(1, sizeof(*block) + size);
     block->next = store->blocks;
     store->blocks = block;
     store->bytes += size + BLOCK_OVERHEAD_BYTES;

@@ -15,7 +15,7 @@ struct gf_names {
 /* Start from {0}. */
 struct gf_store {
     size_t bytes;
-    struct gf_block *blocks;
+    struct gf_store_block *blocks;
     struct json_object *kept;
     struct gf_names words; /* A flood of labels must not crowd out the names of counters. */
     struct gf_names labels;

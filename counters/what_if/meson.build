@@ -1,0 +1,16 @@
+counters_sources += files(
+  'changes/flat_shader.c',
+  'changes/invalidate.c',
+  'changes/mipmaps.c',
+  'changes/no_anisotropy.c',
+  'changes/no_blend.c',
+  'changes/quarter_pixels.c',
+  'changes/skip_draw.c',
+  'changes/skip_redundant.c',
+  'changes/small_textures.c',
+  'flat_program.c',
+  'schedule.c',
+  'substitutes.c',
+  'uniforms.c',
+  'what_if.c',
+)
