@@ -22,6 +22,7 @@ import programs
 import reach
 import reading
 import stalls
+import what_if
 from figures import HEADING, Sample, gather
 from running import Bench, Unavailable
 from x_server import x_server
@@ -39,6 +40,7 @@ GROUPS: dict[str, list[Case]] = {
                kinds.stall_kinds, kinds.stall_twins, kinds.stall_load, reach.stall_coverage,
                kinds.trial_stutter],
     "findings": [causes.causes],
+    "what-if": [what_if.gains, what_if.false_gains, what_if.game_gain],
     "reading": [reading.large_log],
     "gate": [gating.gate_rates],
 }

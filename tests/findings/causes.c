@@ -1,66 +1,13 @@
-/*
- * Scenes that are each slow for one reason, with a twin that is not.
- *
- * usage: causes SCENE slow|fixed FRAMES. Prints the mean frame time in nanoseconds, and a hash of
- * the last picture.
- */
-#include <stdio.h>
+/* A scene for each kind of finding, and some that only look like one. */
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "tests/support/support.h"
-#include "util/util.h"
-
-#define SIDE 512
-#define SCENE(name) static __attribute__((noinline)) void name(int frame)
-#define LARGE_BYTES (16 << 20)
-#define WARM_UP_FRAMES 3
-
-#define PLACED                                                                                     \
-    "uniform vec4 place; void main() { uv = position * 0.5 + 0.5;"                                 \
-    "gl_Position = vec4(position * place.w + place.xy, place.z, 1.0); }"
-#define RIPPLES                                                                                    \
-    "void main() { vec2 p = uv; for (int i = 0; i < 5; i++) p = cos(p.yx * 2.7 + p);"              \
-    "color = vec4(p, 0.5, 1.0); }"
-#define FLAT "void main() { color = vec4(0.3, 0.5, 0.7, 1.0); }"
-
-static bool is_fixed;
-static GLuint ripples, flat, picture;
-static uint32_t *noise;
-
-static void draw(GLuint program, float size, float depth)
-{
-    glUseProgram(program);
-    glUniform4f(glGetUniformLocation(program, "place"), 0, 0, depth, size);
-    test_draw_quad();
-}
-
-static void begin(GLuint framebuffer, GLbitfield cleared)
-{
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glViewport(0, 0, SIDE, SIDE);
-    if (cleared)
-        glClear(cleared);
-}
-
-static void begin_window(void)
-{
-    begin(0, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-}
+#include "tests/findings/twin.h"
 
 static void think(int64_t ms)
 {
     for (int64_t until_ns = gf_now_ns() + ms * GF_NS_PER_MS; gf_now_ns() < until_ns;)
         continue;
-}
-
-static GLuint new_buffer(GLenum target, size_t bytes, const void *data, GLenum usage)
-{
-    GLuint buffer;
-    glGenBuffers(1, &buffer);
-    glBindBuffer(target, buffer);
-    glBufferData(target, (GLsizeiptr)bytes, data, usage);
-    return buffer;
 }
 
 /* Waits. In the twins, each is between frames, or for an earlier frame. */
@@ -448,14 +395,7 @@ SCENE(updated_static_buffer)
     draw(flat, 0.3F, 0);
 }
 
-static const struct scene {
-    const char *name;
-    void (*draw_frame)(int frame);
-} scenes[] = {
-#define ROW(name)                                                                                  \
-    {                                                                                              \
-#name, name                                                                                \
-    }
+const struct scene causes[] = {
     ROW(finish),
     ROW(fence),
     ROW(query),
@@ -482,57 +422,5 @@ static const struct scene {
     ROW(minified_picture),
     ROW(slanted_floor),
     ROW(updated_static_buffer),
+    {0},
 };
-
-static void set_up(void)
-{
-    uint32_t seed = 1;
-    TEST_REQUIRE(noise = malloc(LARGE_BYTES));
-    for (size_t i = 0; i < LARGE_BYTES / sizeof(*noise); i++)
-        noise[i] = test_random(&seed);
-    ripples = test_program(PLACED, RIPPLES);
-    flat = test_program(PLACED, FLAT);
-    picture = test_program(
-        PLACED, "uniform sampler2D image; void main() { color = texture(image, uv.yx); }");
-    test_bind_quad();
-}
-
-/* A pbuffer's swap waits for nothing, so this keeps one frame in flight, as a window does. */
-static void end_frame(const struct test_context *context)
-{
-    static EGLSync last;
-    test_swap(context);
-    EGLSync own = eglCreateSync(context->egl.display, EGL_SYNC_FENCE, NULL);
-    if (last) {
-        eglClientWaitSync(context->egl.display, last, EGL_SYNC_FLUSH_COMMANDS_BIT, EGL_FOREVER);
-        eglDestroySync(context->egl.display, last);
-    }
-    last = own;
-}
-
-int main(int argc, char **argv)
-{
-    const struct scene *scene = argc == 4 ? GF_FIND_NAMED(scenes, GF_COUNT(scenes), argv[1]) : NULL;
-    if (!scene)
-        test_fail("usage: causes SCENE slow|fixed FRAMES");
-    int frames = (int)strtol(argv[3], NULL, 10);
-    TEST_REQUIRE(frames > WARM_UP_FRAMES);
-    is_fixed = strcmp(argv[2], "fixed") == 0;
-    struct test_config config = test_config_from_environment();
-    config.width = config.height = SIDE;
-    struct test_context *context = test_context_create(config);
-    set_up();
-
-    int64_t start_ns = 0;
-    for (int frame = 0; frame < frames; frame++) {
-        start_ns = frame == WARM_UP_FRAMES ? gf_now_ns() : start_ns;
-        scene->draw_frame(frame);
-        end_frame(context);
-    }
-    int64_t mean_ns = (gf_now_ns() - start_ns) / (frames - WARM_UP_FRAMES);
-    printf("frame %" PRId64 "\npicture %" PRIu32 "\n", mean_ns,
-           test_read_pixel_hash(GL_UNSIGNED_BYTE));
-    TEST_REQUIRE(glGetError() == GL_NO_ERROR);
-    test_context_destroy(context);
-    return 0;
-}

@@ -193,4 +193,4 @@ def test_a_finding_is_an_instant_with_its_keys(export):
         context.frame(draws=2, watched=True, events=[wait])
     finding, = (each for each in export(log.text()).slices if each.track.endswith("findings"))
     assert finding.name == "Context 1: sync, about 6.00 ms a frame."
-    assert (finding.arguments["kind"], finding.arguments["cost_ns"]) == ("sync", 6 * MS)
+    assert (finding.arguments["kind"], finding.arguments["cost_ns"]) == ("sync", str(6 * MS))

@@ -29,6 +29,7 @@ tools_sources += files(
   'findings/tiny_triangles.c',
   'metrics/metrics.c',
   'metrics/summary.c',
+  'profile/blocks.c',
   'profile/bounds.c',
   'profile/events.c',
   'profile/frames.c',
@@ -53,5 +54,7 @@ tools_sources += files(
   'shaders/cost.c',
   'shaders/lines.c',
   'shaders/load.c',
+  'what_if/advice.c',
+  'what_if/gains.c',
 )
 tools_sources += table_header.process('metrics/metrics.tsv')

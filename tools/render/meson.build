@@ -21,5 +21,7 @@ tools_sources += files(
   'shaders/dump.c',
   'shaders/json.c',
   'shaders/text.c',
+  'what_if/json.c',
+  'what_if/text.c',
 )
 subdir('html')

@@ -12,4 +12,7 @@ tools_sources += files(
   'run/launch.c',
   'run/logs.c',
   'shaders.c',
+  'what_if.c',
+  'what_if/runs.c',
+  'what_if/steering.c',
 )

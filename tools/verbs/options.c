@@ -1,7 +1,11 @@
 #include "tools/verbs/options.h"
 
 #include <getopt.h>
+#include <libgen.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
+#include "preload/settings.h"
 #include "tools/analysis/metrics/metrics.h"
 #include "tools/analysis/profile/profile.h"
 
@@ -56,4 +60,25 @@ void gf_take_per(void *metrics)
 void gf_take_bandwidth(void *metrics)
 {
     ((struct gf_metric_options *)metrics)->bandwidth_gib_s = gf_option_number(0.001, 1e6);
+}
+
+/* The library would only warn and go on, and the user would have played the level for nothing. */
+void gf_pass_on(void *variable)
+{
+    char accepted[GF_ACCEPTED_SIZE];
+    const char *text = optarg ? optarg : "1";
+    if (!gf_settings_check(variable, text, accepted))
+        gf_option_refuse(accepted);
+    setenv(variable, text, true);
+}
+
+void gf_check_output(const char *path)
+{
+    struct stat status;
+    if (path && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        gf_fail("cannot write %s: %s", path, strerror(EISDIR));
+    if (!path || strcmp(path, "-") == 0 || access(path, W_OK) == 0)
+        return;
+    if (errno != ENOENT || access(dirname(strdupa(path)), W_OK) != 0)
+        gf_fail("cannot write %s: %s", path, strerror(errno));
 }

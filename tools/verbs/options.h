@@ -17,8 +17,25 @@ void gf_take_context(void *filter); /* struct gf_profile_options, like the next 
 void gf_take_frames(void *filter);
 void gf_take_per(void *metrics); /* struct gf_metric_options, like the next */
 void gf_take_bandwidth(void *metrics);
+void gf_pass_on(void *variable); /* The name of one of the library's settings */
+
+/* Fails unless the file could be written, which is better known before a long run. Takes NULL. */
+void gf_check_output(const char *path);
 
 /* clang-format off */
+#define GF_RECORDING_OPTIONS \
+    {"log", "PATH", "Where the log goes; %e is the program's name, %p its pid", \
+     gf_pass_on, "GPUFRAME_OUTPUT"}, \
+    {"frames", "RANGE", "Record only these frames of each context: 100-200 or 500-", \
+     gf_pass_on, "GPUFRAME_FRAMES"}, \
+    {"frame-end", "CALL", "auto (default), swap, finish, readback, fence or flush", \
+     gf_pass_on, "GPUFRAME_FRAME_END"}, \
+    {"backends", "LIST", "Backends to use, or -NAME to leave one out", \
+     gf_pass_on, "GPUFRAME_BACKENDS"}, \
+    {"counters", "LIST", "Hardware counters by name or glob, or all", \
+     gf_pass_on, "GPUFRAME_COUNTERS"}, \
+    {"process", "GLOB", "Record only programs of this name", gf_pass_on, "GPUFRAME_PROCESS"}
+
 #define GF_FILTER_OPTIONS(filter) \
     {"context", "N", "Only this context", gf_take_context, filter}, \
     {"frames", "RANGE", "Only these frames of each context: 7, 100-200 or 500-", \

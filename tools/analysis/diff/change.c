@@ -5,12 +5,16 @@
  */
 #include "tools/analysis/diff/change.h"
 
+#include "util/median.h"
+
 /* A smaller change is not worth a verdict, and an interval within the second rules one out. */
 #define LEAST_CHANGE 0.01
 #define UNCHANGED_WITHIN 0.10
 /* With more degrees of freedom than this, t hardly moves. */
 #define MAX_FREEDOM 100
 #define BISECTIONS 50
+/* One pair in this many is set aside at each end. */
+#define PAIRS_PER_TRIMMED 5
 
 const char *const gf_verdict_names[GF_VERDICT_COUNT] = {
     [GF_INCONCLUSIVE] = "inconclusive",
@@ -152,6 +156,39 @@ static void set_intervals(struct gf_change *change, double difference, double re
     change->relative = (struct gf_interval){relative[0], relative[1], relative[2]};
 }
 
+static void conclude(struct gf_change *change, double difference, struct uncertainty uncertainty,
+                     bool is_log)
+{
+    double error = sqrt(uncertainty.variance);
+    int freedom = freedom_of(uncertainty);
+    set_intervals(change, difference, error > 0 ? error * reach_of(freedom) : error, is_log);
+    change->chance =
+        isnan(error) ? NAN : tails_past(atan2(fabs(difference), error * sqrt(freedom)), freedom);
+}
+
+/* Tukey and McLaughlin's t: a trimmed mean, with its error from the winsorized values. */
+struct gf_change gf_change_of_pairs(const double *before, const double *after, size_t count)
+{
+    size_t trimmed = count / PAIRS_PER_TRIMMED, kept = count - 2 * trimmed;
+    double *values = memcpy(gf_new(count, sizeof(double)), before, count * sizeof(double));
+    struct gf_change change = {{count ? gf_median(values, count) : NAN}};
+    for (size_t i = 0; i < count; i++)
+        values[i] = log(after[i] / before[i]);
+    qsort(values, count, sizeof(double), gf_compare_doubles);
+    double difference = gf_spread_of(values + trimmed, kept).mean;
+    for (size_t i = 0; i < trimmed; i++) {
+        values[i] = values[trimmed];
+        values[count - 1 - i] = values[count - 1 - trimmed];
+    }
+    double squares = gf_spread_of(values, count).variance * ((double)count - 1);
+    struct uncertainty uncertainty = {0};
+    add_part(&uncertainty, squares / ((double)kept * ((double)kept - 1)), (double)kept - 1);
+    change.values[GF_AFTER] = change.values[GF_BEFORE] * exp(difference);
+    conclude(&change, difference, uncertainty, true);
+    free(values);
+    return change;
+}
+
 struct gf_change gf_change_between(const struct gf_observations sides[GF_SIDES], bool is_paired)
 {
     struct gf_change change;
@@ -164,11 +201,7 @@ struct gf_change gf_change_between(const struct gf_observations sides[GF_SIDES],
     }
     struct uncertainty uncertainty = uncertainty_of(scaled, is_paired, is_log);
     double difference = scaled[GF_AFTER].spread.mean - scaled[GF_BEFORE].spread.mean;
-    double error = sqrt(uncertainty.variance);
-    int freedom = freedom_of(uncertainty);
-    set_intervals(&change, difference, error > 0 ? error * reach_of(freedom) : error, is_log);
-    change.chance =
-        isnan(error) ? NAN : tails_past(atan2(fabs(difference), error * sqrt(freedom)), freedom);
+    conclude(&change, difference, uncertainty, is_log);
     free(scaled[GF_BEFORE].values);
     free(scaled[GF_AFTER].values);
     return change;

@@ -59,6 +59,9 @@ struct gf_change {
 /* With `is_paired`, the runs of the same place on both sides were made one after the other. */
 struct gf_change gf_change_between(const struct gf_observations sides[GF_SIDES], bool is_paired);
 
+/* The same for many pairs of positive values, of which a few may be wild. */
+struct gf_change gf_change_of_pairs(const double *before, const double *after, size_t count);
+
 /* Less is better. `risk` is this figure's part of GF_RISK, where it is one of many. */
 enum gf_verdict gf_change_verdict(const struct gf_change *change, double risk);
 

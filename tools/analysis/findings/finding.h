@@ -20,7 +20,9 @@ struct gf_finding {
     struct gf_phrase evidence;
     struct gf_phrase fix;
     const char *what_if; /* The change that would test it */
-    bool is_minor;       /* Shown only on request. Its cost can make it so, or its rule. */
+    bool is_tried;       /* That change was, and saved the next part of the frame. */
+    double gain;
+    bool is_minor; /* Shown only on request. Its cost can make it so, or its rule. */
 };
 
 struct gf_findings {
@@ -55,6 +57,8 @@ bool gf_findings_have(const struct gf_findings *findings, const struct gf_sectio
 
 /* How a rule answers, any number of times. */
 void gf_findings_add(const struct gf_inquiry *inquiry, struct gf_finding finding);
+
+void gf_findings_rank(struct gf_findings *findings);
 
 /* Asks every rule. Dearest first. The caller frees `of`. */
 struct gf_findings gf_findings_gather(const struct gf_profile *profile,

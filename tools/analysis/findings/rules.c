@@ -57,6 +57,11 @@ static double cost_of(const void *finding)
     return ((const struct gf_finding *)finding)->cost_ns;
 }
 
+void gf_findings_rank(struct gf_findings *findings)
+{
+    gf_rank(findings->of, findings->count, sizeof(*findings->of), cost_of);
+}
+
 struct gf_findings gf_findings_gather(const struct gf_profile *profile,
                                       const struct gf_metric_options *options)
 {
@@ -69,6 +74,6 @@ struct gf_findings gf_findings_gather(const struct gf_profile *profile,
         each->is_minor |=
             each->cost_ns > 0 && each->cost_ns < NOTABLE_SHARE * each->section->frames.median_ns;
     }
-    gf_rank(findings.of, findings.count, sizeof(*findings.of), cost_of);
+    gf_findings_rank(&findings);
     return findings;
 }

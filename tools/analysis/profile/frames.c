@@ -128,7 +128,7 @@ static double usual(const struct gf_frames *frames, enum gf_part part)
     return or_zero(gf_series_mean(&frames->parts[part]));
 }
 
-static bool is_refresh_period(double ns)
+bool gf_is_refresh_period(double ns)
 {
     static const double rates_hz[] = {24, 30, 50, 60, 72, 75, 90, 100, 120, 144, 165, 240};
     for (size_t i = 0; i < GF_COUNT(rates_hz); i++) {
@@ -151,7 +151,7 @@ static const char *bound_of(const struct gf_frames *frames, double gpu_ns)
     /* A swap waits for the GPU too, so only the rest of it counts. */
     bool is_steady = gf_histogram_percentile(&frames->times, 0.25) >= STEADY * frame_ns;
     if (swap - or_zero(gpu) >= 1 - DOMINANT && cpu < DOMINANT && is_steady &&
-        is_refresh_period(frame_ns + idle_ns))
+        gf_is_refresh_period(frame_ns + idle_ns))
         return "vsync";
     if (swap - or_zero(gpu) >= MAJOR)
         return "swap";

@@ -310,6 +310,14 @@ static void observe(struct loader *loader, const struct gf_line *line)
     loader->options->observe(&renumbered, loader->options->observer);
 }
 
+static void add_block_frame(struct loader *loader, const struct gf_line *line)
+{
+    struct open_context *open = context_for(loader, line->context_serial);
+    loader->profile->lines_left_out +=
+        !open || !gf_contests_add(&loader->profile->contests, open->context, &line->frame.record,
+                                  loader->store);
+}
+
 static void handle_line(const struct gf_line *line, void *data)
 {
     struct loader *loader = data;
@@ -321,10 +329,13 @@ static void handle_line(const struct gf_line *line, void *data)
         open_run(loader, line);
     }
     count_losses(loader->run, line);
+    bool is_frame = line->type == GF_LINE_FRAME;
+    if (is_frame && line->frame.record.block.test && gf_profile_covers(loader->options, line))
+        add_block_frame(loader, line);
 
     if (!gf_profile_wants(loader->options, line)) {
         /* A frame is judged by its neighbours, whether or not they were asked for. */
-        if (line->type == GF_LINE_FRAME && loader->options->has_frames)
+        if (is_frame && loader->options->has_frames && !line->frame.record.what_if)
             gf_windows_add(loader->windows, NULL, &line->frame.record);
         return;
     }
@@ -373,6 +384,7 @@ void gf_profile_destroy(struct gf_profile *profile)
     for (struct gf_run *run = profile->runs; run; run = run->next)
         gf_map_clear(&run->sites);
     gf_map_clear(&profile->programs);
+    gf_map_clear(&profile->contests.by_key);
     gf_history_destroy(profile->history);
     free(profile->sections);
     gf_store_finish(&profile->store);

@@ -134,6 +134,15 @@ static void close_window(const struct gf_windows *windows, struct window **windo
     *window = NULL;
 }
 
+static bool is_disturbed_otherwise(const struct gf_frame_record *frame)
+{
+    const struct gf_block *block = &frame->block;
+    if (block->test && (block->timed_frames <= 0 || block->drain_ns > 0))
+        return true;
+    return (frame->watched || block->test) &&
+           (double)frame->overhead_ns > DISTURBING_OVERHEAD * (double)frame->wall_ns;
+}
+
 void gf_windows_add(struct gf_windows *windows, struct gf_section *section,
                     const struct gf_frame_record *frame)
 {
@@ -150,7 +159,7 @@ void gf_windows_add(struct gf_windows *windows, struct gf_section *section,
     struct window *window = *slot;
     struct gf_timed_frame timed = {section, gf_frame_figures(frame), frame->detail,
                                    (double)GF_MAX(frame->overhead_ns, 0)};
-    if (frame->watched && timed.overhead_ns > DISTURBING_OVERHEAD * (double)frame->wall_ns)
+    if (is_disturbed_otherwise(frame))
         timed.detail = GF_DETAIL_DRAW;
     window->ring[window->seen++ % WINDOW_FRAMES] = timed;
     if (window->seen - window->judged > REACH)

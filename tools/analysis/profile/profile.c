@@ -1,12 +1,18 @@
 #include "tools/analysis/profile/profile.h"
 
-bool gf_profile_wants(const struct gf_profile_options *options, const struct gf_line *line)
+bool gf_profile_covers(const struct gf_profile_options *options, const struct gf_line *line)
 {
     if (options->context && line->context_serial && line->context_serial != options->context)
         return false;
     return !options->has_frames || !line->measures ||
            (line->frame_number >= options->first_frame &&
             line->frame_number <= options->last_frame);
+}
+
+bool gf_profile_wants(const struct gf_profile_options *options, const struct gf_line *line)
+{
+    return gf_profile_covers(options, line) &&
+           !(line->type == GF_LINE_FRAME && line->frame.record.what_if);
 }
 
 const char *gf_profile_program_label(const struct gf_profile *profile, uint64_t program)

@@ -12,6 +12,7 @@
 
 #include "output/stall.h"
 #include "preload/backend_list.h"
+#include "tools/analysis/profile/blocks.h"
 #include "tools/analysis/profile/events.h"
 #include "tools/analysis/profile/histogram.h"
 #include "tools/analysis/profile/history.h"
@@ -312,6 +313,7 @@ struct gf_profile {
     size_t section_count;
     struct gf_map programs;     /* struct gf_known_program, by hash */
     struct gf_history *history; /* NULL unless it was asked for */
+    struct gf_contests contests;
     struct gf_log_damage damage;
     int64_t dropped;        /* Records that the library lost, in all runs */
     int64_t lines_left_out; /* For want of memory */
@@ -330,6 +332,8 @@ struct gf_profile_options {
     void *observer;
 };
 
+/* The second also leaves out the frames that a what-if changed, which are not the program's. */
+bool gf_profile_covers(const struct gf_profile_options *options, const struct gf_line *line);
 bool gf_profile_wants(const struct gf_profile_options *options, const struct gf_line *line);
 
 /*
@@ -348,6 +352,9 @@ const struct gf_pass *gf_section_pass(const struct gf_section *section, int64_t 
 
 /* The first of its stalls, unless that is no part of the draw's time. NULL if there is none. */
 const struct gf_stall_mean *gf_row_memory_stall(const struct gf_row *row);
+
+/* Whether a display might hold frames to this time. */
+bool gf_is_refresh_period(double ns);
 
 /* Whether it is a compute dispatch. */
 bool gf_row_is_dispatch(const struct gf_row *row);

@@ -193,6 +193,8 @@ struct gf_notes gf_profile_notes(const struct gf_profile *profile, const struct 
 {
     struct gf_notes notes = {0};
     note_losses(&notes, profile);
+    if (profile->contests.latest)
+        note(&notes, "Frames that a what-if changed count only in its gains.");
     for (size_t i = 0; i < profile->section_count; i++) {
         for (const struct rule *rule = rules; rule < rules + GF_COUNT(rules); rule++) {
             if (rule->add)

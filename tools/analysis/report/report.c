@@ -1,9 +1,11 @@
 #include "tools/analysis/report/report.h"
 
 static struct gf_findings wanted_findings(const struct gf_profile *profile,
-                                          const struct gf_report_options *options)
+                                          const struct gf_report_options *options,
+                                          struct gf_gains *gains)
 {
     struct gf_findings findings = gf_findings_gather(profile, &options->metrics);
+    gf_gains_meet_findings(gains, &findings);
     size_t kept = 0;
     for (size_t i = 0; i < findings.count; i++) {
         if (options->all_findings || !findings.of[i].is_minor)
@@ -19,11 +21,14 @@ void gf_report_init(struct gf_report *report, const struct gf_profile *profile,
     struct gf_groups *groups = gf_new(profile->section_count, sizeof(*groups));
     for (size_t i = 0; i < profile->section_count; i++)
         gf_groups_init(&groups[i], profile->sections[i], options->by, options->sort);
+    struct gf_gains gains = gf_gains_of_blocks(profile);
+    struct gf_findings findings = wanted_findings(profile, options, &gains);
     *report = (struct gf_report){options,
                                  profile,
                                  groups,
                                  gf_sites_create(),
-                                 wanted_findings(profile, options),
+                                 findings,
+                                 gains,
                                  gf_profile_notes(profile, groups)};
 }
 
@@ -31,6 +36,7 @@ void gf_report_finish(struct gf_report *report)
 {
     gf_notes_finish(&report->notes);
     free(report->findings.of);
+    free(report->gains.of);
     gf_sites_destroy(report->sites);
     for (size_t i = 0; i < report->profile->section_count; i++)
         gf_groups_finish(&report->groups[i]);

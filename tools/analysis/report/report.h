@@ -1,8 +1,8 @@
 /* A report: a profile's rows, grouped and ranked, with its findings and notes. */
 #pragma once
 
-#include "tools/analysis/findings/finding.h"
 #include "tools/analysis/report/sites.h"
+#include "tools/analysis/what_if/gains.h"
 #include "tools/util/notes.h"
 
 struct gf_report_options {
@@ -19,6 +19,7 @@ struct gf_report {
     struct gf_groups *groups; /* For each section of the profile, all of them */
     struct gf_sites *sites;
     struct gf_findings findings;
+    struct gf_gains gains;
     struct gf_notes notes;
     void *observer; /* The format's own */
 };

@@ -44,6 +44,14 @@ static struct json_object *figure_json(const struct gf_context_change *context,
     return object;
 }
 
+struct json_object *gf_diff_figures_json(const struct gf_context_change *context)
+{
+    struct json_object *figures = gf_json_array();
+    for (size_t i = 0; i < context->figure_count; i++)
+        json_object_array_add(figures, figure_json(context, &context->figures[i]));
+    return figures;
+}
+
 static void add_place(struct json_object *object, const struct gf_section *section)
 {
     gf_json_add_integer(object, "context", section->context->serial);
@@ -73,9 +81,7 @@ static struct json_object *context_json(const struct gf_context_change *context)
         if (context->grouped_ns[when] > 0)
             gf_json_add_ns(side, "grouped_ns", context->grouped_ns[when]);
     }
-    struct json_object *figures = gf_json_add(object, "figures", gf_json_array());
-    for (size_t i = 0; i < context->figure_count; i++)
-        json_object_array_add(figures, figure_json(context, &context->figures[i]));
+    gf_json_add(object, "figures", gf_diff_figures_json(context));
     return object;
 }
 

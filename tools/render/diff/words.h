@@ -26,5 +26,7 @@ struct gf_phrase gf_diff_disagreement(const struct gf_context_change *context,
 struct gf_phrase gf_diff_gate_doubts(const struct gf_diff *diff);
 struct gf_phrase gf_diff_gate_text(const struct gf_diff *diff);
 
+struct json_object *gf_diff_figures_json(const struct gf_context_change *context);
+
 void gf_diff_print_text(FILE *out, const struct gf_diff *diff);
 void gf_diff_print_json(FILE *out, const struct gf_diff *diff);

@@ -16,6 +16,9 @@ struct gf_report_format {
 extern const struct gf_report_format gf_text_format, gf_json_format, gf_csv_format, gf_html_format;
 
 /* json.c: the parts of --format json, for other formats to build on. */
+struct json_object *gf_report_placed_json(const struct gf_section *section);
+void gf_report_add_site(struct json_object *object, const struct gf_report *report,
+                        const struct gf_section *section, uint32_t site);
 struct json_object *gf_report_section_json(const struct gf_report *report,
                                            const struct gf_section *section);
 struct json_object *gf_report_group_json(const struct gf_report *report,

@@ -3,6 +3,7 @@
 #include "tools/render/metrics/print.h"
 #include "tools/render/report/format.h"
 #include "tools/render/report/words.h"
+#include "tools/render/what_if/print.h"
 
 static const char *const row_kinds[] = {
     [GF_ROW_DRAW] = "draw",
@@ -31,7 +32,7 @@ static void copy_keys(struct json_object *object, const struct json_object *line
     }
 }
 
-static struct json_object *placed_object(const struct gf_section *section)
+struct json_object *gf_report_placed_json(const struct gf_section *section)
 {
     struct json_object *object = gf_json_object();
     gf_json_add_integer(object, "run", section->context->run->serial);
@@ -113,7 +114,7 @@ struct json_object *gf_report_section_json(const struct gf_report *report,
 {
     const struct gf_context *context = section->context;
     const struct gf_frames *frames = &section->frames;
-    struct json_object *object = placed_object(section);
+    struct json_object *object = gf_report_placed_json(section);
     copy_keys(
         object, context->json,
         (const char *const[]){"api", "winsys", "renderer", "gl_version", "gpu", "backends", NULL});
@@ -158,8 +159,8 @@ static struct json_object *list_json(const struct gf_layout *layout, const void 
     return array;
 }
 
-static void add_site(struct json_object *object, const struct gf_report *report,
-                     const struct gf_section *section, uint32_t site)
+void gf_report_add_site(struct json_object *object, const struct gf_report *report,
+                        const struct gf_section *section, uint32_t site)
 {
     if (!site)
         return;
@@ -191,7 +192,7 @@ static void add_identity(struct json_object *object, const struct gf_report *rep
     if (is_draw || by == GF_BY_LABEL)
         gf_json_add_text(object, "label", row->label);
     if (is_draw || by == GF_BY_SITE)
-        add_site(object, report, row->section, row->site);
+        gf_report_add_site(object, report, row->section, row->site);
 }
 
 static void add_draw_figures(struct json_object *object, const struct gf_row *row)
@@ -224,7 +225,7 @@ struct json_object *gf_report_group_json(const struct gf_report *report,
     const struct gf_row *row = group->row_count ? group->rows[0] : NULL;
     bool is_remainder = row && row->kind >= GF_ROW_UNMEASURED;
     bool is_draw = row && by == GF_BY_DRAW && !is_remainder;
-    struct json_object *object = placed_object(group->section);
+    struct json_object *object = gf_report_placed_json(group->section);
     gf_json_add_text(object, "kind",
                      is_draw || is_remainder ? row_kinds[row->kind] : gf_grouping_names[by]);
     gf_json_add_words(object, "name", gf_words_name(report, group).text);
@@ -256,13 +257,13 @@ struct json_object *gf_report_group_json(const struct gf_report *report,
 struct json_object *gf_report_finding_json(const struct gf_report *report,
                                            const struct gf_finding *finding)
 {
-    struct json_object *object = placed_object(finding->section), *ids = gf_json_array();
+    struct json_object *object = gf_report_placed_json(finding->section), *ids = gf_json_array();
     gf_json_add_text(object, "kind", finding->rule->kind);
     gf_json_add_text(object, "title", gf_words_finding_title(report, finding).text);
     for (size_t i = 0; i < finding->id_count; i++)
         json_object_array_add(ids, gf_json_id(finding->ids[i]));
     add_unless_empty(object, "ids", ids);
-    add_site(object, report, finding->section, finding->site);
+    gf_report_add_site(object, report, finding->section, finding->site);
     if (finding->cost_ns > 0) {
         gf_json_add_ns(object, "cost_ns", finding->cost_ns);
         gf_json_add_text(object, "basis", finding->is_estimate ? "estimated" : "measured");
@@ -273,6 +274,7 @@ struct json_object *gf_report_finding_json(const struct gf_report *report,
     gf_json_add_words(object, "fix", finding->fix.text);
     gf_json_add_flag(object, "minor", finding->is_minor);
     gf_json_add_text(object, "what_if", finding->what_if);
+    gf_json_add_number(object, "gain", finding->is_tried ? finding->gain : NAN);
     return object;
 }
 
@@ -305,7 +307,11 @@ static void print(FILE *out, const struct gf_report *report)
             (long long)profile->damage.lines);
     gf_notes_print_json(out, &report->notes);
     gf_report_print_findings(out, report, gf_json_print_item);
-    fputs(",\n\"runs\":[", out);
+    for (size_t i = 0; i < report->gains.count; i++) {
+        fputs(i ? "" : ",\n\"gains\":[", out);
+        gf_json_print_item(out, i, gf_gain_json(report, &report->gains.of[i]));
+    }
+    fputs(report->gains.count ? "],\n\"runs\":[" : ",\n\"runs\":[", out);
     for (const struct gf_run *run = profile->runs; run; run = run->next)
         gf_json_print_item(out, run->serial - 1, run_json(run));
     fputs("],\n\"contexts\":[", out);

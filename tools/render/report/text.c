@@ -2,6 +2,7 @@
 #include "tools/render/metrics/print.h"
 #include "tools/render/report/format.h"
 #include "tools/render/report/words.h"
+#include "tools/render/what_if/print.h"
 
 /* With more sections than this, all get a line and only this many of the slowest get detail. */
 #define DETAILED_SECTIONS 3
@@ -371,6 +372,7 @@ static void print(FILE *out, const struct gf_report *report)
 
     print_heading(out, profile);
     print_findings(out, report);
+    gf_gains_print_table(out, report, false);
     if (!profile->section_count)
         fputs("The log holds no whole frame.\n", out);
     if (profile->section_count > DETAILED_SECTIONS) {

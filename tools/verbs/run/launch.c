@@ -86,7 +86,17 @@ static pid_t spawn(char **command, const sigset_t *mask)
     return pid;
 }
 
-int gf_launch(char **command)
+static int await_signal(const sigset_t *awaited, siginfo_t *info,
+                        const struct gf_launch_ticker *ticker)
+{
+    if (!ticker)
+        return sigwaitinfo(awaited, info);
+    int64_t wait_ns = ticker->tick(ticker->data);
+    return sigtimedwait(awaited, info,
+                        &(struct timespec){wait_ns / GF_NS_PER_S, wait_ns % GF_NS_PER_S});
+}
+
+int gf_launch(char **command, const struct gf_launch_ticker *ticker)
 {
     static const int signals[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
     sigset_t awaited, original;
@@ -101,7 +111,7 @@ int gf_launch(char **command)
     int status = 0;
     siginfo_t info;
     while (waitpid(pid, &status, WNOHANG) == 0) {
-        int number = sigwaitinfo(&awaited, &info);
+        int number = await_signal(&awaited, &info, ticker);
         /* The terminal has sent its Ctrl-C to the program already, and a second might be fatal. */
         bool is_from_keyboard =
             (number == SIGINT || number == SIGQUIT) && info.si_code == SI_KERNEL;

@@ -114,6 +114,10 @@ static int oldest_first(const void *left, const void *right)
 
 void gf_logs_find(struct gf_logs *logs)
 {
+    while (logs->count)
+        free(logs->paths[--logs->count]);
+    free(logs->paths);
+    logs->paths = NULL;
     char *wildcard = glob_for(logs->pattern);
     glob_t matches = {0};
     glob(wildcard, GLOB_PERIOD, NULL, &matches);
@@ -125,4 +129,18 @@ void gf_logs_find(struct gf_logs *logs)
         qsort(logs->paths, logs->count, sizeof(*logs->paths), oldest_first);
     globfree(&matches);
     free(wildcard);
+}
+
+void gf_logs_explain_silence(const char *program)
+{
+    gf_warn("nothing was recorded, so no GL or GLES draw of %s was seen. If it did draw:", program);
+    if (getenv("GPUFRAME_PROCESS") || getenv("GPUFRAME_FRAMES"))
+        fputs("- It may not match --process, or may have ended before --frames.\n", stderr);
+    fputs("- It may use Vulkan, which gpuframe does not see. Look for its GL renderer option.\n"
+          "- It may have GL linked statically, or load its renderer with RTLD_DEEPBIND.\n"
+          "  LD_DEBUG=bindings shows where its GL calls go.\n"
+          "- LD_PRELOAD may not reach it: a wrapper, sudo or a sandbox may drop the variable,\n"
+          "  a setuid or 32-bit program ignores it, or a copy that was already running drew.\n"
+          "  Run gpuframe on the innermost program.\n",
+          stderr);
 }

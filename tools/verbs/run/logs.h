@@ -19,4 +19,8 @@ void gf_logs_init(struct gf_logs *logs);
 /* Whether they go to a pipe or a device, where they cannot be read back. */
 bool gf_logs_are_streamed(const struct gf_logs *logs);
 
+/* Lists those that there are by now. */
 void gf_logs_find(struct gf_logs *logs);
+
+/* For when there are none. */
+void gf_logs_explain_silence(const char *program);
