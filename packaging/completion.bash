@@ -21,7 +21,7 @@ _gpuframe() {
     local command=${1/#\~/$HOME} word=$2 previous=$3 help line i
     COMPREPLY=()
     if ((COMP_CWORD == 1)); then
-        help=$("$command" --help | sed -n 's/^  \([a-z]\+\) .*/\1/p')
+        help=$("$command" --help | sed -n 's/^  \([a-z-]\+\) .*/\1/p')
         _gpuframe_offer -W "$help --help --version" -- "$word"
         return 0
     fi

@@ -7,7 +7,7 @@ import re
 import subprocess
 import sys
 
-VERB = re.compile(r"^  (\w+) +\S", re.M)
+VERB = re.compile(r"^  (\w[\w-]*) +\S", re.M)
 OPTION = re.compile(r"^ +((?:-\w, )?--[\w-]+)(?: (\S+))? +(.+)", re.M)
 
 

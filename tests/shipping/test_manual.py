@@ -74,7 +74,7 @@ def test_every_option_is_on_a_page_about_its_verb():
 @each_page
 def test_commands_use_real_verbs_and_options(page):
     for line in command_lines(PAGES[page]):
-        for verb, rest in re.findall(r"(?:^|[\s/])gpuframe ([a-z]+)((?: [^|;&#]*)?)", line):
+        for verb, rest in re.findall(r"(?:^|[\s/])gpuframe ([a-z][a-z-]*)((?: [^|;&#]*)?)", line):
             own = shlex.split(rest.split(" -- ")[0])
             used = {word.split("=")[0] for word in own if re.match(r"--?[a-z]", word)}
             assert verb in options_by_verb() and used <= options_by_verb()[verb], line

@@ -14,7 +14,7 @@ def help_of(*command):
 @functools.cache
 def options_by_verb():
     """Each verb's options, long and short, as --help lists them."""
-    verbs = re.findall(r"^  (\w+) +\S", help_of(COMMAND), re.M)
+    verbs = re.findall(r"^  (\w[\w-]*) +\S", help_of(COMMAND), re.M)
     assert {"run", "report"} <= set(verbs)
     names = re.compile(r"^ +(?:(-\w), )?(--[\w-]+)", re.M)
     return {verb: set(sum(names.findall(help_of(COMMAND, verb)), ())) - {""} for verb in verbs}
