@@ -4,6 +4,8 @@
  * A large frame cannot afford a span for each call. Those thought to be heavy get their own, and so
  * does a window that moves through the frame; the rest are measured in runs. A run's time corrects
  * the guesses for its members, so a heavy call in a crowd is cornered within a few frames.
+ * Calls that find the ledger full are guessed at in squads, by their place, and get entries of
+ * their own when their squad seems heavy.
  */
 #include <math.h>
 #include <stdlib.h>
@@ -11,7 +13,10 @@
 #include "counters/sampling/state.h"
 #include "util/median.h"
 
-#define MAX_ENTRIES 12000
+#define MAX_ENTRIES 8000
+#define MAX_SQUADS 2000
+#define MAX_LATECOMERS 2000
+#define SQUAD_CALLS 64
 #define POWERS 32
 /* Guesses are scaled, so none may be zero. */
 #define LEAST_GUESS_NS 100.0F
@@ -24,6 +29,9 @@ struct entry {
     float alone_ns;    /* its usual time when measured alone; 0 until then */
     float doubt;       /* what its last trial left */
     float trial_ns;    /* what its trial in this frame may take; 0 if none is due */
+    float tried_at_ns; /* its time alone at its last trial */
+    float compile_ns;  /* what a trial may take to compile */
+    uint16_t members;  /* of a squad, which share its guess; 0 for a call */
     uint16_t samples;
     uint16_t trials;
     bool is_op;
@@ -31,7 +39,8 @@ struct entry {
 
 void gf_calls_init(struct gf_calls *calls)
 {
-    *calls = (struct gf_calls){.ledger = GF_MAP_OF(struct entry), .is_reviewed = true};
+    *calls = (struct gf_calls){
+        .ledger = GF_MAP_OF(struct entry), .is_reviewed = true, .longest_compile_ns = INFINITY};
 }
 
 /* Walks the calls of the latest draw frame. */
@@ -82,6 +91,11 @@ static bool deserves_trials(const struct gf_calls *calls, const struct entry *en
            entry->alone_ns >= calls->tried_ns;
 }
 
+static bool is_too_dear(const struct gf_calls *calls, const struct entry *entry)
+{
+    return entry->compile_ns > calls->longest_compile_ns;
+}
+
 static double doubt_of(const struct entry *entry)
 {
     return entry->trials ? entry->doubt : 1;
@@ -91,9 +105,12 @@ static double doubt_of(const struct entry *entry)
 static enum gf_need need_for_trials(const struct gf_calls *calls, const struct entry *entry)
 {
     bool is_major = entry->alone_ns >= MAJOR_SHARE * calls->guess_ns;
-    if (doubt_of(entry) >= GREAT_DOUBT || (is_major && entry->trials == 1 && entry->doubt > 0))
-        return GF_NEED_FIRST;
     bool is_heavy = entry->alone_ns >= HEAVY_SHARE * calls->guess_ns;
+    if (is_too_dear(calls, entry))
+        return GF_NEED_ROUTINE;
+    if ((doubt_of(entry) >= GREAT_DOUBT && entry->trials < FEW) ||
+        (is_major && entry->trials == 1 && entry->doubt > 0))
+        return is_major ? GF_NEED_URGENT : GF_NEED_FIRST;
     return is_heavy && entry->doubt > 0 ? GF_NEED_MORE : GF_NEED_ROUTINE;
 }
 
@@ -110,6 +127,13 @@ static double least_tried_ns(const struct gf_calls *calls, const double by_size[
     return fmax(fmin(ldexp(1, power), HEAVY_SHARE * calls->guess_ns), least_ns);
 }
 
+static void forget_stale_trials(struct entry *entry)
+{
+    if (entry->alone_ns > UNLIKE_FACTOR * entry->tried_at_ns ||
+        UNLIKE_FACTOR * entry->alone_ns < entry->tried_at_ns)
+        entry->trials = 0;
+}
+
 void gf_calls_review(struct gf_calls *calls)
 {
     struct entry *entry;
@@ -117,11 +141,14 @@ void gf_calls_review(struct gf_calls *calls)
         return;
     calls->is_reviewed = true;
     calls->count = calls->index;
+    calls->is_other_scene = gf_is_other_work(calls->timed_ns, calls->familiar_ns, calls->last_familiar_ns);
+    calls->last_familiar_ns = calls->familiar_ns;
     calls->floor_ns = measure_floor(calls);
     calls->guess_ns = 0;
     double by_size[POWERS] = {0};
     for (size_t cursor = 0; (entry = next_current(calls, &cursor));) {
         correct_guess(calls, entry);
+        forget_stale_trials(entry);
         entry->run = 0;
         entry->trial_ns = 0;
         calls->guess_ns += entry->guess_ns;
@@ -158,7 +185,8 @@ bool gf_calls_plan_trials(struct gf_calls *calls, enum gf_need at_least, int64_t
     struct entry *candidates[2 * CROWD_CALLS], *entry;
     size_t count = 0, cursor = 0;
     while (count < GF_COUNT(candidates) && (entry = next_current(calls, &cursor))) {
-        if (deserves_trials(calls, entry) && need_for_trials(calls, entry) >= at_least)
+        if (deserves_trials(calls, entry) && !is_too_dear(calls, entry) &&
+            need_for_trials(calls, entry) >= at_least)
             candidates[count++] = entry;
     }
     qsort(candidates, count, sizeof(struct entry *), by_urgency);
@@ -169,7 +197,8 @@ bool gf_calls_plan_trials(struct gf_calls *calls, enum gf_need at_least, int64_t
         entry = candidates[planned];
         double wanted_ns = fmin(wanted_trial_ns(entry), calls->trials_ns);
         double given_ns = fmin(wanted_ns, room_ns);
-        int64_t price_ns = (int64_t)given_ns + (entry->trials ? 0 : VARIANT_COMPILE_NS);
+        int64_t price_ns =
+            (int64_t)(given_ns + (entry->trials ? 0 : fmax(entry->compile_ns, VARIANT_COMPILE_NS)));
         if (allowance_ns < price_ns || given_ns < wanted_ns * (1 - 1.0 / FEW))
             break;
         allowance_ns -= price_ns;
@@ -207,6 +236,12 @@ void gf_calls_begin_frame(struct gf_calls *calls, enum gf_coverage coverage, int
     calls->coverage = coverage;
     calls->spans_left = spans;
     calls->index = calls->run = calls->full_runs = calls->awaited_runs = 0;
+    calls->timed_ns = calls->familiar_ns = 0;
+    if (coverage == GF_COVER_POOLING_TINY) {
+        calls->window_start = calls->window_end < calls->count ? calls->window_end : 0;
+        calls->window_end = calls->window_start + spans;
+        return;
+    }
     move_window(calls, spans);
     /* Heavy calls may take half of the spans, and runs a third. */
     calls->heavy_ns = calls->guess_ns * GF_MAX(HEAVY_SHARE, 2.0 / spans);
@@ -218,10 +253,13 @@ void gf_calls_begin_frame(struct gf_calls *calls, enum gf_coverage coverage, int
 static bool wants_alone(struct gf_calls *calls, const struct entry *entry)
 {
     int64_t index = calls->index++;
-    if (calls->coverage != GF_COVER_SAMPLE)
-        return calls->coverage == GF_COVER_EVERY_CALL || !is_tiny(calls, entry);
-
     bool in_window = index >= calls->window_start && index < calls->window_end;
+    if (calls->coverage != GF_COVER_SAMPLE)
+        return calls->coverage == GF_COVER_EVERY_CALL || in_window ||
+               !(entry->members || is_tiny(calls, entry));
+    if (entry->members)
+        return false;
+
     bool is_heavy = entry->guess_ns > 0 && entry->guess_ns >= calls->heavy_ns;
     /* One sample may hold a compile or a preemption, and would stand in the report as it is. */
     bool needs_second_opinion =
@@ -277,7 +315,8 @@ static void begin_run(struct gf_calls *calls, struct entry *entry, struct gf_dec
         decision->ticket.key = 0;
     calls->opener_key = decision->ticket.key;
     calls->opener_stands_for = entry->unlogged;
-    entry->unlogged = 0;
+    if (!entry->members)
+        entry->unlogged = 0;
 }
 
 /* A run of one is a call measured alone. With a second call, the first has no line after all. */
@@ -297,21 +336,56 @@ static void put_in_run(struct gf_calls *calls, struct entry *entry, bool can_joi
                        struct gf_decision *decision)
 {
     decision->is_pooled = calls->coverage == GF_COVER_POOLING_TINY;
-    if (can_join && run_takes(calls, entry))
+    bool follows_squad = entry->members > 1 && calls->coverage == GF_COVER_SAMPLE;
+    if (can_join && (follows_squad || run_takes(calls, entry)))
         join_run(calls, entry, decision);
     else
         begin_run(calls, entry, decision);
     if (entry->guess_ns <= 0)
-        entry->guess_ns = (float)calls->unknown_guess_ns;
+        entry->guess_ns = (float)calls->unknown_guess_ns * (entry->members ? SQUAD_CALLS : 1);
     entry->run = decision->ticket.run = calls->run;
-    calls->runs[calls->run].guess_ns += entry->guess_ns;
+    calls->runs[calls->run].guess_ns += follows_squad ? 0 : entry->guess_ns;
+}
+
+/* A latecomer takes its part of the squad's guess, and the frames that it has spent there. */
+static struct entry *leave_squad(struct gf_calls *calls, uint64_t key, struct entry squad)
+{
+    struct entry *entry =
+        gf_map_insert_within(&calls->ledger, key, MAX_ENTRIES + MAX_SQUADS + MAX_LATECOMERS);
+    if (entry)
+        *entry =
+            (struct entry){.unlogged = squad.unlogged, .guess_ns = squad.guess_ns / SQUAD_CALLS};
+    return entry;
+}
+
+/* The call's own entry, or its squad's. NULL if there is no room for either. */
+static struct entry *entry_for(struct gf_calls *calls, uint64_t key)
+{
+    struct entry *entry = gf_map_insert_within(&calls->ledger, key, MAX_ENTRIES);
+    if (entry)
+        return entry;
+    uint64_t squad_key = gf_hash_number(GF_HASH_SEED, calls->index / SQUAD_CALLS);
+    struct entry *squad = gf_map_insert_within(&calls->ledger, squad_key, MAX_ENTRIES + MAX_SQUADS);
+    if (!squad)
+        return NULL;
+    bool seems_heavy = calls->coverage == GF_COVER_SAMPLE && squad->members &&
+                       squad->seen_in != calls->frame &&
+                       squad->guess_ns >= MAJOR_SHARE / FEW * calls->guess_ns;
+    if (seems_heavy && (entry = leave_squad(calls, key, *squad)))
+        return entry;
+    if (squad->seen_in != calls->frame) {
+        squad->members = 0;
+        squad->unlogged++;
+    }
+    squad->members++;
+    return squad;
 }
 
 struct gf_decision gf_sampler_decide(struct gf_sampler *sampler, uint64_t key, bool is_op,
                                      bool can_join)
 {
     struct gf_calls *calls = &sampler->calls;
-    struct entry forgotten = {0}, *entry = gf_map_insert_within(&calls->ledger, key, MAX_ENTRIES);
+    struct entry forgotten = {0}, *entry = entry_for(calls, key);
     if (!entry)
         entry = &forgotten;
     entry->seen_in = calls->frame;
@@ -320,9 +394,11 @@ struct gf_decision gf_sampler_decide(struct gf_sampler *sampler, uint64_t key, b
 
     struct gf_decision decision = {
         .ticket = {.key = key, .frame = calls->frame},
-        .stands_for = ++entry->unlogged,
+        .stands_for = entry->members ? 1 : ++entry->unlogged,
         .is_tiny = is_tiny(calls, entry) && entry->samples > 1,
         .usual_ns = (int64_t)entry->alone_ns,
+        .is_untried = !entry->trials,
+        .is_too_dear = deserves_trials(calls, entry) && !entry->trials && is_too_dear(calls, entry),
     };
     if (wants_alone(calls, entry)) {
         decision.trial_ns = grant_trial_ns(sampler, entry);
@@ -334,6 +410,13 @@ struct gf_decision gf_sampler_decide(struct gf_sampler *sampler, uint64_t key, b
     return decision;
 }
 
+void gf_sampler_set_compile_ns(struct gf_sampler *sampler, uint64_t key, int64_t compile_ns)
+{
+    struct entry *entry = gf_map_find(&sampler->calls.ledger, key);
+    if (entry)
+        entry->compile_ns = (float)(VARIANT_SHARE * (double)compile_ns);
+}
+
 void gf_sampler_add_trial(struct gf_sampler *sampler, uint64_t key, int64_t cost_ns, double doubt)
 {
     struct entry *entry = gf_map_find(&sampler->calls.ledger, key);
@@ -341,6 +424,7 @@ void gf_sampler_add_trial(struct gf_sampler *sampler, uint64_t key, int64_t cost
         return;
     sampler->calls.trial_slack_ns -= GF_MAX(cost_ns - sampler->calls.granted_ns, 0);
     entry->trials += entry->trials < UINT16_MAX;
+    entry->tried_at_ns = entry->alone_ns;
     entry->doubt = entry->trials < 2 * ENOUGH ? (float)doubt : 0;
 }
 
@@ -354,10 +438,15 @@ void gf_sampler_add_time(struct gf_sampler *sampler, struct gf_ticket ticket, in
         calls->runs[ticket.run].gpu_ns += (float)GF_MAX(gpu_ns, 0);
     }
     struct entry *entry = ticket.key ? gf_map_find(&calls->ledger, ticket.key) : NULL;
+    if (ticket.frame == calls->frame && gpu_ns > 0) {
+        double usual_ns = ticket.run ? calls->runs[ticket.run].guess_ns
+                          : entry    ? fmaxf(entry->alone_ns, entry->guess_ns)
+                                     : 0;
+        calls->timed_ns += (double)gpu_ns;
+        calls->familiar_ns += fmin((double)gpu_ns, usual_ns);
+    }
     if (!entry || gpu_ns == GF_ABSENT || (ticket.is_warmed && entry->samples))
         return;
-    /* Noise only ever adds time, so a sample pulls the figure down at once but up only by steps. */
-    float sample_ns = (float)GF_MAX(gpu_ns, 1);
-    entry->alone_ns = entry->samples ? GF_MIN(sample_ns, 2 * entry->alone_ns) : sample_ns;
+    entry->alone_ns = (float)gf_follow_time_ns(entry->alone_ns, (double)GF_MAX(gpu_ns, 1));
     entry->samples += entry->samples < UINT16_MAX;
 }

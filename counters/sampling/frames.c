@@ -1,8 +1,9 @@
 /*
  * Which frames are measured, and what they cost. Under GPUFRAME_DETAIL=auto:
  *
- * - A context gets FEW draw frames at once, then ENOUGH, and each heavy draw its trials, as far as
- *   the bucket allows. After that, routine frames spend ROUTINE_SHARE of the refill.
+ * - Each scene gets FEW draw frames at once, and each heavy draw a first trial. While it is fresh
+ * it gets ENOUGH frames, and trials until its stalls are settled, as far as the bucket allows.
+ * - After that, routine frames spend ROUTINE_SHARE of the refill, and look out for the next scene.
  * - Detail frames come in rounds of three, one of them a pass frame, and never follow each other.
  */
 #include <limits.h>
@@ -17,10 +18,9 @@
 /* How many times RESERVE_NS each kind of work leaves in the bucket. */
 enum rank {
     FIRST_FRAMES = 0,
-    FIRST_TRIALS = 1,
-    ROUTINE_FRAMES = 1,
+    URGENT_TRIALS = 1,
+    FIRST_TRIALS = 2,
     MORE_FRAMES = 2,
-    ROUTINE_TRIALS = 2,
     MORE_TRIALS = 3,
 };
 
@@ -29,6 +29,7 @@ struct gf_sampler *gf_sampler_create(struct gf_sampler_options options)
     struct gf_sampler *sampler = calloc(1, sizeof(*sampler));
     if (sampler) {
         sampler->options = options;
+        sampler->looks_due = FEW;
         gf_calls_init(&sampler->calls);
     }
     return sampler;
@@ -79,22 +80,35 @@ static double span_cost_ns(const struct gf_sampler *sampler)
     return GF_MAX(cost_ns, sampler->outlook.isolates ? sampler->calls.floor_ns : 1);
 }
 
+/* What a frame that keeps a pace can grow by and still be on time. Infinite for any other. */
+static double slack_ns(const struct gf_sampler *sampler)
+{
+    double gpu_ns = sampler->passes_ns > 0 ? gpu_frame_ns(sampler) : sampler->calls.guess_ns;
+    double spare_ns = sampler->pauses.count ? usual_ns(sampler->pauses) - gpu_ns : 0;
+    return spare_ns > 0 && spare_ns > PACED_SHARE * usual_ns(sampler->periods)
+               ? SLACK_MARGIN * spare_ns
+               : INFINITY;
+}
+
 static enum gf_detail begin_draw_frame(struct gf_sampler *sampler, enum gf_coverage coverage)
 {
     double frame_ns = sampler->baselines.count > 1 ? usual_frame_ns(sampler) : 0;
-    double spans = GF_MAX(GROWTH * frame_ns, LEAST_GROWTH_NS) / span_cost_ns(sampler);
-    gf_calls_begin_frame(&sampler->calls, coverage,
-                         (int)GF_CLAMP(spans, FEW, GF_MAX_PLANNED_SPANS));
+    double growth_ns = fmin(fmax(GROWTH * frame_ns, LEAST_GROWTH_NS), slack_ns(sampler) / 2);
+    gf_calls_begin_frame(
+        &sampler->calls, coverage,
+        (int)GF_CLAMP(growth_ns / span_cost_ns(sampler), FEW, GF_MAX_PLANNED_SPANS));
     return GF_DETAIL_DRAW;
 }
 
 /* What a frame with trials may grow by, less what its spans take, and with a margin for error. */
 static double trials_ns(const struct gf_sampler *sampler)
 {
-    double room_ns = TRIAL_GROWTH_NS;
-    if (sampler->growths.count > 0)
-        room_ns += usual_frame_ns(sampler) - usual_ns(sampler->growths);
-    return GF_MAX(room_ns * TRIAL_MARGIN, LEAST_TRIAL_NS);
+    double room_ns = TRIAL_GROWTH_NS, spans_ns = 0;
+    if (sampler->growths.count > 0) {
+        spans_ns = usual_ns(sampler->growths);
+        room_ns += usual_frame_ns(sampler) - spans_ns;
+    }
+    return fmax(fmin(room_ns * TRIAL_MARGIN, slack_ns(sampler) - spans_ns), LEAST_TRIAL_NS);
 }
 
 static bool plan_trials(struct gf_sampler *sampler, enum gf_need need, int64_t funds_ns, int most)
@@ -113,20 +127,27 @@ static enum gf_detail plan_capture(struct gf_sampler *sampler)
     return begin_draw_frame(sampler, GF_COVER_EVERY_CALL);
 }
 
-/* Trials keep to even frames and pooling to odd ones, so each has frames without the other. */
+/*
+ * Trials keep to even frames. One odd frame in two has no tiny call alone, and so shows the whole.
+ * The host does not wait for the log, so when that is behind, isolating every call slows it down.
+ */
 static enum gf_detail plan_every_draw(struct gf_sampler *sampler)
 {
+    struct gf_calls *calls = &sampler->calls;
     int64_t frame = sampler->frames_by_detail[GF_DETAIL_DRAW];
     if (frame == 0)
         return plan_capture(sampler);
-    gf_calls_review(&sampler->calls);
+    gf_calls_review(calls);
     if (frame % 2 == 0 && !plan_trials(sampler, GF_NEED_MORE, INT64_MAX, INT_MAX) &&
         frame % ENOUGH == 0)
         plan_trials(sampler, GF_NEED_ROUTINE, INT64_MAX, 1);
-    sampler->is_baseline =
-        sampler->outlook.isolates && sampler->calls.floor_ns > 0 && frame % FEW == 1;
-    return begin_draw_frame(sampler,
-                            sampler->is_baseline ? GF_COVER_POOLING_TINY : GF_COVER_EVERY_CALL);
+    bool may_pool = sampler->outlook.isolates && calls->floor_ns > 0;
+    sampler->is_baseline = may_pool && frame % FEW == 1;
+    if (!sampler->is_baseline && (!may_pool || frame < FEW || sampler->outlook.log_is_behind))
+        return begin_draw_frame(sampler, GF_COVER_EVERY_CALL);
+    gf_calls_begin_frame(calls, GF_COVER_POOLING_TINY,
+                         sampler->is_baseline ? 0 : (int)(calls->count / TINY_TURNS));
+    return GF_DETAIL_DRAW;
 }
 
 /* The gaps vary, or a program that alternates two kinds of frame would show only one. */
@@ -144,32 +165,63 @@ static int64_t funds_ns(int64_t balance_ns, enum rank rank)
     return balance_ns - rank * RESERVE_NS;
 }
 
+static bool is_fresh(const struct gf_sampler *sampler)
+{
+    return sampler->outlook.now_ns < sampler->fresh_until_ns;
+}
+
+/* A draw frame comes first, which shows whether the draws have changed, and a pass frame next. */
+static void look_again(struct gf_sampler *sampler, int64_t frames)
+{
+    sampler->looks_due = frames;
+    sampler->pass_due_after = sampler->frames_by_detail[GF_DETAIL_DRAW] - (frames < FEW);
+}
+
+static void begin_scene(struct gf_sampler *sampler, int64_t now_ns)
+{
+    sampler->fresh_until_ns = now_ns + FRESH_NS;
+    sampler->scene_frames = 0;
+}
+
 static bool wants_times(const struct gf_sampler *sampler, int64_t balance_ns)
 {
-    int64_t had = sampler->frames_by_detail[sampler->outlook.at_most];
-    if (had < FEW)
+    if (sampler->looks_due > 0)
         return funds_ns(balance_ns, FIRST_FRAMES) > 0;
-    if (had < (sampler->calls.is_searching ? FEW * ENOUGH : ENOUGH) &&
-        funds_ns(balance_ns, MORE_FRAMES) > 0)
-        return true;
-    enum rank rank = sampler->calls.need == GF_NEED_FIRST ? MORE_FRAMES : ROUTINE_FRAMES;
-    return (double)sampler->outlook.now_ns >= sampler->routine_at_ns &&
-           funds_ns(balance_ns, rank) > 0;
+    int64_t enough = sampler->calls.is_searching ? FEW * ENOUGH : ENOUGH;
+    bool is_due = (double)sampler->outlook.now_ns >= sampler->routine_at_ns ||
+                  (is_fresh(sampler) && sampler->scene_frames < enough);
+    return is_due && funds_ns(balance_ns, MORE_FRAMES) > 0;
 }
 
 static bool wants_trials(struct gf_sampler *sampler, int64_t balance_ns, bool is_timed_anyway)
 {
-    int64_t had = sampler->frames_by_detail[GF_DETAIL_DRAW];
+    static const enum rank ranks[] = {MORE_TRIALS, MORE_TRIALS, FIRST_TRIALS, URGENT_TRIALS};
+    int64_t had = sampler->scene_frames;
     enum gf_need need = sampler->calls.need;
+    int64_t funds = funds_ns(balance_ns, ranks[need]);
     if (need == GF_NEED_ROUTINE)
-        return is_timed_anyway && had % ENOUGH == 0 &&
-               plan_trials(sampler, need, funds_ns(balance_ns, ROUTINE_TRIALS), 1);
+        return is_timed_anyway && had % ENOUGH == 0 && plan_trials(sampler, need, funds, 1);
     /* A trial warms its draw's caches, so some frames go without. So do those of a search, in which
      * light draws could use up the budget before the heavy ones are found. */
     if (is_timed_anyway && (had % ROUND == 0 || (sampler->calls.is_searching && had < FEW)))
         return false;
-    enum rank rank = need == GF_NEED_FIRST ? FIRST_TRIALS : MORE_TRIALS;
-    return plan_trials(sampler, need, funds_ns(balance_ns, rank), INT_MAX);
+    if (need == GF_NEED_MORE && !is_fresh(sampler))
+        return is_timed_anyway && plan_trials(sampler, need, funds, 1);
+    return plan_trials(sampler, need, funds, INT_MAX);
+}
+
+static void review(struct gf_sampler *sampler)
+{
+    struct gf_calls *calls = &sampler->calls;
+    double period_ns = sampler->periods.count ? usual_ns(sampler->periods) : 0;
+    calls->longest_compile_ns =
+        GF_CLAMP(LONGEST_COMPILE_FRAMES * period_ns, LONGEST_COMPILE_NS, BUCKET_NS / 3.0);
+    gf_calls_review(calls);
+    if (calls->is_other_scene && sampler->scene_frames > FEW) {
+        begin_scene(sampler, sampler->outlook.now_ns);
+        look_again(sampler, FEW - 1);
+    }
+    calls->is_other_scene = false;
 }
 
 static enum gf_detail plan_within_budget(struct gf_sampler *sampler)
@@ -178,7 +230,9 @@ static enum gf_detail plan_within_budget(struct gf_sampler *sampler)
     /* A review that came before the runs' times would learn nothing from them. */
     if (!may_be_detailed(sampler) || balance_ns <= 0 || sampler->calls.awaited_runs > 0)
         return GF_DETAIL_NONE;
-    gf_calls_review(&sampler->calls);
+    if (!sampler->fresh_until_ns)
+        begin_scene(sampler, sampler->outlook.now_ns);
+    review(sampler);
 
     bool is_timed = wants_times(sampler, balance_ns);
     if (sampler->outlook.at_most == GF_DETAIL_PASS)
@@ -215,6 +269,10 @@ enum gf_detail gf_sampler_begin_frame(struct gf_sampler *sampler, struct gf_fram
     if (sampler->detail == GF_DETAIL_PASS) {
         sampler->passes_ns = 0;
         sampler->pass_due_after = sampler->frames_by_detail[GF_DETAIL_DRAW] + ROUND - 2;
+    }
+    if (sampler->detail != GF_DETAIL_NONE && sampler->detail == outlook.at_most) {
+        sampler->scene_frames++;
+        sampler->looks_due -= sampler->looks_due > 0;
     }
     sampler->frames++;
     sampler->frames_by_detail[sampler->detail]++;
@@ -265,12 +323,34 @@ bool gf_sampler_watches_next(struct gf_sampler *sampler)
                next >= sampler->watch_from && sampler->options.detail != GF_DETAIL_SETTING_OFF;
 }
 
+/* A change of time alone may be the machine's, so it gets only a look. */
+static void follow_scene(struct gf_sampler *sampler, struct gf_frame_costs costs)
+{
+    struct gf_cued_frame frame = {costs.draws, (double)costs.active_ns, (double)costs.wall_ns,
+                                  sampler->detail != GF_DETAIL_NONE};
+    if (costs.ends_start_up)
+        sampler->cues = (struct gf_scene_cues){0};
+    bool is_set_up = costs.ends_start_up || sampler->frames == 1;
+    struct gf_scene_change change =
+        is_set_up ? (struct gf_scene_change){0} : gf_scene_cues_add(&sampler->cues, frame);
+    if (change.has_other_draws || costs.ends_start_up)
+        begin_scene(sampler, costs.now_ns);
+    if (change.frames || costs.ends_start_up)
+        look_again(sampler, FEW);
+    if (frame.is_detailed || is_set_up)
+        return;
+    remember(&sampler->periods, (double)costs.wall_ns);
+    if (costs.cpu_ns != GF_ABSENT)
+        remember(&sampler->pauses, (double)(costs.wall_ns - costs.cpu_ns));
+}
+
 int64_t gf_sampler_end_frame(struct gf_sampler *sampler, struct gf_frame_costs costs)
 {
     struct gf_budget *budget = sampler->options.budget;
     int64_t isolation_ns = isolation_cost_ns(sampler, costs);
     int64_t spans_ns = costs.own_ns + isolation_ns;
     int64_t overhead_ns = spans_ns + costs.trial_ns;
+    follow_scene(sampler, costs);
     if (sampler->is_baseline)
         remember(&sampler->baselines, (double)(costs.active_ns - overhead_ns));
     if (sampler->detail == GF_DETAIL_NONE) {

@@ -10,8 +10,12 @@
 #define BUCKET_NS GF_NS_PER_S
 /* Work leaves this much in the bucket for each kind of work that is more urgent. */
 #define RESERVE_NS (BUCKET_NS / 8)
-/* Routine work spends this part of the refill, so that the bucket fills for the next scene. */
-#define ROUTINE_SHARE (1.0 / 3)
+/* A scene's figures are firmed up as fast as the bucket allows for this long. */
+#define FRESH_NS (6 * GF_NS_PER_S)
+/* After that, all but news gets this part of the refill, and the bucket fills for the next. */
+#define ROUTINE_SHARE (1.0 / 8)
+/* What every frame costs can take all of the refill but this part. */
+#define SAFE_SHARE (1.0 / 3)
 /* Measuring also cools the host's caches, which no clock around it sees. */
 #define COST_MARGIN 1.25
 
@@ -23,10 +27,20 @@
 /* One with trials may double, and grow by this much more. It is planned to use a part of that. */
 #define TRIAL_GROWTH_NS (8.0 * GF_NS_PER_MS)
 #define TRIAL_MARGIN 0.6
+/* A frame with this part to spare keeps a pace, and is planned to use only the next part of that.
+ */
+#define PACED_SHARE 0.25
+#define SLACK_MARGIN 0.5
 /* One trial takes this many times its draw's time and the least, up to the longest. */
 #define TRIAL_DRAWINGS 3
 #define LEAST_TRIAL_NS (4.0 * GF_NS_PER_MS)
 #define LONGEST_TRIAL_NS (40.0 * GF_NS_PER_MS)
+
+/* A first trial may compile for this part of what its program took, which has more stages. */
+#define VARIANT_SHARE 0.5
+/* It is not made if that would take this many usual frames, and this long. */
+#define LONGEST_COMPILE_FRAMES 8
+#define LONGEST_COMPILE_NS (200.0 * GF_NS_PER_MS)
 
 /* A draw with this part of the frame is measured alone in every draw frame, and is tried often. */
 #define HEAVY_SHARE 0.015
@@ -37,6 +51,8 @@
 /* Nor is one quicker than this, under isolation, unless it is much of its frame. */
 #define LEAST_TRIED_NS (250.0 * GF_NS_PER_US)
 
+/* A draw whose time has changed by this factor is tried afresh. */
+#define UNLIKE_FACTOR 2.0
 /* A stall ratio that may be this far off is as good as none. */
 #define GREAT_DOUBT 0.25
 
@@ -61,3 +77,5 @@
 /* In a frame of this many calls, most of them quicker than this, the usual call is the floor. */
 #define CROWD_CALLS 64
 #define CROWD_CALL_NS (500 * GF_NS_PER_US)
+/* Under GPUFRAME_DETAIL=all, one in this many tiny calls has its turn alone in a frame. */
+#define TINY_TURNS 8

@@ -31,6 +31,7 @@ struct gf_frame_outlook {
     enum gf_detail at_most;
     bool isolates; /* each span will wait for the GPU */
     bool capture;  /* the user has asked for this frame in full */
+    bool log_is_behind;
 };
 
 enum gf_detail gf_sampler_begin_frame(struct gf_sampler *sampler, struct gf_frame_outlook outlook);
@@ -43,6 +44,11 @@ struct gf_frame_costs {
     int64_t trial_ns;
     int64_t waited_ns; /* for the GPU, much of which the host would have waited for anyway */
     int spans;
+    /* These are of the whole frame, with its opening sleep. */
+    int64_t wall_ns;
+    int64_t cpu_ns; /* GF_ABSENT if it is not known */
+    int64_t draws;
+    bool ends_start_up; /* it is the context's first swap, after frames that ended otherwise */
 };
 
 /* Pays for the frame, and returns what measuring added to it. */
@@ -71,11 +77,16 @@ struct gf_decision {
     bool is_tiny;            /* nothing but its time is worth having */
     int64_t usual_ns;        /* what it takes alone, or 0 until it has been measured */
     int64_t trial_ns;        /* how long a trial of it may take, or 0 for none */
+    bool is_untried;         /* its earlier trials, if any, no longer hold */
+    bool is_too_dear;        /* it would get a trial, but for the compiling that this takes */
 };
 
 /* `key` names the call from frame to frame. `can_join` is whether the last run is still open. */
 struct gf_decision gf_sampler_decide(struct gf_sampler *sampler, uint64_t key, bool is_op,
                                      bool can_join);
+
+/* What the call's program took to compile, or 0 once a trial has compiled for it. */
+void gf_sampler_set_compile_ns(struct gf_sampler *sampler, uint64_t key, int64_t compile_ns);
 
 /* `doubt` is how far off the draw's stall ratio may be, or 0 if another trial would add nothing. */
 void gf_sampler_add_trial(struct gf_sampler *sampler, uint64_t key, int64_t cost_ns, double doubt);

@@ -4,12 +4,14 @@
 #include "counters/sampling/policy.h"
 #include "counters/sampling/sampler.h"
 #include "util/map.h"
+#include "util/scene_cues.h"
 
 /* How badly a draw wants a trial. */
 enum gf_need {
     GF_NEED_ROUTINE,
-    GF_NEED_MORE,  /* it has an answer, from too few trials */
-    GF_NEED_FIRST, /* it has none worth the name */
+    GF_NEED_MORE,   /* it has an answer, from too few trials */
+    GF_NEED_FIRST,  /* it has none worth the name */
+    GF_NEED_URGENT, /* the same, and it is much of the frame */
 };
 
 enum gf_coverage {
@@ -24,7 +26,7 @@ struct gf_run_tally {
 };
 
 struct gf_calls {
-    struct gf_map ledger; /* what is known of each call, by key */
+    struct gf_map ledger; /* what is known of each call, by key, or else of its squad */
     uint32_t frame;       /* counts draw frames */
     bool is_reviewed;
     bool isolates; /* under GPUFRAME_DETAIL=auto, so that times have a floor */
@@ -32,10 +34,13 @@ struct gf_calls {
     /* What the last draw frame showed. */
     int64_t count;
     double guess_ns;
-    double floor_ns;   /* the usual time of a call alone, if most are tiny; else 0 */
-    bool is_searching; /* much of the time is in calls that have never been measured alone */
-    double tried_ns;   /* the least time of a draw that is worth a trial */
-    enum gf_need need; /* the greatest */
+    double floor_ns;     /* the usual time of a call alone, if most are tiny; else 0 */
+    bool is_searching;   /* much of the time is in calls that have never been measured alone */
+    double last_familiar_ns;
+    bool is_other_scene; /* most of its time was new, and most of the old had gone */
+    double longest_compile_ns; /* that a trial may cause */
+    double tried_ns;           /* the least time of a draw that is worth a trial */
+    enum gf_need need;         /* the greatest */
     int spans_outside_window;
     struct gf_run_tally runs[GF_MAX_PLANNED_SPANS + 1];
 
@@ -43,6 +48,7 @@ struct gf_calls {
     enum gf_coverage coverage;
     int spans_left;
     int64_t index;
+    double timed_ns, familiar_ns; /* of its spans, and as much of that as was expected */
     int64_t window_start, window_end;
     double heavy_ns, unknown_guess_ns;
     int planned_runs, full_runs;
@@ -76,6 +82,10 @@ struct gf_sampler {
     int64_t spared_frames; /* the latest in a row that found the GPU idle */
     int64_t frames;
     int64_t frames_by_detail[GF_DETAIL_DRAW + 1];
+    struct gf_scene_cues cues;
+    int64_t fresh_until_ns;
+    int64_t scene_frames;   /* the detail frames that are firming up its figures */
+    int64_t looks_due;      /* and those that it is owed at once */
     int64_t pass_due_after; /* this many draw frames */
     double routine_at_ns;
     uint64_t dice;
@@ -84,6 +94,8 @@ struct gf_sampler {
     bool is_watched;
 
     struct gf_recent_times baselines;  /* how long such frames were active */
+    struct gf_recent_times periods;    /* how long they lasted */
+    struct gf_recent_times pauses;     /* and in how much of that their thread did not run */
     struct gf_recent_times growths;    /* what a draw frame cost, apart from trials */
     struct gf_recent_times span_costs; /* and that for each span */
     struct gf_recent_times waits;      /* how long detail frames waited for the GPU */
@@ -98,4 +110,5 @@ void gf_calls_review(struct gf_calls *calls);
 bool gf_calls_plan_trials(struct gf_calls *calls, enum gf_need at_least, int64_t allowance_ns,
                           int most);
 
+/* When pooling, `spans` tiny calls have their turn alone. */
 void gf_calls_begin_frame(struct gf_calls *calls, enum gf_coverage coverage, int spans);

@@ -12,9 +12,9 @@ from running import LIBRARY, NS_PER_MS, NS_PER_S, Bench, Frame, Run, Scene, requ
 TINY = Scene("tiny")
 TINY_DRAWS = 2000
 WARM_UP_S = 0.5
-# Long enough to spend the opening second of budget, with half of the frames undisturbed.
-OPENING_S = 4.0
-TIMED_S = 6.0
+# By then a scene is known.
+OPENING_S = 10.0
+TIMED_S = 10.0
 LENGTHENING_FLOOR_NS = 4 * NS_PER_MS
 NEIGHBOURS = 4
 STARTS = 200
@@ -46,9 +46,9 @@ def tiny_draws(bench: Bench) -> Iterator[Sample]:
     slowdown = mean_wall_ns(timed) / mean_wall_ns(bare)
     logged = logged_overhead_ns(run, timed) / len(timed) / mean_wall_ns(bare)
 
-    yield Sample("run time / bare", slowdown, at_most(1.03), f"after {spent_s:.2f} s of budget")
+    yield Sample("run time / bare", slowdown, at_most(1.01), f"after {spent_s:.2f} s of budget")
     yield Sample("CPU time of all threads / bare", mean_cpu_ns(timed) / mean_cpu_ns(bare),
-                 at_most(1.03))
+                 at_most(1.01))
     yield Sample("overhead_ns, % of bare", 100 * logged)
     yield Sample("overhead_ns less the slowdown seen, points", 100 * (logged - (slowdown - 1)),
                  within(2))
@@ -76,7 +76,8 @@ def every_draw(bench: Bench) -> Iterator[Sample]:
         lambda: bench.record(TINY, WARM_UP_S + 2, GPUFRAME_DETAIL="all"),
     )
     ratio = steady_wall_ns(run) / mean_wall_ns(finishing.frames[1:])
-    yield Sample("run time / bare with a glFinish after each draw", ratio, at_most(1.25))
+    yield Sample("run time / bare with a glFinish after each draw", ratio, at_most(0.25))
+    yield Sample("lines dropped", next(run.logged("end"))["dropped"], at_most(0))
 
 
 def overhead(bench: Bench) -> Iterator[Sample]:

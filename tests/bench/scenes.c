@@ -132,16 +132,30 @@ static const struct step kinds[] = {
     {NULL},
 };
 
+static const struct step paced_gather[] = {
+    {NULL, issue_wait_for_tick, 60},
+    {"light", issue_band, 6, ARITHMETIC},
+    {"gather", issue_band, 8, GATHER, &medium},
+    {NULL},
+};
+
+static const struct step late[] = {
+    {"light", issue_band, 6, ARITHMETIC},
+    {"cube", issue_band, 8, GATHER_3D, &cube},
+    {NULL},
+};
+
 const struct step *scene_find(const char *name)
 {
     static const struct {
         const char *name;
         const struct step *steps;
     } scenes[] = {
-        {"tiny", tiny},           {"rapid", rapid},       {"crowd", crowd}, {"shuffled", shuffled},
-        {"cpu-bound", cpu_bound}, {"vsync", vsync},       {"ops", ops},     {"compiles", compiles},
-        {"gather", gather},       {"eviction", eviction}, {"traps", traps}, {"kinds", kinds},
-        {"plain", plain},
+        {"tiny", tiny},         {"rapid", rapid},         {"crowd", crowd},
+        {"shuffled", shuffled}, {"cpu-bound", cpu_bound}, {"vsync", vsync},
+        {"ops", ops},           {"compiles", compiles},   {"gather", gather},
+        {"eviction", eviction}, {"traps", traps},         {"kinds", kinds},
+        {"plain", plain},       {"late", late},           {"paced-gather", paced_gather},
     };
 
     for (size_t i = 0; i < GF_COUNT(scenes); i++) {

@@ -1,10 +1,12 @@
 /*
- * Plays a scene in a window, or with --off-screen in an EGL pbuffer, and times itself. It prints
+ * Plays a scene in a window, or with --off-screen in an EGL pbuffer, and times itself. Scenes with
+ * a slash between them are played in turn. It prints
  *
  *     frame NUMBER WALL_NS CPU_NS   for each frame, with the CPU time of all threads
+ *     scene NUMBER                  the first frame of each scene
  *     step LABEL NS                 with --time-steps: the step between two glFinish calls
- *     small LABEL NS                likewise, in the frames that use small textures, or twins.h's
- * twins peak_kib KIB                  at the end
+ *     small LABEL NS                likewise, in the frames that use small textures or twins
+ *     peak_kib KIB                  at the end
  */
 #include "tests/bench/workload.h"
 
@@ -106,26 +108,29 @@ static void swap(const struct test_context *context)
 }
 
 /* The first frame compiles the shaders, and does not count towards `seconds`. */
-static void play(const struct test_context *context, double seconds)
+static void play(const struct test_context *context, struct live_step *first, struct live_step *end,
+                 double seconds)
 {
+    long first_frame = playback.frame;
     int64_t wall_ns = gf_now_ns();
     int64_t cpu_ns = gf_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
     int64_t stop_ns = 0;
 
-    for (; playback.frame < least_frames || wall_ns < stop_ns; playback.frame++) {
+    printf("scene %ld\n", first_frame);
+    for (; playback.frame < first_frame + least_frames || wall_ns < stop_ns; playback.frame++) {
         int64_t last_wall_ns = wall_ns;
         int64_t last_cpu_ns = cpu_ns;
 
         playback.small_textures =
             always_small || (time_steps && playback.frame / FRAMES_PER_TEXTURE_SIZE % 2);
-        for (size_t i = 0; i < step_count; i++)
-            play_step(&steps[i]);
+        for (struct live_step *live = first; live < end; live++)
+            play_step(live);
         swap(context);
         wall_ns = gf_now_ns();
         cpu_ns = gf_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
         printf("frame %ld %" PRId64 " %" PRId64 "\n", playback.frame, wall_ns - last_wall_ns,
                cpu_ns - last_cpu_ns);
-        if (playback.frame == 0)
+        if (playback.frame == first_frame)
             stop_ns = wall_ns + (int64_t)(seconds * GF_NS_PER_S);
     }
 }
@@ -187,8 +192,11 @@ int main(int argc, char **argv)
     });
 
     test_bind_quad();
-    load_scene(arguments[0]);
-    play(context, strtod(arguments[3], NULL));
+    for (const char *name; (name = strsep(&arguments[0], "/"));) {
+        struct live_step *first = steps + step_count;
+        load_scene(name);
+        play(context, first, steps + step_count, strtod(arguments[3], NULL));
+    }
     TEST_REQUIRE(glGetError() == GL_NO_ERROR);
     print_peak_memory();
     test_context_destroy(context);

@@ -6,7 +6,8 @@
 
 #define MS GF_NS_PER_MS
 #define US GF_NS_PER_US
-#define MAX_DRAWS 4000
+#define MAX_DRAWS 50000
+#define CROWD_DRAWS 4000
 #define TRIALS_TO_SETTLE 6
 #define FRACTION 0.03
 /* What the manual promises: a bucket of one second, and a quarter added to each cost. */
@@ -20,6 +21,9 @@ struct workload {
     int heavy_at;
     int64_t heavy_ns;
     int64_t span_ns; /* what isolating a span adds */
+    int first_key;
+    int64_t period_ns; /* it sleeps for the rest of this */
+    int64_t compile_ns;
 };
 
 struct simulation {
@@ -32,12 +36,14 @@ struct simulation {
     int64_t frames[GF_DETAIL_DRAW + 1];
     int64_t detail_pairs;   /* detail frames that followed another */
     int64_t most_growth_ns; /* of a frame without a trial */
-    int64_t occurrences;    /* that the lines stand for */
+    int64_t occurrences;    /* that the heavy draw's lines stand for */
+    int64_t refusals, late_frames;
     int samples[MAX_DRAWS], trials[MAX_DRAWS];
     enum gf_detail last_detail;
 
     struct gf_frame_costs costs;
     struct gf_ticket open_ticket;
+    uint32_t open_stands_for;
     int64_t open_ns; /* negative if no span is open */
 };
 
@@ -80,12 +86,14 @@ static void close_span(struct simulation *simulation)
     gf_sampler_add_time(simulation->sampler, simulation->open_ticket, gpu_ns);
     simulation->costs.waited_ns += gpu_ns;
     simulation->costs.spans++;
+    simulation->occurrences += simulation->open_stands_for;
+    simulation->open_stands_for = 0;
     simulation->open_ns = -1;
 }
 
 static void play_draw(struct simulation *simulation, int draw)
 {
-    uint64_t key = gf_hash_number(GF_HASH_SEED, draw);
+    uint64_t key = gf_hash_number(~GF_HASH_SEED, simulation->workload.first_key + draw);
     int64_t work_ns = draw_ns(&simulation->workload, draw);
     struct gf_decision decision =
         gf_sampler_decide(simulation->sampler, key, false, simulation->open_ns >= 0);
@@ -102,9 +110,12 @@ static void play_draw(struct simulation *simulation, int draw)
     }
     simulation->open_ticket = decision.ticket;
     simulation->open_ns += work_ns;
+    simulation->open_stands_for =
+        draw == simulation->workload.heavy_at && decision.ticket.key ? decision.stands_for : 0;
     if (decision.treatment == GF_MEASURE_ALONE) {
+        gf_sampler_set_compile_ns(simulation->sampler, key, simulation->workload.compile_ns);
         simulation->samples[draw]++;
-        simulation->occurrences += draw == 0 ? decision.stands_for : 0;
+        simulation->refusals += decision.is_too_dear;
         close_span(simulation);
     }
 }
@@ -126,7 +137,10 @@ static enum gf_detail play_frame(struct simulation *simulation)
     int64_t stutter_ns = detail == GF_DETAIL_DRAW ? simulation->stutter_ns : 0;
     costs->waited_ns += stutter_ns;
     costs->active_ns = bare_ns(workload) + growth_ns + costs->trial_ns + stutter_ns;
-    costs->now_ns = now_ns += costs->active_ns;
+    costs->wall_ns = GF_MAX(costs->active_ns, workload->period_ns);
+    costs->draws = workload->draws;
+    costs->now_ns = now_ns += costs->wall_ns;
+    simulation->late_frames += costs->active_ns > workload->period_ns;
     simulation->last_reported_ns = gf_sampler_end_frame(simulation->sampler, *costs);
 
     simulation->reported_ns += simulation->last_reported_ns;
@@ -176,12 +190,93 @@ static void no_workload_costs_more_than_the_bucket_and_its_refill(void **state)
     }
 }
 
-static void a_settled_scene_costs_a_third_of_the_budget_and_is_still_measured(void **state)
+static void
+after_ten_seconds_a_scene_costs_an_eighth_of_the_budget_and_is_still_measured(void **state)
 {
     (void)state;
-    struct simulation *simulation = start(FRACTION, (struct workload){12, 2 * MS, .span_ns = MS});
-    play(simulation, 120);
-    assert_float_equal(play(simulation, 600), FRACTION / MARGIN / 3, 0.001);
+    struct simulation *simulation = start(FRACTION, (struct workload){6, 4 * MS, .span_ns = MS});
+    play(simulation, 10);
+    assert_true(play(simulation, 20) < 0.006);
+    assert_float_equal(play(simulation, 600), FRACTION / MARGIN / 8, 0.0005);
+}
+
+static void begin_scene(struct simulation *simulation, struct workload workload)
+{
+    simulation->workload = workload;
+    memset(simulation->samples, 0, sizeof(simulation->samples));
+    memset(simulation->trials, 0, sizeof(simulation->trials));
+}
+
+static void a_late_scene_is_measured_and_tried_at_once(void **state)
+{
+    static const struct {
+        struct workload workload;
+        double seconds;
+    } scenes[] = {
+        {{60, 100 * US, 3, 10 * MS, 100 * US, .first_key = 100}, 0.5}, /* more draws */
+        {{12, MS, 3, 30 * MS, 100 * US}, 1.5},                         /* a longer frame */
+        {{12, MS, 3, 12 * MS, 100 * US, .first_key = 100}, 1.5},       /* neither */
+    };
+    (void)state;
+    for (size_t i = 0; i < GF_COUNT(scenes); i++) {
+        struct simulation *simulation =
+            start(FRACTION, (struct workload){12, 2 * MS, .span_ns = 100 * US});
+        play(simulation, 2400);
+        begin_scene(simulation, scenes[i].workload);
+        play(simulation, scenes[i].seconds);
+        assert_true(simulation->samples[3] >= 4 && simulation->trials[3] >= 2);
+    }
+}
+
+static void scenes_that_want_more_than_there_is_leave_a_reserve(void **state)
+{
+    (void)state;
+    struct simulation *simulation = start(FRACTION, (struct workload){0});
+    for (int scene = 0; scene < 5; scene++) {
+        begin_scene(simulation,
+                    (struct workload){scene % 2 ? 15 : 50, MS, 3, 15 * MS, 100 * US, 100 * scene});
+        play(simulation, 1.5);
+        assert_true(simulation->samples[3] >= 4 && simulation->trials[3] >= 2);
+        play(simulation, 8.5);
+    }
+}
+
+static void a_frame_with_time_to_spare_is_not_made_late(void **state)
+{
+    (void)state;
+    for (int draws = 1; draws < 3000; draws *= 3) {
+        struct simulation *simulation =
+            start(FRACTION, (struct workload){draws, 4 * MS / draws, 0, 4 * MS, 100 * US,
+                                              .period_ns = 16667 * US});
+        play(simulation, 60);
+        assert_int_equal(simulation->late_frames, 0);
+        assert_true(simulation->trials[0] >= TRIALS_TO_SETTLE);
+    }
+}
+
+static void a_draw_whose_variants_would_freeze_the_program_is_not_tried(void **state)
+{
+    (void)state;
+    for (int64_t compile_ns = 300 * MS; compile_ns < GF_NS_PER_S; compile_ns *= 2) {
+        struct simulation *simulation = start(
+            FRACTION, (struct workload){2, 4 * MS, .span_ns = 100 * US, .compile_ns = compile_ns});
+        play(simulation, 5);
+        assert_int_equal(simulation->trials[0] > 0, compile_ns == 300 * MS);
+        assert_int_equal(simulation->refusals > 0, compile_ns > 300 * MS);
+    }
+}
+
+static void a_heavy_draw_is_found_past_the_end_of_the_ledger(void **state)
+{
+    (void)state;
+    for (int place = 9000; place < MAX_DRAWS; place += 10007) {
+        struct simulation *simulation =
+            start(FRACTION, (struct workload){MAX_DRAWS, 400, place, 20 * MS, 100 * US});
+        play(simulation, 2);
+        assert_true(simulation->samples[place] > 1 && simulation->trials[place] > 0);
+        assert_in_range(simulation->occurrences, simulation->frames[GF_DETAIL_DRAW] - 1,
+                        simulation->frames[GF_DETAIL_DRAW]);
+    }
 }
 
 static void each_heavy_draw_is_timed_and_tried_in_the_first_seconds(void **state)
@@ -201,12 +296,12 @@ static void a_heavy_draw_is_found_anywhere_in_a_crowd(void **state)
 {
     (void)state;
     for (int i = 0; i < 20; i++) {
-        int place = (int)random_below(MAX_DRAWS);
+        int place = (int)random_below(CROWD_DRAWS);
         struct simulation *simulation =
-            start(FRACTION, (struct workload){MAX_DRAWS, 2 * US, place, 8 * MS, 100 * US});
+            start(FRACTION, (struct workload){CROWD_DRAWS, 2 * US, place, 8 * MS, 100 * US});
         play(simulation, 0.5);
         assert_true(simulation->samples[place] > 1 && simulation->trials[place] > 0);
-        for (int draw = 0; draw < MAX_DRAWS; draw++)
+        for (int draw = 0; draw < CROWD_DRAWS; draw++)
             assert_true(draw == place || simulation->trials[draw] == 0);
     }
 }
@@ -321,7 +416,13 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_workload_costs_more_than_the_bucket_and_its_refill),
-        cmocka_unit_test(a_settled_scene_costs_a_third_of_the_budget_and_is_still_measured),
+        cmocka_unit_test(
+            after_ten_seconds_a_scene_costs_an_eighth_of_the_budget_and_is_still_measured),
+        cmocka_unit_test(a_late_scene_is_measured_and_tried_at_once),
+        cmocka_unit_test(scenes_that_want_more_than_there_is_leave_a_reserve),
+        cmocka_unit_test(a_frame_with_time_to_spare_is_not_made_late),
+        cmocka_unit_test(a_draw_whose_variants_would_freeze_the_program_is_not_tried),
+        cmocka_unit_test(a_heavy_draw_is_found_past_the_end_of_the_ledger),
         cmocka_unit_test(each_heavy_draw_is_timed_and_tried_in_the_first_seconds),
         cmocka_unit_test(a_heavy_draw_is_found_anywhere_in_a_crowd),
         cmocka_unit_test(a_crowd_grows_by_no_more_than_half_once_a_span_has_a_price),

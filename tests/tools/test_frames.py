@@ -53,49 +53,6 @@ def test_a_lone_first_frame_has_a_time_and_no_bound(report):
     assert (found["median_ns"], found["slow_frames"], "bound" in found) == (10 * MS, 0, False)
 
 
-@pytest.mark.parametrize("draws, advice", [
-    ([5] * 20 + [80] * 100, "--context 1 --frames 21-120"),
-    ([5] * 20 + [80] * 50 + [900] * 2 + [80] * 48 + [5] * 9, "--context 1 --frames 21-120"),
-    ([*range(60, 120)] * 2, None),
-    ([5, 80] * 60, None),
-])
-def test_figures_that_mix_scenes_say_so(report, draws, advice):
-    log = Log()
-    context = log.context()
-    for number, count in enumerate(draws):
-        is_measured = number % (4 if number < 20 else 25) == 0
-        context.frame(detail="pass" if is_measured else "none", draws=count, **USUAL)
-    evidence = report(log)["contexts"][0]["evidence"]
-    assert evidence.endswith(advice) if advice else "--frames" not in evidence
-
-
-def loading_then_playing(is_measured):
-    log = Log()
-    context = log.context()
-    for number in range(1, 201):
-        loads = number <= 20
-        work = [op(9, 30 * MS)] if loads else [draw(i, i * MS, method="query") for i in (1, 3)]
-        context.frame(*((work, "draw") if is_measured(number) else ()), draws=1 if loads else 50,
-                      **USUAL)
-    return log
-
-
-def test_a_densely_measured_loading_screen_is_left_out(report):
-    log = loading_then_playing(lambda number: number % (2 if number <= 20 else 40) == 0)
-    found = report(log)
-    [context] = found["contexts"]
-    assert (shares_in(found), context["gpu_ns"]) == ({3: 0.75, 1: 0.25}, 4 * MS)
-    assert (context["frames"], context["draw_frames"], context["opening_frames"]) == (200, 5, 23)
-    assert "GPU figures leave out frames 1-23" in context["evidence"]
-    assert 9 in shares_in(report(log, "--frames", "0-"))
-
-
-@pytest.mark.parametrize("is_measured", [lambda number: number % 2, lambda number: number < 9])
-def test_a_loading_screen_stays_if_it_has_its_due_or_is_all_there_is(report, is_measured):
-    found = report(loading_then_playing(is_measured))
-    assert 9 in shares_in(found) and "opening_frames" not in found["contexts"][0]
-
-
 def test_an_uneven_rate_near_a_refresh_rate_is_not_vsync(report):
     log = Log()
     context = log.context()
@@ -157,12 +114,17 @@ def test_a_planted_stutter_is_explained(report, cause, words, planted):
     assert words in report.text(log)
 
 
-def test_a_compile_in_a_measured_frame_is_a_hitch_and_measuring_is_not(report):
+def test_a_hitch_in_a_measured_frame_is_the_programs_or_the_librarys(report):
     log, context = steady()
     log.add(type="program", program=program(7), label="water", context=1, frame=21)
     context.frame(detail="draw", wall_ns=300 * MS, overhead_ns=200 * MS, compile_ns=90 * MS)
-    context.frame(detail="draw", wall_ns=300 * MS, overhead_ns=100 * MS)
-    [slow] = report(log)["contexts"][0]["slowest"]
+    context.frame(detail="draw", wall_ns=300 * MS, overhead_ns=280 * MS)
+    context.frame(detail="draw", wall_ns=18 * MS, overhead_ns=8 * MS)
+    [found] = report(log)["contexts"]
+    own, slow = found["slowest"]
+    assert (own["frame"], own["time_ns"], own["cause"]) == (22, 300 * MS, "measuring")
+    assert (own["cause_ns"], found["own_hitches"]) == (280 * MS, 1)
+    assert "2 slow frames, 1 of gpuframe's making" in report.text(log)
     assert (slow["frame"], slow["time_ns"]) == (21, 100 * MS)
     assert slow["evidence"] == "90.0 ms more compiling shaders (program water)"
 

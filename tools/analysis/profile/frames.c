@@ -7,6 +7,8 @@
 #define REFRESH_TOLERANCE 0.03
 /* Held to a refresh, three frames in four take at least this part of the median. */
 #define STEADY 0.85
+/* The library adds less than this to many frames, by design. */
+#define LEAST_HITCH_NS (10.0 * GF_NS_PER_MS)
 
 static double or_zero(double value)
 {
@@ -77,6 +79,10 @@ static void offer_slow_frame(struct gf_frames *frames, const struct gf_timed_fra
         own_ns = frame.freeze_ns + or_zero(frame.parts[GF_PART_COMPILE_NS]) +
                  or_zero(frame.parts[GF_PART_UPLOAD_NS]);
     }
+    if (frame.is_disturbed && frame.frame && timed->overhead_ns >= LEAST_HITCH_NS && own_ns < LEAST_HITCH_NS) {
+        frame.time_ns += timed->overhead_ns;
+        own_ns = frame.own_ns = timed->overhead_ns;
+    }
     if (own_ns >= GF_SLOW_MARGIN_NS && frame.time_ns > frames->forgotten_ns && !timed->is_spared)
         *GF_APPEND(frames->slowest, frames->slowest_count) = frame;
 }
@@ -119,6 +125,7 @@ void gf_frames_add(struct gf_frames *frames, const struct gf_frame_record *frame
     if (!gf_frame_is_timed(frame))
         return;
     frames->end = frame->end;
+    frames->has_swapped |= frame->end == GF_END_SWAP;
     frames->wall_ns += (double)frame->wall_ns;
     frames->overhead_ns += (double)GF_MAX(frame->overhead_ns, 0);
 }
@@ -169,6 +176,7 @@ static void find_cause(const struct gf_frames *frames, struct gf_slow_frame *slo
         const char *name;
         double excess_ns;
     } causes[] = {
+        {"measuring", slow->own_ns > 0 ? slow->own_ns : NAN},
         {"blocked", slow->freeze_ns > 0 ? slow->freeze_ns : NAN},
         {"compile", slow->parts[GF_PART_COMPILE_NS] - usual(frames, GF_PART_COMPILE_NS)},
         {"upload", slow->parts[GF_PART_UPLOAD_NS] - usual(frames, GF_PART_UPLOAD_NS)},
@@ -200,6 +208,13 @@ static bool gap_explains(const struct gf_slow_frame *slow)
     return is_programs_own && (double)slow->gap.ns >= slow->cause_ns / 2;
 }
 
+/* Where every frame is measured, the user has asked for that. */
+static bool is_own_hitch(const struct gf_frames *frames, const struct gf_slow_frame *slow)
+{
+    return frames->standing == GF_STANDING_UNDISTURBED &&
+           slow->own_ns > (GF_SLOW_FACTOR - 1) * frames->median_ns;
+}
+
 /* Needs the median. */
 static void keep_slow_frames(struct gf_frames *frames, double gpu_ns)
 {
@@ -208,10 +223,16 @@ static void keep_slow_frames(struct gf_frames *frames, double gpu_ns)
     size_t kept = 0;
     for (size_t i = 0; i < frames->slowest_count; i++) {
         struct gf_slow_frame slow = frames->slowest[i];
+        if (slow.own_ns > 0 && !is_own_hitch(frames, &slow)) {
+            slow.time_ns -= slow.own_ns;
+            slow.own_ns = 0;
+        }
+        frames->own_count += slow.own_ns > 0;
         find_cause(frames, &slow, gpu_ns);
         if (!gap_explains(&slow))
             slow.gap = (struct gf_gap){0};
-        if (slow.freeze_ns > 0 || (slow.time_ns > slow_ns && (slow.cause || !slow.is_disturbed)))
+        if (slow.freeze_ns > 0 || slow.own_ns > 0 ||
+            (slow.time_ns > slow_ns && (slow.cause || !slow.is_disturbed)))
             frames->slowest[kept++] = slow;
     }
     frames->slowest_count = kept;
@@ -231,7 +252,8 @@ void gf_frames_conclude(struct gf_frames *frames, double gpu_ns, struct gf_store
     /* Measuring causes no freeze, so one counts whatever frame it fell in. */
     for (size_t i = 0; is_usual && i < frames->slowest_count; i++) {
         if (frames->slowest[i].is_disturbed && frames->slowest[i].freeze_ns > 0)
-            gf_histogram_add(&frames->times, store, frames->slowest[i].time_ns);
+            gf_histogram_add(&frames->times, store,
+                             frames->slowest[i].time_ns - frames->slowest[i].own_ns);
     }
     frames->median_ns = gf_histogram_percentile(&frames->times, 0.5);
     frames->p95_ns = gf_histogram_percentile(&frames->times, 0.95);

@@ -130,21 +130,31 @@ static struct gf_section *section_for(struct loader *loader, struct gf_context *
     return *GF_APPEND(loader->profile->sections, loader->profile->section_count) = section;
 }
 
+static void add_backlog(const struct backlog *backlog, struct gf_section *section,
+                        enum gf_detail detail, struct gf_store *store)
+{
+    for (size_t i = 0; i < backlog->count; i++) {
+        const void *record = backlog->of[i]->record;
+        if (backlog->of[i]->type == GF_LINE_PASS)
+            gf_section_add_pass(section, record, detail, store);
+        else
+            gf_section_add_work(section, *(const struct gf_work_record *)record, store);
+    }
+}
+
 static void empty_backlog_into(struct loader *loader, struct open_context *open,
                                struct gf_section *section, enum gf_detail detail)
 {
     for (size_t i = 0; section && i < open->backlog.count; i++) {
-        const void *record = open->backlog.of[i]->record;
-        bool is_pass = open->backlog.of[i]->type == GF_LINE_PASS;
-        if (!is_pass)
-            gf_frame_work_add(&open->work, record);
-        for (struct gf_section *each = section; each; each = each->rest) {
-            if (is_pass)
-                gf_section_add_pass(each, record, detail, loader->store);
-            else
-                gf_section_add_work(each, *(const struct gf_work_record *)record, loader->store);
-        }
+        if (open->backlog.of[i]->type != GF_LINE_PASS)
+            gf_frame_work_add(&open->work, (const void *)open->backlog.of[i]->record);
     }
+    for (struct gf_section *each = section; each; each = each->rest)
+        add_backlog(&open->backlog, each, detail, loader->store);
+    struct gf_store *store;
+    struct gf_section *own = section ? gf_scenes_own_section(section, &store) : NULL;
+    if (own)
+        add_backlog(&open->backlog, own, detail, store);
     clear_backlog(loader, open);
 }
 
@@ -199,6 +209,44 @@ static void add_frame_time(const struct gf_timed_frame *frame, void *data)
         trim_slow_frames(loader, &loader->profile->sections[i]->frames);
 }
 
+/* Frames that ended otherwise before the first swap were the program's start-up. */
+static struct gf_section *end_start_up(struct loader *loader, struct gf_section *start_up)
+{
+    struct gf_section *section =
+        gf_section_new(start_up->context, start_up->surface, loader->store);
+    uint64_t key = (uint64_t)start_up->context->serial << 32 | start_up->surface;
+    size_t place = loader->profile->section_count - 1;
+    while (loader->profile->sections[place] != start_up)
+        place--;
+    section->start_up = start_up;
+    *(struct gf_section **)gf_map_find(&loader->sections, key) = section;
+    return loader->profile->sections[place] = section;
+}
+
+static void end_work(struct gf_section *section, const struct open_context *open,
+                     const struct gf_frame_record *frame, struct gf_store *store)
+{
+    gf_section_end_work(section, &open->work, frame->frame ? frame->measures.gpu_ns : GF_ABSENT);
+    gf_tally_add(&section->by_detail[frame->detail], &frame->measures, open->context, store);
+}
+
+static void add_measurements(struct loader *loader, struct open_context *open,
+                             const struct gf_frame_record *frame)
+{
+    struct gf_section *section = open->latest;
+    gf_scenes_before_frame(section, open->backlog.of, open->backlog.count, frame, loader->store);
+    empty_backlog_into(loader, open, section, frame->detail);
+    for (struct gf_section *each = section; each; each = each->rest) {
+        end_work(each, open, frame, loader->store);
+        gf_habits_add(&each->habits, frame,
+                      section->frames.scenes.cues.draws.count >= SETTLED_FRAMES, loader->store);
+    }
+    struct gf_store *store;
+    struct gf_section *own = gf_scenes_own_section(section, &store);
+    if (own)
+        end_work(own, open, frame, store);
+}
+
 static bool add_frame(struct loader *loader, struct open_context *open,
                       const struct gf_entry *entry)
 {
@@ -212,21 +260,17 @@ static bool add_frame(struct loader *loader, struct open_context *open,
     if (!section)
         return false;
 
+    if (frame->end == GF_END_SWAP && !section->frames.has_swapped &&
+        section->frames.count >= GF_HABITUAL_FRAMES)
+        section = end_start_up(loader, section);
     open->latest = section;
-    empty_backlog_into(loader, open, section, frame->detail);
-    for (struct gf_section *each = section; each; each = each->rest) {
-        gf_section_end_work(each, &open->work, frame->frame ? frame->measures.gpu_ns : GF_ABSENT);
-        gf_habits_add(&each->habits, frame,
-                      section->frames.stretches.current.frames >= SETTLED_FRAMES, loader->store);
-        gf_tally_add(&each->by_detail[frame->detail], &frame->measures, open->context,
-                     loader->store);
-    }
+    add_measurements(loader, open, frame);
     if (loader->profile->history)
         gf_history_add_frame(loader->profile->history, &section->track, frame, &open->timeline);
     forget_frame(loader, open);
     gf_frames_add(&section->frames, frame);
     gf_windows_add(loader->windows, section, frame);
-    bool is_new_scene = gf_stretches_add(&section->frames.stretches, frame);
+    bool is_new_scene = gf_scenes_after_frame(section, frame, loader->store);
     /* Whoever chose the frames wants all of them. */
     if (!loader->options->has_frames)
         gf_opening_follow(section, frame, is_new_scene, loader->store);
@@ -360,8 +404,11 @@ static void conclude(struct gf_profile *profile, size_t slow_limit)
     for (const struct gf_run *run = profile->runs; run; run = run->next)
         profile->dropped += run->dropped;
     for (size_t i = 0; i < profile->section_count; i++) {
-        struct gf_section *section = profile->sections[i] = gf_opening_settle(profile->sections[i]);
+        gf_scenes_conclude(profile->sections[i]);
+        struct gf_section *section = profile->sections[i] =
+            gf_opening_settle(gf_start_up_settle(profile->sections[i]));
         gf_shares_estimate(section, &profile->store);
+        gf_weights_apply(section, &profile->store);
         for (size_t row = 0; row < section->row_count; row++)
             gf_row_conclude(section->rows[row]);
         if (section->rows)
@@ -417,10 +464,9 @@ struct gf_profile *gf_profile_load(const char *const *paths, size_t path_count,
     }
     close_run(&loader);
     free(loader.windows);
-    if (!is_read) {
-        gf_profile_destroy(profile);
-        return NULL;
-    }
     conclude(profile, loader.slow_limit);
-    return profile;
+    if (is_read)
+        return profile;
+    gf_profile_destroy(profile);
+    return NULL;
 }

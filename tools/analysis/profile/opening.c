@@ -1,5 +1,5 @@
 /*
- * Leaves a loading screen out of a section's measurements.
+ * Leaves a loading screen out of a section's passes and counters, and start-up out of its frames.
  *
  * The budget starts full, so the opening of a run is measured far more densely than the rest. If
  * it draws something else, it would pass for the scene. That is known only at the end, so from the
@@ -11,7 +11,9 @@
 #define SETTLED_FRAMES 60
 /* The store frees nothing, so each start costs memory. */
 #define MAX_STARTS 8
-/* An opening skews the figures if its part of the measured frames is this times its due. */
+/* An opening skews the figures if it has this part of the measured frames, and this times its due.
+ */
+#define SKEWING_SHARE 0.2
 #define SKEWING_DENSITY 2.0
 
 static int64_t measured(const struct gf_frames *frames)
@@ -53,7 +55,7 @@ static bool is_skewed(const struct gf_section *section)
     bool stands_alone = section->rest->draw_frames &&
                         (rest->by_detail[GF_DETAIL_PASS] || !all->by_detail[GF_DETAIL_PASS]);
     return stands_alone && holds_most_frames(section->rest, section) &&
-           part_of_measured >= GF_SKEWING_SHARE &&
+           part_of_measured >= SKEWING_SHARE &&
            part_of_measured >= SKEWING_DENSITY * part_of_frames;
 }
 
@@ -66,8 +68,25 @@ struct gf_section *gf_opening_settle(struct gf_section *section)
     memcpy(frames.by_detail, rest->frames.by_detail, sizeof(frames.by_detail));
     rest->frames = frames;
     rest->track = section->track;
+    rest->start_up_frames = section->start_up_frames;
     section->frames = (struct gf_frames){0};
     section->rest = NULL;
     gf_section_finish(section);
     return rest;
+}
+
+/* A swap or two at the end of a long run are not where the program began. */
+struct gf_section *gf_start_up_settle(struct gf_section *section)
+{
+    struct gf_section *start_up = section->start_up;
+    if (!start_up)
+        return section;
+    gf_scenes_conclude(start_up);
+    if (section->frames.count < GF_HABITUAL_FRAMES) {
+        gf_section_finish(section);
+        return start_up;
+    }
+    section->start_up_frames = start_up->frames.count;
+    gf_section_finish(start_up);
+    return section;
 }

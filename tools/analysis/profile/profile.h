@@ -18,6 +18,7 @@
 #include "tools/analysis/profile/history.h"
 #include "tools/analysis/profile/store.h"
 #include "tools/log/reader.h"
+#include "util/scene_cues.h"
 #include "util/series.h"
 
 #define GF_MAX_STALLS GF_STALL_KIND_COUNT
@@ -25,8 +26,6 @@
 #define GF_FIRM_STALL_ERROR 0.15
 /* One that was measured on less than this part of some time is a lower bound for it. */
 #define GF_FULL_STALL_COVERAGE 0.995
-/* Other scenes skew a section's figures if they have this part of its measured frames. */
-#define GF_SKEWING_SHARE 0.2
 
 struct gf_run {
     uint32_t serial;                  /* From 1 */
@@ -145,6 +144,7 @@ struct gf_row {
     struct gf_trials *trials;
     int64_t occurrences; /* In the section's draw frames */
     int64_t last_frame;
+    float recent_ns; /* Its time alone of late, with little of the noise */
 
     /* Estimates. */
     double presence; /* Occurrences per frame; 0 for work that was done only once */
@@ -193,31 +193,50 @@ extern const struct gf_part_key {
 
 struct gf_slow_frame {
     int64_t frame;
-    bool is_disturbed; /* It was measured in detail, and that overhead is not in `time_ns`. */
+    bool is_disturbed; /* It was measured in detail. That is in `time_ns` only with `own_ns`. */
     double start_ns;   /* From the start of the run */
     double time_ns;
     double freeze_ns; /* The part of that in which it slept before its first GL work, or 0 */
+    double own_ns;    /* What the library added, if that is what made it slow; else 0 */
     double gpu_ns;
     double parts[GF_PART_COUNT];
-    /* "compile", "upload", "sync", "swap", "gpu", "cpu", "blocked" if none grew, or NULL */
+    /* "measuring", "compile", "upload", "sync", "swap", "gpu", "cpu", "blocked", or NULL */
     const char *cause;
     double cause_ns;   /* How much longer than usual that took */
     struct gf_gap gap; /* Only if it is most of that */
 };
 
-/* Frames in a row that draw about as much as each other. */
-struct gf_stretch {
+struct gf_frame_range {
     int64_t first;
     int64_t last;
     int64_t frames;
-    int64_t measured; /* Pass and draw frames */
-    double draws;     /* In all of them */
 };
 
-struct gf_stretches {
-    struct gf_stretch longest;
-    struct gf_stretch current;
-    struct gf_stretch next; /* The latest frames, if they are unlike the current ones */
+/* Frames in a row that draw about the same, in about the same time. */
+struct gf_scene {
+    struct gf_frame_range range;
+    int64_t draw_frames; /* 0 if they tell too little to count, and then the rest is unknown. */
+    double draws;        /* In a usual frame, like the next two */
+    double time_ns;
+    double gpu_ns;
+    const struct gf_row *heaviest; /* The section's row, or NULL. The next two are of this scene. */
+    double share;
+    struct gf_stall_mean stall; /* Without a `kind` if it has none */
+};
+
+/* The rest is for scenes.c and weights.c, while the log is read. */
+struct gf_scenes {
+    struct gf_scene *of; /* In order. A section that never changed has one, without figures. */
+    size_t count;
+    struct gf_frame_range *unmeasured; /* Long stretches without a draw frame */
+    size_t unmeasured_count;
+
+    struct gf_scene_cues cues;
+    struct gf_frame_range since_measured;
+    int64_t last_draws, frames_of_same_draws;
+    double familiar_ns; /* Of its last draw frame */
+    struct gf_scene_work *work;
+    struct gf_map weights;
 };
 
 /* How well a frame's time stands for the program's, worst first. */
@@ -233,11 +252,12 @@ struct gf_frames {
     int64_t by_detail[GF_DETAIL_DRAW + 1]; /* Without an opening that was left out */
     int64_t first;
     enum gf_frame_end end; /* Of the latest that did not end in an exit */
-    double wall_ns;        /* Sums over all of them, like the next */
+    bool has_swapped;
+    double wall_ns; /* Sums over all of them, like the next */
     double overhead_ns;
     int64_t lowest_hz; /* Of the GPU's clock, like the next; 0 if it was never read */
     int64_t highest_hz;
-    struct gf_stretches stretches;
+    struct gf_scenes scenes;
 
     /* These are of the frames with the best standing that any had. */
     enum gf_standing standing;
@@ -251,6 +271,7 @@ struct gf_frames {
     const char *bound;
 
     int64_t slow_count;
+    int64_t own_count;             /* Those of them that the library caused */
     struct gf_slow_frame *slowest; /* Slowest first. While reading, any that may prove slow. */
     size_t slowest_count;
     double forgotten_ns; /* The slowest for which there was no room */
@@ -268,11 +289,13 @@ struct gf_section {
     uint32_t surface;
     struct gf_frames frames;
     struct gf_track *track; /* Its single frames, if the profile has a history with room for them */
-    /* How many frames were left out of all that follows, as a loading screen, and the last. */
+    /* How many frames its passes and counters leave out, as a loading screen, and the last. */
     int64_t opening_frames;
     int64_t opening_last;
     struct gf_section *rest; /* For opening.c, like the next */
     int rest_starts;
+    struct gf_section *start_up; /* The frames before its first swap, until the end */
+    int64_t start_up_frames;     /* Those that were left out */
 
     struct gf_tally by_detail[GF_DETAIL_DRAW + 1]; /* Whole frames */
     struct gf_row **rows;                          /* Heaviest first */
@@ -289,6 +312,7 @@ struct gf_section {
     int64_t last_draw_frame;
     struct gf_runs runs;        /* `count` and `shared` lines */
     struct gf_series shared_ns; /* The GPU time of frames with `shared` lines */
+    int64_t fewest_alone;       /* Other lines in the first of those */
     struct gf_row *pooled;
     double pooled_ns; /* The sum over its occurrences */
 

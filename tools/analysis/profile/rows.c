@@ -2,6 +2,8 @@
 #include "tools/analysis/profile/steps.h"
 
 #define TELLING_PART_OF_RUNS 0.25
+/* A turn has more lines than this. */
+#define TURN_LINES 4
 
 struct gf_section *gf_section_new(struct gf_context *context, uint32_t surface,
                                   struct gf_store *store)
@@ -21,6 +23,7 @@ void gf_section_finish(struct gf_section *section)
         gf_map_clear(&section->rows_by_id);
         gf_map_clear(&section->passes);
         gf_map_clear(&section->habits.by_place);
+        gf_scenes_finish(&section->frames.scenes);
         free(section->frames.slowest);
         free(section->rows);
     }
@@ -39,6 +42,12 @@ struct gf_row *gf_section_new_row(struct gf_section *section, enum gf_row_kind k
         .instances = GF_ABSENT,
     };
     return *GF_APPEND(section->rows, section->row_count) = row;
+}
+
+struct gf_row *gf_section_row(const struct gf_section *section, bool is_op, uint32_t id)
+{
+    struct gf_row **known = gf_map_find(&section->rows_by_id, (uint64_t)is_op << 32 | id);
+    return known ? *known : NULL;
 }
 
 /* Returns NULL if the draw is new and there is no room for it. */
@@ -147,6 +156,8 @@ static void add_to_row(struct gf_row *row, const struct gf_work_record *work,
     describe(row, work, store);
     row->occurrences += work->stands_for;
     row->last_frame = work->frame;
+    if (work->measures.gpu_ns >= 0)
+        row->recent_ns = (float)gf_follow_time_ns(row->recent_ns, (double)work->measures.gpu_ns);
     if (gf_work_has_trial(work))
         add_trial(row, work, store);
 
@@ -178,6 +189,7 @@ void gf_frame_work_add(struct gf_frame_work *sums, const struct gf_work_record *
     sums->has_lines = true;
     sums->has_runs |= work->count > 1;
     sums->has_shared |= work->shared > 1;
+    sums->alone += work->count == 1 && work->shared == 1;
     if ((work->count > 1 || work->shared > 1) && work->measures.gpu_ns >= 0) {
         sums->run_ns += (double)work->measures.gpu_ns;
         sums->runs += 1.0 / work->shared;
@@ -215,6 +227,17 @@ void gf_section_add_work(struct gf_section *section, struct gf_work_record work,
         add_to_pool(section, &work, store);
 }
 
+/* Where tiny draws take turns alone, only the frames in which none does are near to whole. */
+static void add_shared_frame(struct gf_section *section, int64_t alone, int64_t gpu_ns)
+{
+    if (!section->shared_ns.count || section->fewest_alone > 2 * alone + TURN_LINES) {
+        section->shared_ns = (struct gf_series){0};
+        section->fewest_alone = alone;
+    }
+    if (alone <= 2 * section->fewest_alone + TURN_LINES)
+        gf_series_add(&section->shared_ns, (double)gpu_ns);
+}
+
 void gf_section_end_work(struct gf_section *section, const struct gf_frame_work *sums,
                          int64_t gpu_ns)
 {
@@ -223,7 +246,7 @@ void gf_section_end_work(struct gf_section *section, const struct gf_frame_work 
     if (sums->has_lines)
         section->ends_with_runs = sums->has_runs;
     if (sums->has_shared)
-        gf_series_add(&section->shared_ns, (double)gpu_ns);
+        add_shared_frame(section, sums->alone, gpu_ns);
     if (sums->runs > 0) {
         gf_series_add(&section->runs.gpu_ns, sums->run_ns);
         gf_series_add(&section->runs.runs, sums->runs);

@@ -3,6 +3,9 @@
 
 #include "tools/analysis/profile/profile.h"
 
+/* Frames end in some way as a habit once this many have. */
+#define GF_HABITUAL_FRAMES 3
+
 /* tally.c */
 
 /* Takes in a context line. */
@@ -27,6 +30,7 @@ struct gf_frame_work {
     bool has_lines;
     bool has_shared;
     bool has_runs;
+    int64_t alone; /* Lines that had a span to themselves */
     double run_ns;
     double runs;
     double draws_in_runs;
@@ -39,11 +43,34 @@ void gf_section_add_pass(struct gf_section *section, const struct gf_pass_record
                          enum gf_detail detail, struct gf_store *store);
 void gf_section_end_work(struct gf_section *section, const struct gf_frame_work *sums,
                          int64_t gpu_ns);
+/* The row of a draw or an op, or NULL. */
+struct gf_row *gf_section_row(const struct gf_section *section, bool is_op, uint32_t id);
 struct gf_row *gf_section_new_row(struct gf_section *section, enum gf_row_kind kind,
                                   struct gf_store *store);
 
-/* stretches.c: returns true if the frame shows that a new stretch has begun. */
-bool gf_stretches_add(struct gf_stretches *stretches, const struct gf_frame_record *frame);
+/* scenes.c */
+
+/* Before the frame's lines are added. */
+void gf_scenes_before_frame(struct gf_section *section, struct gf_entry *const *lines,
+                            size_t line_count, const struct gf_frame_record *frame,
+                            struct gf_store *store);
+/* Where the latest scene wants its lines too, and with which store; NULL for the first. */
+struct gf_section *gf_scenes_own_section(const struct gf_section *section, struct gf_store **store);
+/* Returns true if the frame shows that the number of draws has changed for good. */
+bool gf_scenes_after_frame(struct gf_section *section, const struct gf_frame_record *frame,
+                           struct gf_store *store);
+void gf_scenes_conclude(struct gf_section *section);
+void gf_scenes_finish(struct gf_scenes *scenes);
+
+/* weights.c */
+
+/* Estimates `own`, which has only the latest scene's lines, and books that for the section. */
+void gf_weights_add_scene(struct gf_section *section, struct gf_section *own,
+                          struct gf_store *store);
+/* The same for the first scene, whose lines only the section has. */
+void gf_weights_add_first_scene(struct gf_section *section);
+/* After gf_shares_estimate(): makes each row's time the mean over the scenes' frames. */
+void gf_weights_apply(struct gf_section *section, struct gf_store *store);
 
 /* opening.c: takes each frame once the section has it, and keeps `section->rest`. */
 void gf_opening_follow(struct gf_section *section, const struct gf_frame_record *frame,
@@ -81,6 +108,8 @@ void gf_frames_trim_slowest(struct gf_frames *frames, size_t limit);
 
 /* These run in this order when the log has been read. */
 
+/* opening.c: returns whichever of a section and its start-up is the program's run. */
+struct gf_section *gf_start_up_settle(struct gf_section *section);
 /* opening.c: returns the section, or its rest if that is to take its place. */
 struct gf_section *gf_opening_settle(struct gf_section *section);
 /* shares.c: sets the estimates of the section, and the presence, time and share of its rows. */

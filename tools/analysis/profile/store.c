@@ -28,6 +28,8 @@ void gf_store_finish(struct gf_store *store)
         free(store->blocks);
         store->blocks = next;
     }
+    if (store->payer)
+        store->payer->bytes -= store->bytes;
     json_object_put(store->kept);
     gf_map_clear(&store->words.by_hash);
     gf_map_clear(&store->labels.by_hash);
@@ -35,12 +37,19 @@ void gf_store_finish(struct gf_store *store)
 
 bool gf_store_is_full(const struct gf_store *store)
 {
-    return store->bytes >= FULL_BYTES;
+    return (store->payer ? store->payer : store)->bytes >= FULL_BYTES;
 }
 
 bool gf_store_is_overrun(const struct gf_store *store)
 {
-    return store->bytes >= OVERRUN_BYTES;
+    return (store->payer ? store->payer : store)->bytes >= OVERRUN_BYTES;
+}
+
+static void charge(struct gf_store *store, size_t bytes)
+{
+    store->bytes += bytes;
+    if (store->payer)
+        store->payer->bytes += bytes;
 }
 
 void *gf_store_new(struct gf_store *store, size_t size)
@@ -48,7 +57,7 @@ void *gf_store_new(struct gf_store *store, size_t size)
     struct gf_store_block *block = gf_new(1, sizeof(*block) + size);
     block->next = store->blocks;
     store->blocks = block;
-    store->bytes += size + BLOCK_OVERHEAD_BYTES;
+    charge(store, size + BLOCK_OVERHEAD_BYTES);
     return block->bytes;
 }
 
@@ -56,7 +65,7 @@ void *gf_store_insert(struct gf_store *store, struct gf_map *map, uint64_t key)
 {
     size_t old_capacity = map->capacity;
     void *value = gf_need(gf_map_insert(map, key));
-    store->bytes += (map->capacity - old_capacity) * (2 * sizeof(key) + map->value_size);
+    charge(store, (map->capacity - old_capacity) * (2 * sizeof(key) + map->value_size));
     return value;
 }
 

@@ -14,6 +14,7 @@ struct gf_names {
 
 /* Start from {0}. */
 struct gf_store {
+    struct gf_store *payer; /* If set, this one is a short-lived part of that. */
     size_t bytes;
     struct gf_store_block *blocks;
     struct json_object *kept;

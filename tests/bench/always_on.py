@@ -1,0 +1,141 @@
+"""Whether the library can be left on: its steady cost, late scenes, deadlines and large programs."""
+
+import os
+import random
+import statistics
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from figures import Sample, at_most, within
+from running import BUILD, NS_PER_MS, NS_PER_S, Bench, Json, Run, Scene, require
+
+SETTLING_S = 10
+SWITCHED_S = 20
+SCENES = ["shuffled", "gather", "crowd", "plain", "late"]
+SCENE_S = 10
+PACED_S = 30
+PERIOD_NS = NS_PER_S / 60
+BUDGET = 0.03
+LARGE = str(BUILD / "tests" / "bench" / "large")
+LARGE_S = 30
+
+
+def switch(fifo: Path, block_s: float, is_over: threading.Event) -> None:
+    descriptor = os.open(fifo, os.O_RDWR)
+    is_over.wait(SETTLING_S)
+    while not is_over.is_set():
+        for word in random.sample([b"stop\n", b"start\n"], 2):
+            os.write(descriptor, word)
+            is_over.wait(block_s)
+    os.close(descriptor)
+
+
+def switched(bench: Bench, block_s: float, record: Callable[[str], Run]) -> list[Json]:
+    """The frames after the settling time, of a run that is recorded in half of its blocks."""
+    fifo, is_over = bench.folder / f"control-{next(bench.run_numbers)}", threading.Event()
+    os.mkfifo(fifo)
+    switcher = threading.Thread(target=switch, args=(fifo, block_s, is_over))
+    switcher.start()
+    try:
+        run = record(str(fifo))
+    finally:
+        is_over.set()
+        switcher.join()
+    return [frame for frame in run.logged("frame")
+            if frame["start_ns"] > SETTLING_S * NS_PER_S and frame["end"] == "swap"]
+
+
+def steady_samples(name: str, frames: list[Json]) -> Iterator[Sample]:
+    """Frames that were not recorded are the gaps in the log."""
+    on_ns = sum(frame["wall_ns"] for frame in frames)
+    all_ns = frames[-1]["start_ns"] + frames[-1]["wall_ns"] - frames[0]["start_ns"]
+    off_frames = frames[-1]["frame"] - frames[0]["frame"] + 1 - len(frames)
+    yield Sample(f"{name}: recorded frames / stopped ones",
+                 on_ns / len(frames) / ((all_ns - on_ns) / off_frames), at_most(1.01),
+                 f"{len(frames)} and {off_frames} frames")
+    yield Sample(f"{name}: overhead_ns, % of all the time",
+                 100 * sum(frame.get("overhead_ns", 0) for frame in frames) / all_ns, at_most(1))
+
+
+def steady(bench: Bench) -> Iterator[Sample]:
+    """After ten seconds, with recording switched on and off in blocks within one process"""
+    bench.require_llvmpipe()
+    seconds = SETTLING_S + SWITCHED_S
+    yield from steady_samples("tiny draws", switched(bench, 0.2, lambda fifo: bench.record(
+        Scene("tiny"), seconds, GPUFRAME_CONTROL=fifo)))
+    for scene in "terrain", "refract":
+        command = [require("glmark2"), "--size=400x300", f"--benchmark={scene}:duration={seconds}"]
+        yield from steady_samples(scene, switched(bench, 0.3, lambda fifo: bench.run(
+            command, True, GPUFRAME_CONTROL=fifo)))
+
+
+def scene_samples(bench: Bench, name: str, found: Json) -> Iterator[Sample]:
+    truth = bench.truth(Scene(name))
+    times_ns, small_ns = truth.step_ns(), truth.step_ns("small")
+    label = max(times_ns, key=lambda each: times_ns[each])
+    heaviest = found.get("heaviest", {})
+    is_named = heaviest.get("label") == label
+    share = times_ns[label] / sum(times_ns.values())
+    yield Sample(f"{name}: error of the heaviest's share, points",
+                 100 * (heaviest["share"] - share) if is_named else None, within(5))
+    ratio = heaviest.get("memory_stall", {}).get("ratio") if is_named else None
+    stall = 1 - small_ns[label] / times_ns[label] if name in ("gather", "late") else 0
+    yield Sample(f"{name}: error of its stall", None if ratio is None else ratio - stall,
+                 within(0.1), f"true {stall:.2f}")
+
+
+def five_scenes(bench: Bench) -> Iterator[Sample]:
+    """Five scenes of ten seconds each in one context, as the report lists them"""
+    run = bench.record(Scene("/".join(SCENES)), SCENE_S)
+    found = run.report()["contexts"][0].get("scenes", [{"first": 0, "last": 0}])
+    firsts = [*(int(first) for first, in run.printed("scene")), len(run.frames)]
+    for name, first, end in zip(SCENES, firsts, firsts[1:]):
+        yield from scene_samples(bench, name, max(
+            found, key=lambda scene: min(scene["last"], end) - max(scene["first"], first)))
+    overhead_ns = sum(frame.get("overhead_ns", 0) for frame in run.logged("frame"))
+    allowed_ns = NS_PER_S + BUDGET * sum(frame.wall_ns for frame in run.frames)
+    yield Sample("overhead_ns / the budget", overhead_ns / allowed_ns, at_most(1))
+    yield Sample("scenes listed", len(found))
+
+
+def deadlines(bench: Bench) -> Iterator[Sample]:
+    """Half a minute at 60 Hz with half of each frame to spare, against its unmeasured frames"""
+    for name in "vsync", "paced-gather":
+        run = bench.record(bench.fit_frame(Scene(name), PERIOD_NS / 2 / NS_PER_MS), PACED_S)
+        compiling = [draw for draw in run.logged("draw") if "variants" in draw]
+        left_out = {0, *(draw["frame"] for draw in compiling)}
+        late: dict[bool, list[bool]] = {False: [], True: []}
+        for frame in (each for each in run.logged("frame") if each["frame"] not in left_out):
+            busy_ns = frame["wall_ns"] - frame.get("idle_ns", 0)
+            late[frame["detail"] != "none"].append(busy_ns > PERIOD_NS)
+        excess = sum(late[True]) - statistics.fmean(late[False]) * len(late[True])
+        yield Sample(f"{name}: more late frames in 1,000",
+                     1000 * excess / (len(late[True]) + len(late[False])), at_most(1),
+                     f"{sum(late[True])} of {len(late[True])} measured, {sum(late[False])} others")
+        variants: Counter[str] = Counter()
+        for draw in compiling:
+            variants[draw["program"]] += draw["variants"]
+        yield Sample(f"{name}: most variants of a program", max(variants.values(), default=0),
+                     at_most(2))
+
+
+def large_run(bench: Bench, preload: bool, *sizes: float) -> tuple[list[float], float]:
+    """Each context's CPU time for a draw, and the peak in MiB, on a driver that costs little."""
+    contexts = bench.run([LARGE, *map(str, sizes)], preload, GALLIUM_NOOP="true",
+                         GPUFRAME_BACKENDS="-experiment").printed("context")
+    return [float(ns) for ns, _ in contexts], max(int(kib) for _, kib in contexts) / 1024
+
+
+def large(bench: Bench) -> Iterator[Sample]:
+    """20,000 draws a frame, 5,000 programs and 300 contexts in turn; --scale lengthens it"""
+    bench.require_llvmpipe()
+    sizes = 20_000, 5_000, 300
+    (_, bare_mib), (times_ns, mib) = (
+        large_run(bench, preload, *sizes, LARGE_S * bench.scale ** preload)
+        for preload in (False, True))
+    yield Sample("memory added, MiB", mib - bare_mib, at_most(8))
+    yield Sample("CPU time of a draw, last third / middle third",
+                 statistics.median(times_ns[200:]) / statistics.median(times_ns[100:200]),
+                 at_most(1.1))
