@@ -35,7 +35,8 @@ static uint64_t key_of(enum gf_line_type type, const void *record)
     case GF_LINE_CONTEXT:
         return key_for(type, ((const struct gf_context_record *)record)->context);
     case GF_LINE_PROGRAM:
-        return gf_hash_number(key_for(type, program->program), program->label != NULL);
+        return gf_hash_number(key_for(type, program->program),
+                              program->label || program->samplers || program->uniforms);
     case GF_LINE_SHADER:
         return gf_shader_record_hash(record);
     case GF_LINE_SITE:

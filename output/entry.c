@@ -103,6 +103,8 @@ uint32_t gf_record_context(enum gf_line_type type, const void *record)
         return ((const struct gf_pass_record *)record)->context;
     case GF_LINE_FRAME:
         return ((const struct gf_frame_line *)record)->record.context;
+    case GF_LINE_PICTURE:
+        return ((const struct gf_picture_record *)record)->context;
     case GF_LINE_CONTEXT_GONE:
         return *(const uint32_t *)record;
     default:

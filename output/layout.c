@@ -80,7 +80,8 @@ LAYOUT(context,
 LAYOUT(program,
     FIELD(program, HASH, GF_ALWAYS), FIELD(label, TEXT), FIELD(context, SERIAL),
     FIELD(frame, NUMBER), FIELD(compile_ns, NUMBER), FIELD(link_ns, NUMBER),
-    VALUES(parts, part_count, HASH));
+    VALUES(parts, part_count, HASH), FIELD(title, TEXT), FIELD(site, SERIAL),
+    VALUES(samplers, sampler_count, TEXT), VALUES(uniforms, uniform_count, TEXT));
 #undef RECORD
 
 #define RECORD struct gf_shader_record
@@ -185,6 +186,14 @@ LAYOUT(pass,
     NESTED(measures, INLINE, measures));
 #undef RECORD
 
+#define RECORD struct gf_picture_record
+LAYOUT(picture,
+    FIELD(context, SERIAL, GF_VITAL), FIELD(frame, NUMBER, GF_VITAL), FIELD(id, ID),
+    FIELD(pass, NUMBER), FIELD(width, SIZE), FIELD(height, SIZE), VALUES(box, box_count, NUMBER),
+    FIELD(coverage, RATIO, .schema = "'maximum': 1"), FIELD(layers, RATIO), FIELD(unoccluded, FLAG),
+    FIELD(skipped, LASTING), FIELD(png, TEXT, .schema = "'pattern': '^[A-Za-z0-9+/]+=*$'"));
+#undef RECORD
+
 #define RECORD struct gf_event
 LAYOUT(event,
     FIELD(kind, WORD, GF_ALWAYS, ONE_OF("", "wait", "pacing", "readback", "query", "upload",
@@ -242,6 +251,7 @@ const struct gf_line_layout gf_line_layouts[] = {
     [GF_LINE_OP] = {"op", &work},
     [GF_LINE_PASS] = {"pass", &pass},
     [GF_LINE_FRAME] = {"frame", &frame_line},
+    [GF_LINE_PICTURE] = {"picture", &picture},
     [GF_LINE_END] = {"end", &end},
     [GF_LINE_CONTEXT_GONE] = {NULL, &serial},
 };

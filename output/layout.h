@@ -16,6 +16,7 @@ enum gf_line_type {
     GF_LINE_OP,
     GF_LINE_PASS,
     GF_LINE_FRAME,
+    GF_LINE_PICTURE,
     GF_LINE_END,
     GF_LINE_CONTEXT_GONE, /* travels with the lines, but is not written */
 };

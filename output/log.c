@@ -25,6 +25,7 @@ static const unsigned char queue_share[] = {
     [GF_LINE_DRAW] = 48,    [GF_LINE_OP] = 48,      [GF_LINE_PASS] = 48,
     [GF_LINE_SHADER] = 52,  [GF_LINE_FRAME] = 58,   [GF_LINE_SITE] = 61,
     [GF_LINE_PROGRAM] = 61, [GF_LINE_CONTEXT] = 63, [GF_LINE_CONTEXT_GONE] = 64,
+    [GF_LINE_PICTURE] = 48,
 };
 
 enum stage {
@@ -334,6 +335,11 @@ void gf_log_work(const struct gf_work_record *record)
 void gf_log_pass(const struct gf_pass_record *record)
 {
     submit(GF_LINE_PASS, record);
+}
+
+void gf_log_picture(const struct gf_picture_record *record)
+{
+    submit(GF_LINE_PICTURE, record);
 }
 
 void gf_log_frame(const struct gf_frame_record *record)

@@ -16,6 +16,7 @@ void gf_log_shader(const struct gf_shader_record *record);
 void gf_log_site(const struct gf_site_record *record);
 void gf_log_work(const struct gf_work_record *record);
 void gf_log_pass(const struct gf_pass_record *record);
+void gf_log_picture(const struct gf_picture_record *record);
 void gf_log_frame(const struct gf_frame_record *record);
 
 /* No more records will name this context. */

@@ -102,6 +102,12 @@ struct gf_program_record {
     int64_t link_ns;
     const uint64_t *parts;
     size_t part_count;
+    const char *title;
+    uint32_t site;
+    const char *const *samplers;
+    size_t sampler_count;
+    const char *const *uniforms;
+    size_t uniform_count;
 };
 
 struct gf_shader_stat {
@@ -226,6 +232,24 @@ struct gf_pass_record {
     enum gf_attachments cleared, invalidated;
     bool private_depth;
     struct gf_batch batch;
+};
+
+/* In a footprint's PNG, the grey level of pixels that were each drawn once. */
+#define GF_GREY_PER_LAYER 16
+
+struct gf_picture_record {
+    uint32_t context;
+    int64_t frame;
+    uint32_t id;
+    int64_t pass;
+    int width, height;
+    const int64_t *box;
+    size_t box_count; /* 4, or 0 for no box */
+    double coverage;  /* negative when unknown, like the next */
+    double layers;
+    bool unoccluded;
+    const char *skipped; /* lasting */
+    const char *png;
 };
 
 enum gf_event_kind {

@@ -263,6 +263,9 @@ static void conclude(struct gf_line *line)
         place(line, line->pass.context, line->pass.frame, &line->pass.measures);
     } else if (line->type == GF_LINE_FRAME) {
         place(line, frame->context, frame->frame, &frame->measures);
+    } else if (line->type == GF_LINE_PICTURE) {
+        line->picture.box_count = line->picture.box_count == 4 ? 4 : 0;
+        place(line, line->picture.context, line->picture.frame, NULL);
     } else {
         place(line, line->type == GF_LINE_CONTEXT ? line->context.context : 0, GF_ABSENT, NULL);
     }
@@ -282,7 +285,7 @@ const char *gf_line_decode(struct gf_line *line)
 
     /* A wrong figure would be believed, but a description is of use with a part missing. */
     bool has_figures = line->type == GF_LINE_PROGRAM ||
-                       (line->type >= GF_LINE_DRAW && line->type <= GF_LINE_FRAME);
+                       (line->type >= GF_LINE_DRAW && line->type <= GF_LINE_PICTURE);
     struct decoder decoder = {line, has_figures};
     const struct gf_layout *layout = gf_line_layouts[line->type].layout;
     struct members members = members_of(line->json);

@@ -33,6 +33,7 @@ struct gf_line {
         struct gf_work_record work; /* draw and op */
         struct gf_pass_record pass;
         struct gf_frame_line frame;
+        struct gf_picture_record picture;
         struct gf_end_record end;
     };
 };
