@@ -35,6 +35,9 @@ json_c = dependency('json-c')
 epoxy = dependency('epoxy')
 # The library takes types and enums from epoxy but must never call through it.
 epoxy_headers = epoxy.partial_dependency(compile_args: true, includes: true)
+libpng = dependency('libpng16')
+# The library loads it only when pictures are asked for.
+libpng_headers = libpng.partial_dependency(compile_args: true, includes: true)
 
 subdir('util')
 subdir('preload')

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 #include "counters/capture/collector.h"
+#include "counters/capture/sites.h"
 #include "counters/gl/programs.h"
+#include "counters/gl/shader_title.h"
 #include "counters/gl/stages.h"
 #include "counters/what_if/flat_program.h"
 #include "output/log.h"
@@ -109,9 +111,22 @@ static int64_t claim_compile_ns(struct gf_context *context, GLuint shader)
     return compile_ns;
 }
 
-static void announce(struct gf_context *context, GLuint name, struct gf_program *program,
-                     int64_t link_ns)
+/* Programs share their vertex shaders more often than the others. */
+static bool find_title(const struct source *sources, size_t count, char title[GF_TITLE_SIZE])
 {
+    for (size_t i = 0; i < 2 * count; i++) {
+        const struct source *source = &sources[i % count];
+        bool has_turn = (source->stage == GL_FRAGMENT_SHADER) == (i < count);
+        if (has_turn && source->text && gf_shader_title(source->text, title))
+            return true;
+    }
+    return false;
+}
+
+static void announce(struct gf_context *context, GLuint name, struct gf_program *program,
+                     int64_t link_ns, const struct source *sources, size_t count)
+{
+    char title[GF_TITLE_SIZE];
     if (gf_objects_program(context->host.objects, name).relinked_at)
         mark_relink(context, program);
     context->has_drawn_with[name % GF_PROGRAM_SLOTS] = false;
@@ -124,6 +139,8 @@ static void announce(struct gf_context *context, GLuint name, struct gf_program 
         .frame = gf_recorder_frame(context->recorder),
         .compile_ns = program->compile_ns ? program->compile_ns : GF_ABSENT,
         .link_ns = link_ns,
+        .title = find_title(sources, count, title) ? title : NULL,
+        .site = gf_site_capture(),
     });
 }
 
@@ -163,7 +180,7 @@ void gf_programs_after_link(struct gf_context *context, GLuint name)
     struct gf_program program = describe(sources, count);
     program.compile_ns = compile_ns;
     if (exists)
-        announce(context, name, &program, link_ns);
+        announce(context, name, &program, link_ns, sources, count);
     for (GLsizei i = 0; gf_settings()->what_if && program.hash && i < count; i++)
         gf_flat_program_keep_source(program.hash, i, sources[i].stage, sources[i].text);
     collect(context, name, &program, sources, count);
@@ -191,7 +208,7 @@ void gf_programs_after_create(struct gf_context *context, GLuint name, GLenum st
                             strings && is_program(context, name) ? join(count, strings) : NULL};
     struct gf_program program = describe(&source, 1);
     if (source.text)
-        announce(context, name, &program, link_ns);
+        announce(context, name, &program, link_ns, &source, 1);
     collect(context, name, &program, &source, 1);
     free(source.text);
 }
@@ -207,7 +224,7 @@ void gf_programs_after_binary(struct gf_context *context, GLuint name, const voi
         program.hash = gf_hash_bytes(GF_HASH_SEED, binary, length);
     /* A binary that is refused wipes out what GL knew of the code, which may still be in use. */
     if (program.hash || (!linked && is_program(context, name)))
-        announce(context, name, &program, link_ns);
+        announce(context, name, &program, link_ns, NULL, 0);
     collect(context, name, &program, NULL, 0);
 }
 

@@ -77,6 +77,9 @@ void gf_state_before_framebuffer(struct gf_context *context, GLuint name)
     struct gf_what_if *what_if = gf_recorder_what_if(context->recorder);
     if (gf_what_if_is_in_block(what_if) && name != gf_target_framebuffer(&context->gl))
         gf_what_if_end_pass(what_if);
+    if (gf_picture_frames && !context->host.gl_forbidden &&
+        name != gf_target_framebuffer(&context->gl))
+        gf_recorder_leave_target(context->recorder);
 }
 
 void gf_state_before_bind(struct gf_context *context)

@@ -10,6 +10,7 @@ output = declare_dependency(
   link_with: static_library(
     'output',
     files(
+      'base64.c',
       'definitions.c',
       'encode.c',
       'entry.c',

@@ -165,6 +165,11 @@ static bool parse_shaders(const char *text, struct gf_settings *settings)
     return read_switch(text, &settings->shaders);
 }
 
+static bool parse_pictures(const char *text, struct gf_settings *settings)
+{
+    return read_switch(text, &settings->pictures);
+}
+
 static bool parse_process(const char *text, struct gf_settings *settings)
 {
     settings->process_selected = fnmatch(text, program_invocation_short_name, 0) == 0;
@@ -212,6 +217,7 @@ static const struct variable {
     {"GPUFRAME_BACKENDS", parse_backends, "a list of NAME or -NAME, out of", gf_backend_names},
     {"GPUFRAME_COUNTERS", parse_counters, "a list of names or globs, or all"},
     {"GPUFRAME_SHADERS", parse_shaders, "one of", switch_names},
+    {"GPUFRAME_PICTURES", parse_pictures, "one of", switch_names},
     {"GPUFRAME_PROCESS", parse_process, "a glob"},
     {"GPUFRAME_MAX_MB", parse_max_mb, "megabytes above 0, such as 100 or 0.5"},
     {"GPUFRAME_SLOW_MS", parse_slow_ms, "milliseconds above 0, such as 50 or 16.7"},

@@ -39,6 +39,7 @@ struct gf_settings {
     uint32_t backends_left_out;
     const char *counters; /* NULL for the GPU's memory set */
     bool shaders;
+    bool pictures;
     bool process_selected;
     int64_t max_bytes;
     int64_t slow_ns;     /* 0 to write every frame */

@@ -20,6 +20,7 @@ LAYERS = {
     "counters/backends": f"{BASE} counters/gl",
     "counters/experiment": f"{BASE} counters/gl",
     "counters/what_if": f"{BASE} counters/gl counters/experiment",
+    "counters/pictures": f"{BASE} counters/gl counters/experiment",
     "counters/sampling": BASE,
     "counters/capture": f"{BASE} counters",
     "hooks": f"{BASE} counters/gl counters/backends counters/what_if counters/capture",

@@ -6,3 +6,4 @@ areas = ['output', 'gl', 'measuring', 'host', 'hardware', 'shaders', 'tools', 'f
 foreach area : areas
   subdir(area)
 endforeach
+subdir('pictures')

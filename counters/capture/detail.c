@@ -59,6 +59,7 @@ static void follow_target(struct gf_detail_frame *frame, int64_t now_ns)
     };
     gf_target_describe(device, &frame->pass.target);
     gf_facts_begin_pass(device, &frame->pass);
+    gf_pictures_note_pass(frame->pictures, frame->pass.pass, framebuffer);
 }
 
 /* Not for other calls: a Wayland window can still be resized until something is drawn to it. */
@@ -127,6 +128,29 @@ static void pay_for_trial(struct gf_detail_frame *frame, int64_t start_ns)
     frame->spans->gpu_is_idle = false;
 }
 
+/* The host's work so far is neither a span's nor a trial's to pay for. Returns the time now. */
+static int64_t step_aside(struct gf_detail_frame *frame)
+{
+    gf_spans_close(frame->spans);
+    gf_spans_wait_for_gpu(frame->spans);
+    return gf_now_ns();
+}
+
+static void take_footprint(struct gf_detail_frame *frame, const struct subject *subject)
+{
+    int64_t start_ns = step_aside(frame);
+    gf_pictures_take_footprint(frame->pictures, subject->call, &subject->programs,
+                               gf_draw_id(subject->key));
+    pay_for_trial(frame, start_ns);
+}
+
+void gf_detail_take_target(struct gf_detail_frame *frame, enum gf_picture_moment moment)
+{
+    int64_t start_ns = step_aside(frame);
+    gf_pictures_take_target(frame->pictures, moment);
+    pay_for_trial(frame, start_ns);
+}
+
 static struct gf_trial *begin_trial(struct gf_detail_frame *frame, const struct subject *subject)
 {
     struct gf_trial_request request = {
@@ -136,9 +160,7 @@ static struct gf_trial *begin_trial(struct gf_detail_frame *frame, const struct 
         .real_ns = subject->decision.usual_ns,
         .allowance_ns = subject->decision.trial_ns,
     };
-    gf_spans_close(frame->spans);
-    gf_spans_wait_for_gpu(frame->spans);
-    int64_t start_ns = gf_now_ns();
+    int64_t start_ns = step_aside(frame);
     frame->trial_began_at_ns = frame->trial_ns;
     struct gf_trial *trial = gf_trial_begin(frame->experiment, request);
     pay_for_trial(frame, start_ns);
@@ -270,7 +292,11 @@ void gf_detail_before_call(struct gf_detail_frame *frame, const struct gf_call *
     identify(frame, &subject);
     gf_streak_follow(&frame->streak, &frame->pass.batch, frame->spans->device->gl, call,
                      &subject.programs);
+    if (gf_pictures_want_footprint(frame->pictures, call, subject.key))
+        take_footprint(frame, &subject);
     measure(frame, &subject);
+    gf_pictures_note_call(frame->pictures, call, subject.key, subject.programs.whole.hash,
+                          subject.decision.usual_ns);
 }
 
 void gf_detail_after_call(struct gf_detail_frame *frame, const struct gf_call *call,

@@ -49,6 +49,7 @@ static bool start_measuring(struct gf_frames *frames)
     gf_detail_init(detail);
     if (sources->statuses[GF_BACKEND_experiment].active)
         detail->experiment = gf_experiment_create(device, gf_sources_count_shader_waits(sources));
+    detail->pictures = gf_pictures_create(device, frames->context);
 
     process_budget.fraction = gf_settings()->budget_fraction;
     detail->sampler = gf_sampler_create((struct gf_sampler_options){
@@ -79,6 +80,7 @@ static void start(struct gf_frames *frames)
 
 void gf_frames_finish(struct gf_frames *frames)
 {
+    gf_pictures_destroy(frames->detail.pictures);
     gf_pending_destroy(frames->spans.pending);
     gf_sampler_destroy(frames->detail.sampler);
     gf_experiment_destroy(frames->detail.experiment);
@@ -144,6 +146,8 @@ void gf_frame_open(struct gf_frames *frames, int64_t now_ns)
     frame->detail = gf_sampler_begin_frame(frames->detail.sampler, outlook);
     frames->spans.rotation = frames->count_by_detail[frame->detail]++;
     gf_detail_begin(&frames->detail, frame->detail);
+    if (frame->detail == GF_DETAIL_DRAW)
+        gf_pictures_begin_frame(frames->detail.pictures, frames->index, frame->is_captured);
 }
 
 static int64_t pay_for_frame(struct gf_frames *frames, const struct gf_reading *end)
@@ -187,6 +191,7 @@ static void queue_frame(struct gf_frames *frames, enum gf_frame_end end,
     if (frames->what_if)
         gf_what_if_end_frame(frames->what_if, &record);
     gf_detail_end(&frames->detail);
+    gf_pictures_end_frame(frames->detail.pictures);
     gf_pending_add_frame(frames->spans.pending, &record);
 }
 

@@ -176,6 +176,27 @@ bool gf_recorder_skips(struct gf_recorder *recorder, const struct gf_occurrence 
     return is_skipped;
 }
 
+static bool wants_picture(const struct gf_recorder *recorder, enum gf_picture_moment moment)
+{
+    return gf_pictures_want_target(recorder->frames.detail.pictures, moment) &&
+           may_use_gl(recorder);
+}
+
+static void take_picture(struct gf_recorder *recorder, enum gf_picture_moment moment)
+{
+    if (wants_picture(recorder, moment))
+        gf_detail_take_target(&recorder->frames.detail, moment);
+}
+
+void gf_recorder_leave_target(struct gf_recorder *recorder)
+{
+    if (!wants_picture(recorder, GF_LEAVING_TARGET))
+        return;
+    int64_t now_ns = enter_library(recorder);
+    take_picture(recorder, GF_LEAVING_TARGET);
+    leave_library(recorder, now_ns);
+}
+
 static void log_what_is_ready(struct gf_recorder *recorder)
 {
     struct gf_frames *frames = &recorder->frames;
@@ -308,8 +329,10 @@ void gf_recorder_after_call(struct gf_recorder *recorder, const struct gf_call *
     /* The GPU is idle, and the closing stamp would wait for whenever the host next flushes. */
     if (is_readback && is_stamped && !frames->spans.open && may_use_gl(recorder))
         frames->device->gl->Flush();
-    if (recorder->marker_ends_frame)
+    if (recorder->marker_ends_frame) {
+        take_picture(recorder, GF_ENDING_FRAME);
         now_ns += gf_blocks_before_end(frames, 0);
+    }
     after_marker(recorder, GF_END_READBACK, leave_library(recorder, now_ns));
 }
 
@@ -325,8 +348,10 @@ void gf_recorder_before_sync(struct gf_recorder *recorder, enum gf_frame_end kin
         gf_spans_close(&frames->spans);
     else if (frames->spans.open)
         frames->spans.open->span.interrupted = true;
-    if (recorder->marker_ends_frame)
+    if (recorder->marker_ends_frame) {
+        take_picture(recorder, GF_ENDING_FRAME);
         now_ns += gf_blocks_before_end(frames, now_ns - seen_at_ns);
+    }
     gf_watch_begin_call(&frames->watch);
     recorder->call_start_ns = leave_library(recorder, now_ns);
 }
@@ -364,6 +389,7 @@ void gf_recorder_before_swap(struct gf_recorder *recorder)
     if (!frames->current.is_open && frames->is_started)
         gf_frame_open(frames, now_ns);
     gf_spans_close(&frames->spans);
+    take_picture(recorder, GF_SWAPPING);
     if (is_in_block(recorder))
         gf_what_if_end_pass(frames->what_if);
     now_ns += gf_blocks_before_end(frames, now_ns - seen_at_ns);

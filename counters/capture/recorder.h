@@ -6,6 +6,7 @@
 
 #include "counters/backends/backend.h"
 #include "counters/capture/watch.h"
+#include "counters/pictures/pictures.h"
 
 struct gf_recorder;
 
@@ -52,6 +53,9 @@ int64_t gf_recorder_after_activity(struct gf_recorder *recorder,
 
 /* After a call that has been timed by another pair of these, or for a warning. */
 void gf_recorder_add_event(struct gf_recorder *recorder, const struct gf_occurrence *occurrence);
+
+/* Before the bound framebuffer is unbound, altered or invalidated. */
+void gf_recorder_leave_target(struct gf_recorder *recorder);
 
 /* Closes the open span, as the library is about to lose the use of GL for a while. */
 void gf_recorder_pause(struct gf_recorder *recorder);

@@ -6,6 +6,8 @@
     X(ActiveTexture, MULTITEXTURE) \
     X(BindTexture, BASE) \
     X(Clear, BASE) \
+    X(ClearColor, BASE) \
+    X(ColorMask, BASE) \
     X(CompressedTexImage2D, MULTITEXTURE) \
     X(CopyTexSubImage2D, BASE) \
     X(DeleteTextures, BASE) \
@@ -25,11 +27,16 @@
     X(GetTexParameterfv, BASE) \
     X(IsEnabled, BASE) \
     X(IsTexture, BASE) \
+    X(PixelStorei, BASE) \
+    X(ReadPixels, BASE) \
     X(Scissor, BASE) \
     X(TexImage2D, BASE) \
     X(TexParameterf, BASE) \
     X(Viewport, BASE) \
     X(BindBuffer, SHADERS) \
+    X(BlendEquation, SHADERS) \
+    X(BlendEquationSeparate, SHADERS) \
+    X(BlendFuncSeparate, SHADERS) \
     X(BufferData, SHADERS) \
     X(DeleteBuffers, SHADERS) \
     X(GenBuffers, SHADERS) \
@@ -69,6 +76,7 @@
     X(UniformMatrix3fv, SHADERS) \
     X(UniformMatrix4fv, SHADERS) \
     X(UseProgram, SHADERS) \
+    X(ClearBufferfv, VERSION_3) \
     X(GetIntegeri_v, VERSION_3) \
     X(GetStringi, VERSION_3) \
     X(GetUniformuiv, VERSION_3) \
@@ -111,6 +119,7 @@
     X(RenderbufferStorage, FRAMEBUFFERS) \
     X(BlitFramebuffer, BLIT) \
     X(DrawBuffers, BLIT) \
+    X(ReadBuffer, BLIT) \
     X(RenderbufferStorageMultisample, BLIT) \
     X(CompressedTexImage3D, TEXTURE_3D) \
     X(TexImage3D, TEXTURE_3D) \
@@ -129,9 +138,13 @@
     X(GetSamplerParameterfv, SAMPLERS) \
     X(IsSampler, SAMPLERS) \
     X(SamplerParameterf, SAMPLERS) \
+    X(ColorMaski, INDEXED_ENABLE) \
     X(Disablei, INDEXED_ENABLE) \
     X(Enablei, INDEXED_ENABLE) \
     X(IsEnabledi, INDEXED_ENABLE) \
+    X(BlendEquationi, INDEXED_BLEND) \
+    X(BlendEquationSeparatei, INDEXED_BLEND) \
+    X(BlendFuncSeparatei, INDEXED_BLEND) \
     X(ScissorIndexed, VIEWPORT_ARRAY) \
     X(ViewportIndexedf, VIEWPORT_ARRAY) \
     X(GetProgramInterfaceiv, STORAGE_BUFFERS) \

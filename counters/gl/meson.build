@@ -8,6 +8,7 @@ counters_sources += files(
   'quirks.c',
   'shader_memory.c',
   'shader_scan.c',
+  'shader_title.c',
   'stages.c',
   'target.c',
   'writes.c',

@@ -4,6 +4,9 @@
 
 #include "output/log.h"
 
+#define MAX_NAMES 32
+#define NAME_SIZE 48
+
 static const struct {
     GLenum target;
     GLenum types[4];
@@ -81,18 +84,47 @@ GLint gf_uniform_unit(const struct gf_gl *gl, GLuint program, const struct gf_un
     return unit[0] < gf_gl_integer(gl, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS) ? unit[0] : -1;
 }
 
-static void log_label(const struct gf_gl *gl, GLuint name, uint64_t hash)
+struct names {
+    char text[MAX_NAMES][NAME_SIZE];
+    const char *of[MAX_NAMES];
+    size_t count;
+};
+
+/* An array, or a struct's members in a row, count once. */
+static void add_name(struct names *names, size_t most, const char *name)
+{
+    if (names->count == most || strncmp(name, "gl_", strlen("gl_")) == 0)
+        return;
+    char *text = names->text[names->count];
+    snprintf(text, NAME_SIZE, "%.*s", (int)strcspn(name, "[."), name);
+    if (*text && (!names->count || strcmp(text, names->of[names->count - 1]) != 0))
+        names->of[names->count++] = text;
+}
+
+static void log_names(const struct gf_gl *gl, GLuint name, uint64_t hash)
 {
     char label[GF_LABEL_SIZE] = "";
-    if (hash && gl->has[GF_GL_DEBUG])
+    struct names samplers = {0}, others = {0};
+    struct gf_uniform uniform;
+    if (gl->has[GF_GL_DEBUG])
         gl->GetObjectLabel(GL_PROGRAM, name, sizeof(label), NULL, label);
-    if (*label) {
+    for (GLint i = 0; gf_program_uniform(gl, name, i, &uniform); i++) {
+        if (gf_sampler_target(uniform.type))
+            add_name(&samplers, MAX_NAMES / 2, uniform.name);
+        else if (gl->GetUniformLocation(name, uniform.name) >= 0)
+            add_name(&others, MAX_NAMES, uniform.name);
+    }
+    if (*label || samplers.count || others.count) {
         gf_log_program(&(struct gf_program_record){
             .program = hash,
-            .label = label,
+            .label = *label ? label : NULL,
             .frame = GF_ABSENT,
             .compile_ns = GF_ABSENT,
             .link_ns = GF_ABSENT,
+            .samplers = samplers.count ? samplers.of : NULL,
+            .sampler_count = samplers.count,
+            .uniforms = others.count ? others.of : NULL,
+            .uniform_count = others.count,
         });
     }
 }
@@ -114,7 +146,8 @@ static void inspect(struct gf_gl *gl, GLuint name, struct gf_program *program)
     program->writes_memory |= storage_blocks > 0;
     program->linked = gf_program_integer(gl, name, GL_LINK_STATUS) && !gf_gl_failed(gl);
     program->inspected = true;
-    log_label(gl, name, program->hash);
+    if (program->hash)
+        log_names(gl, name, program->hash);
     gf_gl_guard_end(gl, guard);
 }
 

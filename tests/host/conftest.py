@@ -13,7 +13,7 @@ FAILED_SCENARIO = 70
 
 @dataclass
 class Runs:
-    """One program without the library, with its defaults, and with GPUFRAME_DETAIL=all."""
+    """One program without the library, with its defaults, and with all detail and pictures."""
 
     bare: CompletedProcess
     default: Run
@@ -39,7 +39,8 @@ def unnoticed(bare, record, request):
         expected = bare(program, *arguments, preload=others, **environment)
         assert expected.stdout and expected.returncode != FAILED_SCENARIO, expected.stderr
         runs = []
-        for settings in [{}, {"GPUFRAME_DETAIL": "all", **(NATIVE if fake_times else {})}]:
+        detailed = {"GPUFRAME_DETAIL": "all", "GPUFRAME_PICTURES": "1"}
+        for settings in [{}, {**detailed, **(NATIVE if fake_times else {})}]:
             options = {"preload": preload, "status": expected.returncode, **settings, **environment}
             runs.append(record(program, *arguments, **options))
             assert runs[-1].stdout == expected.stdout, settings

@@ -1,0 +1,142 @@
+#include "counters/pictures/schedule.h"
+
+#define SCENE_BYTES 5000000
+#define MAX_PROGRAMS 4096
+/* In a frame with more draws than can have footprints, lighter ones than this get none. */
+#define LEAST_SHARE 0.005
+/* What a frame's footprints are planned to take, and what each takes beside its draw. */
+#define PLANNED_NS (400 * GF_NS_PER_MS)
+#define FOOTPRINT_NS (5 * GF_NS_PER_MS)
+/* Two rankings differ if this much of the time of one is in draws that the other lacks. */
+#define DIFFERENT_SHARE 0.25
+#define LONGEST_UNSETTLED 8
+/* A scene is taken again each time that it has become so much older, or if its draws change. */
+#define AGE_FACTOR 8
+/* Taking it again spends this part of the budget's refill. */
+#define REFILL_SHARE (1.0 / 3)
+
+void gf_picture_schedule_finish(struct gf_picture_schedule *schedule)
+{
+    gf_map_clear(&schedule->programs);
+}
+
+void gf_picture_schedule_rank(struct gf_picture_schedule *schedule, struct gf_ranked_draw draw)
+{
+    struct gf_ranking *ranking = &schedule->in_hand;
+    ranking->all_draws++;
+    ranking->all_ns += draw.usual_ns;
+    size_t place = ranking->count;
+    ranking->count += ranking->count < GF_MAX_FOOTPRINTS;
+    for (; place > 0 && ranking->draws[place - 1].usual_ns < draw.usual_ns; place--) {
+        if (place < GF_MAX_FOOTPRINTS)
+            ranking->draws[place] = ranking->draws[place - 1];
+    }
+    if (place < GF_MAX_FOOTPRINTS)
+        ranking->draws[place] = draw;
+}
+
+static bool holds(const struct gf_ranking *ranking, uint64_t key)
+{
+    for (size_t i = 0; i < ranking->count; i++) {
+        if (ranking->draws[i].key == key)
+            return true;
+    }
+    return false;
+}
+
+static bool is_crowded(const struct gf_ranking *ranking)
+{
+    return ranking->all_draws > GF_MAX_FOOTPRINTS;
+}
+
+/* Keeps the draws that are worth a footprint and can be paid for, and in any case the heaviest. */
+static void trim(struct gf_ranking *ranking)
+{
+    double least_ns = is_crowded(ranking) ? fmax(LEAST_SHARE * (double)ranking->all_ns, 1) : 0;
+    size_t kept = 0;
+    for (int64_t cost_ns = 0; kept < ranking->count && cost_ns < PLANNED_NS; kept++) {
+        if ((double)ranking->draws[kept].usual_ns < least_ns)
+            break;
+        cost_ns += ranking->draws[kept].usual_ns + FOOTPRINT_NS;
+    }
+    ranking->count = kept;
+}
+
+static bool differs(const struct gf_ranking *ranking, const struct gf_ranking *earlier)
+{
+    double all_ns = 0, new_ns = 0;
+    for (size_t i = 0; i < ranking->count; i++) {
+        double time_ns = (double)ranking->draws[i].usual_ns + 1;
+        all_ns += time_ns;
+        new_ns += holds(earlier, ranking->draws[i].key) ? 0 : time_ns;
+    }
+    return new_ns > DIFFERENT_SHARE * all_ns || !holds(earlier, ranking->draws[0].key);
+}
+
+/* Draws come and go within a scene, but their programs stay. */
+static bool is_new_scene(const struct gf_picture_schedule *schedule)
+{
+    double balance_ns = 0;
+    for (size_t i = 0; i < schedule->last.count; i++) {
+        struct gf_ranked_draw draw = schedule->last.draws[i];
+        balance_ns +=
+            ((double)draw.usual_ns + 1) * (gf_map_find(&schedule->programs, draw.program) ? -1 : 1);
+    }
+    return balance_ns > 0 && schedule->programs.count < MAX_PROGRAMS;
+}
+
+/* The heavy draws of a crowded frame take a few draw frames to find. */
+static void review(struct gf_picture_schedule *schedule)
+{
+    struct gf_ranking *latest = &schedule->in_hand;
+    trim(latest);
+    bool is_settled = latest->count && !(is_crowded(latest) && differs(latest, &schedule->last));
+    schedule->unsettled_frames = is_settled ? 0 : schedule->unsettled_frames + 1;
+    schedule->last = *latest;
+    *latest = (struct gf_ranking){0};
+}
+
+static bool is_due_again(const struct gf_picture_schedule *schedule, int64_t now_ns)
+{
+    int64_t age = schedule->frames - schedule->scene_began_in + 1;
+    int64_t taken_at_age = schedule->taken_in - schedule->scene_began_in + 1;
+    return (double)now_ns >= schedule->paid_at_ns &&
+           (age > AGE_FACTOR * taken_at_age ||
+            (age >= 2 * taken_at_age && differs(&schedule->last, &schedule->planned)));
+}
+
+bool gf_picture_schedule_begin(struct gf_picture_schedule *schedule, int64_t now_ns,
+                               bool is_captured)
+{
+    review(schedule);
+    schedule->frames++;
+    schedule->programs.value_size = sizeof(bool);
+    bool is_ready = schedule->last.count &&
+                    (!schedule->unsettled_frames || schedule->unsettled_frames > LONGEST_UNSETTLED);
+    if (is_ready && is_new_scene(schedule)) {
+        schedule->scene_began_in = schedule->frames;
+        schedule->scene_bytes = 0;
+    } else if (schedule->scene_bytes + GF_MAX_PICTURE_FRAME_BYTES > SCENE_BYTES ||
+               !(is_captured || (is_ready && is_due_again(schedule, now_ns)))) {
+        return false;
+    }
+    schedule->taken_in = schedule->frames;
+    schedule->planned = schedule->last;
+    for (size_t i = 0; i < schedule->planned.count; i++)
+        gf_map_insert(&schedule->programs, schedule->planned.draws[i].program);
+    return true;
+}
+
+/* With no ranking yet, the first draws will do. */
+bool gf_picture_schedule_wants(const struct gf_picture_schedule *schedule, uint64_t key)
+{
+    return !schedule->planned.count || holds(&schedule->planned, key);
+}
+
+void gf_picture_schedule_pay(struct gf_picture_schedule *schedule, int64_t now_ns, int64_t cost_ns,
+                             int64_t bytes)
+{
+    schedule->scene_bytes += bytes;
+    schedule->paid_at_ns =
+        (double)now_ns + (double)cost_ns / (REFILL_SHARE * schedule->budget_fraction);
+}
