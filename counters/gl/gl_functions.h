@@ -142,6 +142,9 @@
     X(Disablei, INDEXED_ENABLE) \
     X(Enablei, INDEXED_ENABLE) \
     X(IsEnabledi, INDEXED_ENABLE) \
+    X(ColorMaskIndexedEXT, OLD_INDEXED_ENABLE) \
+    X(DisableIndexedEXT, OLD_INDEXED_ENABLE) \
+    X(EnableIndexedEXT, OLD_INDEXED_ENABLE) \
     X(BlendEquationi, INDEXED_BLEND) \
     X(BlendEquationSeparatei, INDEXED_BLEND) \
     X(BlendFuncSeparatei, INDEXED_BLEND) \

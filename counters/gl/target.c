@@ -127,6 +127,15 @@ struct gf_depth_buffer gf_target_depth_buffer(const struct gf_gl *gl)
     return buffer;
 }
 
+bool gf_target_check(const struct gf_gl *gl)
+{
+    if (gl->CheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE)
+        return true;
+    /* Having been asked, Mesa would check again in the next call, and tell the host. */
+    gl->Clear(0);
+    return false;
+}
+
 bool gf_target_has_depth_renderbuffer(const struct gf_gl *gl)
 {
     return attachment_integer(gl, GL_DEPTH_ATTACHMENT, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) ==

@@ -35,6 +35,9 @@ int gf_target_draw_buffer_count(const struct gf_gl *gl);
 struct gf_colour_buffer gf_target_colour_buffer(const struct gf_gl *gl, int draw_buffer);
 struct gf_depth_buffer gf_target_depth_buffer(const struct gf_gl *gl);
 
+/* Whether it is complete. Mesa then has no news for the host about one that was just bound. */
+bool gf_target_check(const struct gf_gl *gl);
+
 /* Not for a window. */
 bool gf_target_has_depth_renderbuffer(const struct gf_gl *gl);
 struct gf_framebuffers gf_framebuffers_bound(const struct gf_gl *gl);

@@ -37,6 +37,8 @@ static void write_mask(const struct gf_gl *gl, const GLint mask[4])
 {
     if (gl->has[GF_GL_INDEXED_ENABLE])
         gl->ColorMaski(0, mask[0], mask[1], mask[2], mask[3]);
+    else if (gl->has[GF_GL_OLD_INDEXED_ENABLE])
+        gl->ColorMaskIndexedEXT(0, mask[0], mask[1], mask[2], mask[3]);
     else
         gl->ColorMask(mask[0], mask[1], mask[2], mask[3]);
 }
@@ -61,6 +63,8 @@ static void write_blending(const struct gf_gl *gl, const struct blending *blendi
 {
     if (gl->has[GF_GL_INDEXED_ENABLE])
         (blending->is_on ? gl->Enablei : gl->Disablei)(GL_BLEND, 0);
+    else if (gl->has[GF_GL_OLD_INDEXED_ENABLE])
+        (blending->is_on ? gl->EnableIndexedEXT : gl->DisableIndexedEXT)(GL_BLEND, 0);
     else
         gf_gl_set_enabled(gl, GL_BLEND, blending->is_on);
     gf_gl_set_enabled(gl, GL_DITHER, blending->dithers);

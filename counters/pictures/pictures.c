@@ -1,5 +1,7 @@
 #include "counters/pictures/pictures.h"
 
+#include <fenv.h>
+
 #include "counters/pictures/footprint.h"
 #include "counters/pictures/reader.h"
 #include "counters/pictures/schedule.h"
@@ -10,8 +12,6 @@
 
 #define FRAME_SIDE 640
 #define SMALL_SIDE 320
-/* Compiles cannot be planned for, so a frame's footprints stop when they have taken this long. */
-#define LONGEST_NS (1500 * GF_NS_PER_MS)
 /* More than a line takes beside its PNG. */
 #define LINE_BYTES 400
 
@@ -166,20 +166,25 @@ struct sitting {
     struct gf_gl_guard guard;
     struct gf_host_state host;
     int64_t start_ns;
+    fenv_t arithmetic;
 };
 
 static bool begin_sitting(struct gf_pictures *pictures, struct sitting *sitting)
 {
     if (!gf_exit_gate_enter())
         return false;
+    /* A driver holds back work such as glBitmap, whose messages the guard would swallow. */
+    pictures->device->gl->Flush();
     *sitting = (struct sitting){gf_gl_guard_begin(pictures->device->gl), gf_host_state_save(),
                                 gf_now_ns()};
+    feholdexcept(&sitting->arithmetic);
     return true;
 }
 
 static void end_sitting(struct gf_pictures *pictures, struct sitting sitting)
 {
     gf_gl_guard_end(pictures->device->gl, sitting.guard);
+    fesetenv(&sitting.arithmetic);
     gf_host_state_restore(sitting.host);
     gf_exit_gate_leave();
     pictures->shots.cost_ns += gf_now_ns() - sitting.start_ns;
@@ -222,8 +227,7 @@ bool gf_pictures_want_footprint(const struct gf_pictures *pictures, const struct
     /* A footprint is muted, so it must not be the first to make the compiler report on a draw. */
     bool may_be_first = pictures->device->host->collector && !pictures->schedule.planned.count;
     return !may_be_first && pictures->shots.footprints.count < GF_MAX_FOOTPRINTS &&
-           pictures->shots.cost_ns < LONGEST_NS &&
-           gf_picture_schedule_wants(&pictures->schedule, key);
+           gf_picture_schedule_wants(&pictures->schedule, key, pictures->shots.cost_ns);
 }
 
 static void describe(struct picture *picture, const struct gf_footprint *footprint)
@@ -289,6 +293,7 @@ static void take_window(struct gf_pictures *pictures)
     gl->BindFramebuffer(GL_FRAMEBUFFER, 0);
     take_bound_target(pictures, &pictures->shots.whole, FRAME_SIDE);
     gf_framebuffers_bind(gl, hosts);
+    gf_target_check(gl);
 }
 
 bool gf_pictures_want_target(const struct gf_pictures *pictures, enum gf_picture_moment moment)

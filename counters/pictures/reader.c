@@ -53,11 +53,8 @@ static const char *obstacle(const struct reader *reader)
     struct gf_objects *objects = reader->device->host->objects;
     struct gf_binding pack = {GL_BUFFER, reader->pack_buffer, GL_PIXEL_PACK_BUFFER};
     struct gf_binding storage = {GL_RENDERBUFFER, gf_gl_integer(gl, GL_RENDERBUFFER_BINDING)};
-    if (gl->CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
-        /* Having been asked, Mesa would check again in the next call, and tell the host. */
-        gl->Clear(0);
+    if (!gf_target_check(gl))
         return "its target is incomplete";
-    }
     if (!gf_objects_can_rebind(objects, gl, pack) || !gf_objects_can_rebind(objects, gl, storage))
         return GF_DELETED_ELSEWHERE;
     if (reader->device->host->multiview)

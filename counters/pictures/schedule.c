@@ -4,9 +4,9 @@
 #define MAX_PROGRAMS 4096
 /* In a frame with more draws than can have footprints, lighter ones than this get none. */
 #define LEAST_SHARE 0.005
-/* What a frame's footprints are planned to take, and what each takes beside its draw. */
-#define PLANNED_NS (400 * GF_NS_PER_MS)
-#define FOOTPRINT_NS (5 * GF_NS_PER_MS)
+/* Once a frame's pictures have taken this long beside its draws, only major ones get any more. */
+#define LONGEST_NS GF_NS_PER_S
+#define MAJOR_SHARE 0.05
 /* Two rankings differ if this much of the time of one is in draws that the other lacks. */
 #define DIFFERENT_SHARE 0.25
 #define LONGEST_UNSETTLED 8
@@ -14,6 +14,7 @@
 #define AGE_FACTOR 8
 /* Taking it again spends this part of the budget's refill. */
 #define REFILL_SHARE (1.0 / 3)
+#define LEAST_FRACTION 1e-9
 
 void gf_picture_schedule_finish(struct gf_picture_schedule *schedule)
 {
@@ -35,13 +36,13 @@ void gf_picture_schedule_rank(struct gf_picture_schedule *schedule, struct gf_ra
         ranking->draws[place] = draw;
 }
 
-static bool holds(const struct gf_ranking *ranking, uint64_t key)
+static const struct gf_ranked_draw *find(const struct gf_ranking *ranking, uint64_t key)
 {
     for (size_t i = 0; i < ranking->count; i++) {
         if (ranking->draws[i].key == key)
-            return true;
+            return &ranking->draws[i];
     }
-    return false;
+    return NULL;
 }
 
 static bool is_crowded(const struct gf_ranking *ranking)
@@ -49,17 +50,12 @@ static bool is_crowded(const struct gf_ranking *ranking)
     return ranking->all_draws > GF_MAX_FOOTPRINTS;
 }
 
-/* Keeps the draws that are worth a footprint and can be paid for, and in any case the heaviest. */
+/* Keeps the draws that are worth a footprint. */
 static void trim(struct gf_ranking *ranking)
 {
     double least_ns = is_crowded(ranking) ? fmax(LEAST_SHARE * (double)ranking->all_ns, 1) : 0;
-    size_t kept = 0;
-    for (int64_t cost_ns = 0; kept < ranking->count && cost_ns < PLANNED_NS; kept++) {
-        if ((double)ranking->draws[kept].usual_ns < least_ns)
-            break;
-        cost_ns += ranking->draws[kept].usual_ns + FOOTPRINT_NS;
-    }
-    ranking->count = kept;
+    while (ranking->count && (double)ranking->draws[ranking->count - 1].usual_ns < least_ns)
+        ranking->count--;
 }
 
 static bool differs(const struct gf_ranking *ranking, const struct gf_ranking *earlier)
@@ -68,9 +64,9 @@ static bool differs(const struct gf_ranking *ranking, const struct gf_ranking *e
     for (size_t i = 0; i < ranking->count; i++) {
         double time_ns = (double)ranking->draws[i].usual_ns + 1;
         all_ns += time_ns;
-        new_ns += holds(earlier, ranking->draws[i].key) ? 0 : time_ns;
+        new_ns += find(earlier, ranking->draws[i].key) ? 0 : time_ns;
     }
-    return new_ns > DIFFERENT_SHARE * all_ns || !holds(earlier, ranking->draws[0].key);
+    return new_ns > DIFFERENT_SHARE * all_ns || !find(earlier, ranking->draws[0].key);
 }
 
 /* Draws come and go within a scene, but their programs stay. */
@@ -128,9 +124,14 @@ bool gf_picture_schedule_begin(struct gf_picture_schedule *schedule, int64_t now
 }
 
 /* With no ranking yet, the first draws will do. */
-bool gf_picture_schedule_wants(const struct gf_picture_schedule *schedule, uint64_t key)
+bool gf_picture_schedule_wants(const struct gf_picture_schedule *schedule, uint64_t key,
+                               int64_t spent_ns)
 {
-    return !schedule->planned.count || holds(&schedule->planned, key);
+    const struct gf_ranking *planned = &schedule->planned;
+    const struct gf_ranked_draw *draw = find(planned, key);
+    if (spent_ns < LONGEST_NS + planned->all_ns)
+        return draw || !planned->count;
+    return draw && (double)draw->usual_ns > MAJOR_SHARE * (double)planned->all_ns;
 }
 
 void gf_picture_schedule_pay(struct gf_picture_schedule *schedule, int64_t now_ns, int64_t cost_ns,
@@ -138,5 +139,6 @@ void gf_picture_schedule_pay(struct gf_picture_schedule *schedule, int64_t now_n
 {
     schedule->scene_bytes += bytes;
     schedule->paid_at_ns =
-        (double)now_ns + (double)cost_ns / (REFILL_SHARE * schedule->budget_fraction);
+        (double)now_ns +
+        (double)cost_ns / (REFILL_SHARE * fmax(schedule->budget_fraction, LEAST_FRACTION));
 }

@@ -40,7 +40,8 @@ bool gf_picture_schedule_begin(struct gf_picture_schedule *schedule, int64_t now
 /* For each of its draws. `usual_ns` is 0 until it has been measured. */
 void gf_picture_schedule_rank(struct gf_picture_schedule *schedule, struct gf_ranked_draw draw);
 
-/* In a frame with pictures. */
-bool gf_picture_schedule_wants(const struct gf_picture_schedule *schedule, uint64_t key);
+/* In a frame with pictures, which have taken `spent_ns` so far. */
+bool gf_picture_schedule_wants(const struct gf_picture_schedule *schedule, uint64_t key,
+                               int64_t spent_ns);
 void gf_picture_schedule_pay(struct gf_picture_schedule *schedule, int64_t now_ns, int64_t cost_ns,
                              int64_t bytes);

@@ -36,8 +36,9 @@ static void the_heaviest_draws_are_chosen_once_they_are_known(void **state)
     assert_int_equal(play(&game, 2, 100, 0, 1), 0);
     assert_int_equal(play(&game, 1, 100, 0, 1), 1);
     for (uint64_t key = 1; key <= 100; key++)
-        assert_int_equal(gf_picture_schedule_wants(&game.schedule, key),
+        assert_int_equal(gf_picture_schedule_wants(&game.schedule, key, 0),
                          key > 100 - GF_MAX_FOOTPRINTS);
+    assert_false(gf_picture_schedule_wants(&game.schedule, 100, 2 * GF_NS_PER_S));
     gf_picture_schedule_finish(&game.schedule);
 }
 
