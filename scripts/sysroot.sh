@@ -1,11 +1,14 @@
 # Unpacks another architecture's Debian packages into a folder, leaving the system's own alone.
 # shellcheck shell=bash
 
+# A task may add to this, to choose other sources than the system's.
+SYSROOT_APT_OPTIONS=()
+
 # foreign_apt STATE-FOLDER DEBIAN-ARCHITECTURE APT-ARGUMENT...
 foreign_apt() {
     apt-get --yes -o Dir::State="$1" -o Dir::State::status=/dev/null -o Dir::Cache="$1" \
         -o APT::Architecture="$2" -o APT::Architectures="$2" -o APT::Sandbox::User="$(id -un)" \
-        -o Acquire::Retries=3 "${@:3}"
+        -o Acquire::Retries=3 "${SYSROOT_APT_OPTIONS[@]}" "${@:3}"
 }
 
 # The linker would follow an absolute link out of the sysroot.

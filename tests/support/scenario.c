@@ -1,4 +1,5 @@
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,23 +9,38 @@
 static char **arguments;
 static int argument_count;
 
+static bool run_named(const struct test_scenario *scenarios, const char *name)
+{
+    for (const struct test_scenario *each = scenarios; name && each->name; each++) {
+        if (strcmp(each->name, name) == 0) {
+            each->run();
+            return true;
+        }
+    }
+    return false;
+}
+
+static int print_usage(const struct test_scenario *scenarios, const char *program)
+{
+    fprintf(stderr, "usage: %s SCENARIO [ARGUMENT...] [+ SCENARIO [ARGUMENT...]]...\n", program);
+    for (const struct test_scenario *each = scenarios; each->name; each++)
+        fprintf(stderr, "  %s\n", each->name);
+    return TEST_FAILED;
+}
+
 int test_run_scenario(const struct test_scenario *scenarios, int argc, char **argv)
 {
     /* What was printed has to survive _exit and signals, and not be repeated by a fork. */
     setvbuf(stdout, NULL, _IOLBF, 0);
-    arguments = argv + 2;
-    argument_count = argc - 2;
-
-    for (const struct test_scenario *each = scenarios; argc > 1 && each->name; each++) {
-        if (strcmp(each->name, argv[1]) == 0) {
-            each->run();
-            return 0;
-        }
+    for (int at = 1; at <= argc; at += argument_count + 2) {
+        arguments = argv + at + 1;
+        argument_count = 0;
+        while (at + 1 + argument_count < argc && strcmp(arguments[argument_count], "+") != 0)
+            argument_count++;
+        if (!run_named(scenarios, argv[at]))
+            return print_usage(scenarios, argv[0]);
     }
-    fprintf(stderr, "usage: %s SCENARIO [ARGUMENT...]\n", argv[0]);
-    for (const struct test_scenario *each = scenarios; each->name; each++)
-        fprintf(stderr, "  %s\n", each->name);
-    return TEST_FAILED;
+    return 0;
 }
 
 const char *test_argument(int index, const char *fallback)

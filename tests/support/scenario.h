@@ -18,7 +18,7 @@ struct test_scenario {
 #function, function                                                                        \
     }
 
-/* Defines a main() that runs the scenario named by the first argument. */
+/* Defines a main() that runs the scenario named by the first argument, and one after each "+". */
 #define TEST_MAIN(...)                                                                             \
     int main(int argc, char **argv)                                                                \
     {                                                                                              \
