@@ -5,6 +5,7 @@ subdir('log')
 subdir('analysis')
 subdir('render')
 subdir('verbs')
+subdir('verbs/self_test')
 
 # By its soname, so that no C++ compiler is needed.
 demangler = declare_dependency(link_args: '-l:libstdc++.so.6')

@@ -1,4 +1,4 @@
-"""Stalls of every kind: the draws of twins.c, against twins that do the same work in cache."""
+"""Stalls of every kind: the self-test's draws, against twins that do the same work in cache."""
 
 import itertools
 import statistics

@@ -3,8 +3,7 @@ executable(
   'scenes.c',
   'steps.c',
   'textures.c',
-  'twin_data.c',
   'twins.c',
   'workload.c',
-  dependencies: test_support,
+  dependencies: [test_support, tools],
 )

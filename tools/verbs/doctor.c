@@ -5,14 +5,19 @@
 #include "tools/render/metrics/print.h"
 #include "tools/verbs/options.h"
 #include "tools/verbs/probe/probe.h"
+#include "tools/verbs/self_test/self_test.h"
 
-static bool measures_bandwidth;
+static bool measures_bandwidth, tests_itself;
+static enum gf_style style;
 static struct gf_probe_options probe_options;
 
 static const struct gf_option options[] = {
     {"bandwidth", NULL, "Measure the memory ceiling too", gf_take_flag, &measures_bandwidth},
     {"gles", NULL, "Examine a GLES context instead of a desktop GL one", gf_take_flag,
      &probe_options.gles},
+    {"self-test", NULL, "Check gpuframe's figures on this GPU, with scenes whose answers are known",
+     gf_take_flag, &tests_itself},
+    {"format", "text|json", "How to print the self-test (default: text)", gf_take_style, &style},
 };
 
 static void print_fact(const char *label, const char *text)
@@ -109,6 +114,12 @@ static int doctor_main(size_t operand_count, char **operands)
 {
     (void)operand_count;
     (void)operands;
+    if (tests_itself && measures_bandwidth)
+        gf_fail_usage("--self-test and --bandwidth are separate runs");
+    if (tests_itself)
+        return gf_self_test(probe_options.gles, style == GF_STYLE_JSON);
+    if (style == GF_STYLE_JSON)
+        gf_fail_usage("--format json is for --self-test");
     struct gf_probe *probe = gf_probe_create(probe_options);
     print_device(probe);
     puts("\nBackends");

@@ -84,14 +84,28 @@ static void bind_target_and_source(GLsizei side)
     free(noise);
 }
 
+struct gf_texture_copy gf_texture_copy_begin(const struct gf_gl *gl)
+{
+    GLsizei side = gf_gl_integer(gl, GL_MAX_TEXTURE_SIZE);
+    side = GF_MIN(side, MAX_SIDE);
+    GLint shift_location = glGetUniformLocation(use_copy_program(), "shift");
+    bind_target_and_source(side);
+    return (struct gf_texture_copy){shift_location, .bytes = (double)side * side * TEXEL_BYTES};
+}
+
 /* The clear spares a tiler from reading the target back in. */
-static int64_t time_pass(GLint shift_location, int pass)
+void gf_texture_copy_draw(struct gf_texture_copy *copy)
+{
+    glUniform1f(copy->shift_location, (GLfloat)(copy->passes++ % 16) / 16);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+static int64_t time_pass(struct gf_texture_copy *copy)
 {
     glFinish();
     int64_t start_ns = gf_now_ns();
-    glUniform1f(shift_location, (GLfloat)(pass % 16) / 16);
-    glClear(GL_COLOR_BUFFER_BIT);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    gf_texture_copy_draw(copy);
     glFinish();
     return gf_now_ns() - start_ns;
 }
@@ -100,22 +114,19 @@ struct gf_bandwidth gf_bandwidth_measure(const struct gf_gl *gl)
 {
     if (!gl->has[GF_GL_SHADERS] || !gl->has[GF_GL_FRAMEBUFFERS])
         gf_fail("measuring bandwidth needs shaders and framebuffer objects");
-    GLsizei side = gf_gl_integer(gl, GL_MAX_TEXTURE_SIZE);
-    side = GF_MIN(side, MAX_SIDE);
-    GLint shift_location = glGetUniformLocation(use_copy_program(), "shift");
-    bind_target_and_source(side);
+    struct gf_texture_copy copy = gf_texture_copy_begin(gl);
 
     int64_t best_ns = INT64_MAX;
     int64_t total_ns = 0;
-    for (int pass = 0; pass < MIN_PASSES || total_ns < MIN_TIME_NS; pass++) {
-        int64_t pass_ns = time_pass(shift_location, pass);
+    while (copy.passes < MIN_PASSES || total_ns < MIN_TIME_NS) {
+        int64_t pass_ns = time_pass(&copy);
         GLenum error = glGetError();
         if (error)
-            gf_fail("the driver refused to copy a %dx%d texture (GL error 0x%04x)", side, side,
-                    error);
+            gf_fail("the driver refused to copy a texture of %.0f MiB (GL error 0x%04x)",
+                    copy.bytes / 0x1p20, error);
         best_ns = GF_MIN(best_ns, pass_ns);
         total_ns += pass_ns;
     }
-    double bytes = (double)side * side * TEXEL_BYTES;
-    return (struct gf_bandwidth){2 * bytes / 0x1p30 / ((double)best_ns / GF_NS_PER_S), bytes};
+    double best_s = (double)best_ns / GF_NS_PER_S;
+    return (struct gf_bandwidth){2 * copy.bytes / 0x1p30 / best_s, copy.bytes};
 }

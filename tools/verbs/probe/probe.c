@@ -124,7 +124,7 @@ struct gf_probe *gf_probe_create(struct gf_probe_options options)
         .host = &probe->host,
         .list_counter = options.list_counter,
     };
-    if (!gf_sources_init(&probe->sources, &probe->device))
+    if (!options.without_backends && !gf_sources_init(&probe->sources, &probe->device))
         gf_fail("out of memory");
     return probe;
 }

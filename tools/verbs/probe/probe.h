@@ -16,7 +16,8 @@ struct gf_probe {
 
 /* Start from {0}. */
 struct gf_probe_options {
-    bool gles; /* Otherwise desktop GL, where the driver has it */
+    bool gles;             /* Otherwise desktop GL, where the driver has it */
+    bool without_backends; /* Which would keep a GPU's counters from the library */
     void (*list_counter)(const struct gf_counter_info *counter, bool in_memory_set);
 };
 
@@ -29,5 +30,17 @@ struct gf_bandwidth {
     double texture_bytes;
 };
 
-/* bandwidth.c: takes about a second, and disturbs the context's state. Exits if GL refuses. */
+/* bandwidth.c. These disturb the context's state. */
+
+/* A shader that reads each byte of one large texture once, and writes as many to another. */
+struct gf_texture_copy {
+    GLint shift_location;
+    int passes;
+    double bytes;
+};
+
+struct gf_texture_copy gf_texture_copy_begin(const struct gf_gl *gl);
+void gf_texture_copy_draw(struct gf_texture_copy *copy);
+
+/* Takes about a second. Exits if GL refuses. */
 struct gf_bandwidth gf_bandwidth_measure(const struct gf_gl *gl);

@@ -1,0 +1,47 @@
+/*
+ * The self-test's scenes. The command plays them twice: bare, timing each draw itself to learn the
+ * answers, and then in a child that has the library in it.
+ */
+#pragma once
+
+#include "output/stall.h"
+#include "tools/verbs/probe/probe.h"
+
+#define GF_SUBJECT_COUNT 5
+
+/* The draws of a frame. Each is in a debug group of its name. */
+extern const struct gf_subject {
+    const char *name;      /* in twins.c */
+    enum gf_stall_id kind; /* GF_STALL_NONE for one that is bound by arithmetic */
+} gf_subjects[GF_SUBJECT_COUNT];
+
+enum gf_scene {
+    GF_SCENE_STALLED,
+    GF_SCENE_CACHED, /* the twins of those draws */
+    GF_SCENE_COPY,   /* only where the hardware counts bytes */
+    GF_SCENE_COUNT,
+};
+
+/* The two processes share it, so it has no pointers. */
+struct gf_scene_plan {
+    bool gles;
+    bool counts_bytes;
+
+    /* From the bare run. */
+    int side;
+    bool is_drawn; /* the pixels came out as they should */
+    bool can_draw[GF_SUBJECT_COUNT];
+    double draw_ns[GF_SCENE_COPY][GF_SUBJECT_COUNT];
+    uint64_t pixel_hashes[GF_SCENE_COPY];
+
+    /* From the child. */
+    struct gf_played {
+        int64_t first_frame, frames;
+        int64_t changed_frames; /* whose pixels were not those of the bare run */
+    } played[GF_SCENE_COUNT];
+    double copied_bytes;
+};
+
+/* Both need a current context that is new, and leave their objects to die with it. */
+void gf_scenes_learn(struct gf_scene_plan *plan);
+void gf_scenes_play(struct gf_scene_plan *plan, const struct gf_gl *gl);
