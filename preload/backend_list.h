@@ -17,6 +17,7 @@ enum gf_backend_trait {
     X(pipeline, GF_BACKEND_PORTABLE)                                                               \
     X(experiment, GF_BACKEND_ESSENTIAL | GF_BACKEND_REPEATS)                                       \
     X(panfrost, GF_BACKEND_MALI)                                                                   \
+    X(kbase, GF_BACKEND_MALI)                                                                      \
     X(perfmon, 0)                                                                                  \
     X(intel, 0)                                                                                    \
     X(fdinfo, GF_BACKEND_AMOUNTS)

@@ -27,6 +27,18 @@ static uint64_t counter_mask(const struct gf_gl *gl)
     return bits >= 64 ? UINT64_MAX : (UINT64_C(1) << bits) - 1;
 }
 
+/* It picks tiles or direct rendering for each batch, by its size, its state and its history. */
+static void warn_of_freedrenos_modes(const struct gf_gl *gl, struct gf_setup *setup)
+{
+    const char *flags = getenv("FD_MESA_DEBUG");
+    bool is_pinned = flags && (strstr(flags, "gmem") || strstr(flags, "sysmem"));
+    if (strcmp(gl->vendor, "freedreno") != 0 || is_pinned)
+        return;
+    gf_setup_caveat(setup, "a draw timed alone may not be rendered in the mode of its pass");
+    snprintf(setup->fix, sizeof(setup->fix),
+             "add gmem or sysmem to FD_MESA_DEBUG, so that draws and passes render in one mode");
+}
+
 static bool init(struct gf_source *source, const struct gf_device *device, struct gf_setup *setup)
 {
     struct timer *timer = (struct timer *)source;
@@ -38,6 +50,7 @@ static bool init(struct gf_source *source, const struct gf_device *device, struc
                  "%s, so GPU time comes from the CPU clock, in detail frames only",
                  timer->counter_mask ? "timestamps mislead on a tiler" : "no timestamp queries");
     }
+    warn_of_freedrenos_modes(device->gl, setup);
     return true;
 }
 

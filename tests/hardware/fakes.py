@@ -14,7 +14,7 @@ from conftest import BUILD, LIBRARY
 FAKE = BUILD / "tests" / "hardware" / "libfake_gpu.so"
 NODE = "/dev/dri/renderD128"
 LIGHT, HEAVY, BATCH = range(3)
-HARDWARE_BACKENDS = "timer,panfrost,perfmon,intel,fdinfo"
+HARDWARE_BACKENDS = "timer,panfrost,kbase,perfmon,intel,fdinfo"
 ALL_BACKENDS = HARDWARE_BACKENDS + ",pipeline,experiment"
 # These cut llvmpipe down to what Panfrost has in Mesa 22.3.
 PANFROST_GL = [
@@ -191,7 +191,7 @@ T860 = Mali(0x860, core_mask=0b1111, name="T860")
 G52 = Mali(0x7212)
 G57 = Mali(0x9093, core_mask=0b1101, slices=2, name="G57")
 
-UINT64, PERCENTAGE = 0x8BC2, 0x8BC3
+UINT, UINT64, PERCENTAGE = 0x1405, 0x8BC2, 0x8BC3
 
 
 def monitor_groups(renderer):
@@ -208,7 +208,9 @@ def monitor_weights(name):
 
 
 def monitor_facts(renderer, work=None):
-    yield from [("vendor", "Mesa"), ("renderer", renderer)]
+    yield from [("vendor", "freedreno" if renderer.startswith("FD") else "Mesa")]
+    yield from [("renderer", renderer), ("release", "Mesa 25.0.7")]
+    yield from [("flushes", int("V3D" in renderer)), ("writes_32_bits", int("Vivante" in renderer))]
     yield ("extension", "GL_AMD_performance_monitor")
     yield ("slots_per_domain", 8 if renderer.startswith("NVC") else 4)
     for group, (capacity, counters) in enumerate(monitor_groups(renderer)):
@@ -220,6 +222,28 @@ def monitor_facts(renderer, work=None):
             cost = int(slots.endswith("B")), slots.rstrip("AB") or 0
             weights = (work or {}).get(name, monitor_weights(name))
             yield ("counter", group, number, name, kind, *cost, *weights)
+
+
+def radeonsi_facts(renderer, blocks, work, digits=4):
+    """`blocks` has each one's slots and instances, and `work` the weights of (block, selector).
+
+    Only the selectors around those are listed. An instance counts more than the one before it.
+    """
+    yield from [("vendor", "AMD"), ("renderer", renderer), ("engines", 4)]
+    yield ("extension", "GL_AMD_performance_monitor")
+    groups = [
+        (block, slots, "" if instances == 1 else instance, 1 + instance)
+        for block, (slots, instances) in blocks.items()
+        for instance in range(instances)
+    ]
+    for group, (block, slots, suffix, factor) in enumerate(groups):
+        yield ("group", group, slots)
+        for selector in sorted({s + step for _, s in work for step in (-1, 0, 1)}):
+            weights = (factor * weight for weight in work.get((block, selector), (77, 77)))
+            name = f"{block}{suffix}_{selector:0{digits}}"
+            yield ("counter", group, selector, name, UINT64, 0, 0, *weights)
+    yield ("group", len(groups), 5)
+    yield ("counter", len(groups), 4, "GPIN_004", UINT, 0, 0)
 
 
 def intel_facts(*sets):

@@ -3,6 +3,8 @@ shared_library(
   'fake/description.c',
   'fake/gl.c',
   'fake/intel.c',
+  'fake/kbase.c',
+  'fake/kbase_readers.c',
   'fake/kernel.c',
   'fake/panfrost.c',
   'fake/perfmon.c',

@@ -1,4 +1,5 @@
 /* Programs for the fake GPU. Every frame is a light draw, a heavy one and another light one. */
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,6 +55,29 @@ static void frames(void)
     test_context_destroy(context);
 }
 
+/* As `frames`, a millisecond apart. */
+static void paced_frames(void)
+{
+    struct test_context *context = start();
+    for (long frame = 0; frame < frame_count(); frame++) {
+        draw_frames(context, 1);
+        usleep(1000);
+    }
+    glFinish();
+    test_context_destroy(context);
+}
+
+static void keeps_its_input(void)
+{
+    int ends[2];
+    char byte = 0;
+    TEST_REQUIRE(pipe(ends) == 0 && dup2(ends[0], STDIN_FILENO) == STDIN_FILENO);
+    TEST_REQUIRE(write(ends[1], "!", 1) == 1);
+    frames();
+    TEST_REQUIRE(read(STDIN_FILENO, &byte, 1) == 1 && byte == '!');
+    TEST_REQUIRE(fcntl(STDIN_FILENO, F_GETFD) == 0);
+}
+
 static void two_contexts(void)
 {
     struct test_context *contexts[] = {start(), start()};
@@ -70,6 +94,18 @@ static void *run_frames(void *unused)
 {
     frames();
     return unused;
+}
+
+/* A second context comes and goes while the first stays current. */
+static void guest_thread(void)
+{
+    struct test_context *context = start();
+    pthread_t guest;
+    draw_frames(context, 1);
+    TEST_REQUIRE(pthread_create(&guest, NULL, run_frames, NULL) == 0);
+    pthread_join(guest, NULL);
+    draw_frames(context, 1);
+    test_context_destroy(context);
 }
 
 static void two_threads(void)
@@ -203,4 +239,5 @@ static void own_query(void)
 TEST_MAIN(TEST_SCENARIO(frames), TEST_SCENARIO(two_contexts), TEST_SCENARIO(two_threads),
           TEST_SCENARIO(duplicated_descriptors), TEST_SCENARIO(closes_descriptors),
           TEST_SCENARIO(forks), TEST_SCENARIO(pending_egl_error), TEST_SCENARIO(own_monitor),
-          TEST_SCENARIO(own_query))
+          TEST_SCENARIO(own_query), TEST_SCENARIO(paced_frames), TEST_SCENARIO(keeps_its_input),
+          TEST_SCENARIO(guest_thread))

@@ -74,6 +74,14 @@ def test_a_total_that_dips_is_held(system):
     assert {line["counters"]["drm-engine-panthor"] for line in frames[1:]} == {0}
 
 
+def test_a_total_that_wraps_costs_one_frame(system):
+    wrap_ns = 2**64 // 24_000_000
+    engine = ("fdinfo", "drm-engine-panthor", "ns", wrap_ns - 35000, 1000, 8000, 0, wrap_ns)
+    system.describe(*PANTHOR, engine)
+    frames = system.record("frames", 10, detail="off").of("frame")
+    assert [line.get("gpu_ns") for line in frames[2:]] == [10000] * 3 + [None] + [10000] * 4
+
+
 def test_the_timer_stands_where_it_has_a_time(system):
     system.describe(*strings("AMD", "AMD Radeon RX 580", "amdgpu"), *MEMORY)
     run = system.record(detail="off")
@@ -98,7 +106,7 @@ def test_the_panfrost_backends_own_file_is_left_out(system):
 
 @pytest.mark.parametrize(
     "path, text",
-    [("devfreq/ff9a0000.gpu/cur_freq", "800000000"), ("tile0/gt0/freq0/cur_freq", "800")],
+    [("devfreq/ff9a0000.gpu/cur_freq", "800000000"), ("tile0/gt0/freq0/act_freq", "800")],
 )
 def test_a_kernel_without_fdinfo_still_gives_the_clock(system, path, text):
     system.describe(*G52.facts())
@@ -106,3 +114,21 @@ def test_a_kernel_without_fdinfo_still_gives_the_clock(system, path, text):
     assert (status["active"], status["fix"]) == (False, "use a newer kernel")
     system.write(SYSFS + path, text + "\n")
     assert {line["gpu_hz"] for line in system.record(detail="off").of("frame")} == {800_000_000}
+
+
+@pytest.mark.parametrize("actual_mhz, hz", [(350, 350_000_000), (0, None)])
+@pytest.mark.parametrize(
+    "driver, path", [("i915", "drm/card0/gt_{}_freq_mhz"), ("xe", "tile0/gt0/freq0/{}_freq")]
+)
+def test_intels_clock_is_the_actual_one(system, driver, path, actual_mhz, hz):
+    system.describe(*strings("Intel", "Mesa Intel(R) Graphics", driver))
+    system.write(SYSFS + path.format("cur"), "1100\n")
+    system.write(SYSFS + path.format("act"), f"{actual_mhz}\n")
+    assert {line.get("gpu_hz") for line in system.record(detail="off").of("frame")} == {hz}
+
+
+def test_adrenos_clock_is_on_a_device_apart(system):
+    system.describe(*strings("freedreno", "FD630", "msm"))
+    path = "/sys/bus/platform/drivers/adreno/5000000.gpu/devfreq/5000000.gpu/cur_freq"
+    system.write(path, "710000000\n")
+    assert {line.get("gpu_hz") for line in system.record(detail="off").of("frame")} == {710_000_000}

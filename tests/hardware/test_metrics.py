@@ -140,6 +140,31 @@ def test_per(gpuframe, tmp_path, gpu, per, basis, texture_bytes, fma, is_estimat
     assert "bandwidth_share" not in metrics and "GPU_ACTIVE" not in row["converted_counters"]
 
 
+QUEUES = {"ITER_FRAG": (900, 100), "ITER_TILER": (400, 100), "ITER_COMP": (250, 0)}
+
+
+# By Arm's formulas for each generation: the cycles of the arithmetic and the varying unit.
+@pytest.mark.parametrize(
+    "model, arithmetic, varying",
+    [("G610", 700 + 140 + 60, 70), ("G715", 200 + 500 / 2, 35), ("G725", 900 - 400, 35)],
+)
+def test_csf_metrics_follow_the_generation(gpuframe, tmp_path, model, arithmetic, varying):
+    counts = {name: count for name, count in COUNTS.items() if not name.startswith("JS")}
+    counts.update(EXEC_INSTR_FMA=700, EXEC_INSTR_SFU=60, EXEC_INSTR_SLOT_1=400)
+    for queue, (queued, blocked) in QUEUES.items():
+        counts.update({f"{queue}_ACTIVE": queued, f"{queue}_READY_BLOCKED": blocked})
+    path = one_draw(tmp_path, {**G77_MP7, "model": f"Mali-{model}"}, counts, "kbase")
+    found = values(report(gpuframe, path)["rows"][0]["metrics"])
+    expected = {
+        "arithmetic_use": arithmetic / 1400,
+        "varying_use": varying / 1400,
+        "fragment_queue_use": 0.8,
+        "vertex_queue_use": 0.3,
+    }
+    assert {name: found[name] for name in expected} == pytest.approx(expected, rel=1e-4)
+    assert ("texture_use" in found) == (model != "G725")
+
+
 def test_text_has_totals_first_each_with_its_meaning(gpuframe, tmp_path):
     text = gpuframe("report", "--bandwidth=12", "--per=core", one_draw(tmp_path)).stdout
     assert "for the whole GPU" in text and "Mali-G77: 7 cores, 14 units," in text

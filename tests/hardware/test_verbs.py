@@ -102,7 +102,7 @@ def test_a_model_is_listed_without_its_gpu(gpuframe):
     text = gpuframe("counters", "--list", "--gpu", "mali-g77").stdout
     assert len(text.splitlines()) == 1 + 158
     assert re.search(r"EXEC_INSTR_FMA +instructions +unit +yes", text)
-    assert "T860, T880, G71" in gpuframe("counters", "--gpu", "G610", status=2).stderr
+    assert "T860, T880, G71" in gpuframe("counters", "--gpu", "G999", status=2).stderr
     assert "no hardware counters" in gpuframe("counters", "--list", status=2, **SOFTWARE).stderr
 
 

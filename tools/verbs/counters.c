@@ -43,18 +43,28 @@ static void note_counter(const struct gf_counter_info *counter, bool in_memory_s
     *GF_APPEND(listed, listed_count) = (struct listed){*counter, in_memory_set};
 }
 
+static bool can_turn_on_a_mali(const struct gf_sources *sources)
+{
+    for (size_t i = 0; i < sources->status_count; i++) {
+        const struct gf_backend_status *status = &sources->statuses[i];
+        if (!status->active && status->fix && gf_backend_is(status->name, GF_BACKEND_MALI))
+            return true;
+    }
+    return false;
+}
+
 /* Says what would turn counters on, where anything would. */
 static noreturn void fail_for_lack_of_counters(const struct gf_probe *probe, const char *advice)
 {
-    bool has_fix = false;
+    bool has_fix = can_turn_on_a_mali(&probe->sources);
     for (size_t i = 0; i < probe->sources.status_count; i++) {
         const struct gf_backend_status *status = &probe->sources.statuses[i];
-        if (status->active || (!status->fix && !gf_backend_is(status->name, GF_BACKEND_MALI)))
+        bool explains = status->fix || (!has_fix && gf_backend_is(status->name, GF_BACKEND_MALI));
+        if (status->active || !explains)
             continue;
         gf_warn("%s is off: %s", status->name, status->reason);
         if (status->fix)
             gf_warn("fix: %s", status->fix);
-        has_fix |= status->fix && gf_backend_is(status->name, GF_BACKEND_MALI);
     }
     if (!has_fix)
         gf_warn("%s: %s", probe->gl.renderer, advice);
@@ -77,10 +87,12 @@ static const struct gf_mali_model *find_model(const char *name)
 static void note_counters_of_model(const char *name)
 {
     const struct gf_mali_counter *counters[GF_MALI_MAX_COUNTERS];
-    size_t count = gf_mali_list_counters(find_model(name), counters);
+    const struct gf_mali_model *model = find_model(name);
+    size_t count = gf_mali_list_counters(model, counters);
     for (size_t i = 0; i < count; i++) {
         struct gf_offer offer = gf_mali_offer(counters[i]);
-        offer.info.backend = gf_backend_names[GF_BACKEND_panfrost];
+        offer.info.backend =
+            gf_backend_names[gf_mali_is_csf(model) ? GF_BACKEND_kbase : GF_BACKEND_panfrost];
         note_counter(&offer.info, offer.in_memory_set);
     }
 }
@@ -183,9 +195,8 @@ static void count_interval(void)
     for (size_t i = 0; i < probe->sources.active_count; i++)
         sees_whole_gpu |= gf_backend_is(probe->sources.active[i]->name, GF_BACKEND_MALI);
     if (!sees_whole_gpu)
-        fail_for_lack_of_counters(
-            probe,
-            "only Panfrost counts other programs' work; 'gpuframe run' measures one program");
+        fail_for_lack_of_counters(probe, "only a Mali under Panfrost or kbase counts other "
+                                         "programs' work; 'gpuframe run' measures one program");
     struct interval interval = {0};
     int64_t wanted_ns = (int64_t)(request.seconds * (double)GF_NS_PER_S);
     for (int64_t step = 0; interval.ns < wanted_ns; step++)

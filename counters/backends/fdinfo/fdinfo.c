@@ -7,12 +7,18 @@
 #include "counters/backends/fdinfo/fdinfo_text.h"
 #include "counters/backends/hardware/gpu_clock.h"
 #include "counters/backends/hardware/meter.h"
-#include "counters/backends/mali/panfrost_device.h"
+#include "counters/backends/mali/mali_device.h"
 #include "preload/kernel_text.h"
 #include "util/intern.h"
 
 #define MAX_FIGURES 32
 #define MAX_TEXT_BYTES 4096
+
+/*
+ * The kernel allows a running total to dip for a moment. One that drops by more nanoseconds or
+ * cycles than this has wrapped, as Panthor's time does after some minutes.
+ */
+#define DEEPEST_DIP 1000000000
 
 /*
  * For each reading the kernel walks every buffer of the file. Readings are paid from an allowance
@@ -57,6 +63,7 @@ struct fdinfo {
     size_t client_count;
     struct figure figures[MAX_FIGURES];
     size_t figure_count;
+    unsigned wraps;
     struct gf_gpu_clock clock;
     int64_t clock_hz;
     int64_t clock_frame; /* in which it was read */
@@ -100,6 +107,15 @@ static bool add_client_values(struct fdinfo *fdinfo, struct client client, int64
     return is_same_client;
 }
 
+static int64_t follow_figure(struct fdinfo *fdinfo, struct figure *figure, int64_t value)
+{
+    bool is_level = figure->kind == GF_FDINFO_MEMORY_BYTES;
+    bool has_wrapped = !is_level && figure->value - value > DEEPEST_DIP;
+    fdinfo->wraps += has_wrapped;
+    figure->value = is_level || has_wrapped ? value : GF_MAX(value, figure->value);
+    return figure->value;
+}
+
 static bool read_clients(struct fdinfo *fdinfo, struct gf_meter_reading *reading)
 {
     int64_t sums[MAX_FIGURES] = {0};
@@ -111,13 +127,9 @@ static bool read_clients(struct fdinfo *fdinfo, struct gf_meter_reading *reading
             fdinfo->figures[j].value = 0;
         return false;
     }
-    for (size_t i = 0; i < fdinfo->figure_count; i++) {
-        /* The kernel allows a running total to dip for a moment. */
-        struct figure *figure = &fdinfo->figures[i];
-        bool is_level = figure->kind == GF_FDINFO_MEMORY_BYTES;
-        figure->value = reading->totals[i] = is_level ? sums[i] : GF_MAX(sums[i], figure->value);
-    }
-    reading->epoch = 0;
+    for (size_t i = 0; i < fdinfo->figure_count; i++)
+        reading->totals[i] = follow_figure(fdinfo, &fdinfo->figures[i], sums[i]);
+    reading->epoch = fdinfo->wraps;
     return fdinfo->client_count > 0 || fdinfo->figure_count == 0;
 }
 
@@ -177,7 +189,7 @@ static void add_clients(struct fdinfo *fdinfo, const struct gf_drm_node *node,
     struct gf_drm_file files[GF_MAX_DRM_FILES];
     size_t count = gf_drm_list_files(files);
     for (size_t i = 0; i < count; i++) {
-        if (gf_drm_is_same_gpu(&files[i].node, node) && !gf_panfrost_owns_descriptor(files[i].fd))
+        if (gf_drm_is_same_gpu(&files[i].node, node) && !gf_mali_owns_descriptor(files[i].fd))
             add_client(fdinfo, files[i].fd, setup);
     }
 }

@@ -6,24 +6,26 @@
 
 #define HZ_PER_MHZ 1000000
 
-/* Below the device's folder. */
+/* msm's node is the display controller's, and the GPU is a device apart. */
+#define ADRENO_DEVICE_GLOB "/sys/bus/platform/drivers/adreno/*"
+
+/* Below the device's folder. Intel's `cur` files give only the clock that was asked for. */
 static const struct {
     const char *path_glob;
     int64_t unit_hz;
 } clock_files[] = {
     {"devfreq/*/cur_freq", 1},                 /* GPUs in a system on a chip */
-    {"drm/card*/gt_cur_freq_mhz", HZ_PER_MHZ}, /* i915 */
-    {"tile0/gt0/freq0/cur_freq", HZ_PER_MHZ},  /* xe */
+    {"drm/card*/gt_act_freq_mhz", HZ_PER_MHZ}, /* i915 */
+    {"tile0/gt0/freq0/act_freq", HZ_PER_MHZ},  /* xe */
     {"hwmon/hwmon*/freq1_input", 1},           /* amdgpu */
 };
 
-bool gf_gpu_clock_init(struct gf_gpu_clock *clock, const struct gf_drm_node *node)
+bool gf_gpu_clock_init_in(struct gf_gpu_clock *clock, const char *folder_glob)
 {
     *clock = (struct gf_gpu_clock){0};
     for (size_t i = 0; i < GF_COUNT(clock_files) && !*clock->path; i++) {
         char pattern[sizeof(clock->path)];
-        snprintf(pattern, sizeof(pattern), "/sys/class/drm/%s/device/%s", basename(node->path),
-                 clock_files[i].path_glob);
+        snprintf(pattern, sizeof(pattern), "%s/%s", folder_glob, clock_files[i].path_glob);
         glob_t found;
         if (glob(pattern, GLOB_NOSORT, NULL, &found) != 0)
             continue;
@@ -32,6 +34,14 @@ bool gf_gpu_clock_init(struct gf_gpu_clock *clock, const struct gf_drm_node *nod
         globfree(&found);
     }
     return *clock->path != '\0';
+}
+
+bool gf_gpu_clock_init(struct gf_gpu_clock *clock, const struct gf_drm_node *node)
+{
+    char folder[sizeof("/sys/class/drm//device") + sizeof(node->path)];
+    snprintf(folder, sizeof(folder), "/sys/class/drm/%s/device", basename(node->path));
+    return gf_gpu_clock_init_in(clock, folder) ||
+           (strcmp(node->driver, "msm") == 0 && gf_gpu_clock_init_in(clock, ADRENO_DEVICE_GLOB));
 }
 
 int64_t gf_gpu_clock_hz(const struct gf_gpu_clock *clock)

@@ -5,12 +5,14 @@
 #include <fnmatch.h>
 
 #include "counters/backends/hardware/claim.h"
-#include "counters/backends/hardware/drm.h"
 #include "counters/backends/hardware/offer.h"
+#include "counters/backends/intel/intel_stream.h"
+#include "preload/message.h"
 #include "util/intern.h"
 
 #define MAX_NAME_BYTES 128
 #define MAX_QUERY_TYPES 1024
+#define BUSY "the GPU's counters are busy in another context or program"
 
 /* Where a counter is in a query's result. */
 struct field {
@@ -22,7 +24,6 @@ struct field {
 struct intel {
     struct gf_source source;
     struct gf_gl *gl;
-    GLuint query_type;
     GLuint result_bytes;
     unsigned char *result;
     struct gf_offer offers[GF_MAX_COUNTERS];
@@ -30,26 +31,23 @@ struct intel {
     size_t count;
     struct field cycles;
     struct field frequency;
-    /* By slot. Queries are kept for reuse: Mesa closes its kernel stream when the last one goes. */
-    GLuint queries[GF_MAX_PENDING_SPANS];
-    bool is_pending[GF_MAX_PENDING_SPANS];
-    GLuint counting; /* the query of the open span, or 0 */
-    bool has_yielded;
+    struct gf_intel_stream stream;
+    bool has_stopped;
 };
 
 /* Returns how many counters the set has, or 0 if the driver hides it. */
 static GLuint find_basic_set(struct intel *intel)
 {
-    intel->gl->GetFirstPerfQueryIdINTEL(&intel->query_type);
-    for (int i = 0; intel->query_type && i < MAX_QUERY_TYPES; i++) {
+    intel->gl->GetFirstPerfQueryIdINTEL(&intel->stream.query_type);
+    for (int i = 0; intel->stream.query_type && i < MAX_QUERY_TYPES; i++) {
         char name[MAX_NAME_BYTES] = "";
         GLuint counter_count = 0;
-        intel->gl->GetPerfQueryInfoINTEL(intel->query_type, sizeof(name) - 1, name,
+        intel->gl->GetPerfQueryInfoINTEL(intel->stream.query_type, sizeof(name) - 1, name,
                                          &intel->result_bytes, &counter_count, &(GLuint){0},
                                          &(GLuint){0});
         if (fnmatch("Render Metrics Basic*", name, 0) == 0 || strcmp(name, "RenderBasic") == 0)
             return counter_count;
-        intel->gl->GetNextPerfQueryIdINTEL(intel->query_type, &intel->query_type);
+        intel->gl->GetNextPerfQueryIdINTEL(intel->stream.query_type, &intel->stream.query_type);
     }
     return 0;
 }
@@ -80,7 +78,7 @@ static void add_counter(struct intel *intel, GLuint id)
     GLuint bytes = 0;
     GLuint kind = 0;
     GLuint64 maximum = 0;
-    intel->gl->GetPerfCounterInfoINTEL(intel->query_type, id, sizeof(text) - 1, text, 1,
+    intel->gl->GetPerfCounterInfoINTEL(intel->stream.query_type, id, sizeof(text) - 1, text, 1,
                                        (char[2]){0}, &field.offset, &bytes, &kind, &field.type,
                                        &maximum);
     const char *name = gf_intern(text);
@@ -99,19 +97,17 @@ static void finish(struct gf_source *source)
     free(((struct intel *)source)->result);
 }
 
-static const char *unlocking_command(const struct gf_device *device)
+static const char *unlocking_command(const struct gf_drm_node *node)
 {
-    struct gf_drm_node node;
-    return gf_drm_find_node(device, &node) && strcmp(node.driver, "xe") == 0
-               ? "sudo sysctl dev.xe.observation_paranoid=0"
-               : "sudo sysctl dev.i915.perf_stream_paranoid=0";
+    return strcmp(node->driver, "xe") == 0 ? "sudo sysctl dev.xe.observation_paranoid=0"
+                                           : "sudo sysctl dev.i915.perf_stream_paranoid=0";
 }
 
 static bool prepare(struct intel *intel, const struct gf_device *device, struct gf_setup *setup)
 {
     GLuint counter_count = find_basic_set(intel);
     if (!counter_count)
-        return gf_setup_refuse(setup, unlocking_command(device),
+        return gf_setup_refuse(setup, unlocking_command(&intel->stream.node),
                                "the kernel hides the GPU's metric sets from this user");
     for (GLuint id = 1; id <= GF_MIN(counter_count, GF_MAX_COUNTERS); id++)
         add_counter(intel, id);
@@ -120,7 +116,10 @@ static bool prepare(struct intel *intel, const struct gf_device *device, struct 
                                "the basic render set has none of the usual counters");
     /* The spare bytes let any field be read as the widest type. */
     intel->result = calloc(1, intel->result_bytes + sizeof(uint64_t));
-    return intel->result || gf_setup_refuse(setup, NULL, "out of memory");
+    if (!intel->result)
+        return gf_setup_refuse(setup, NULL, "out of memory");
+    return gf_intel_stream_open(&intel->stream) ||
+           gf_setup_refuse(setup, "stop any other profiler; only one context can be counted", BUSY);
 }
 
 static bool init(struct gf_source *source, const struct gf_device *device, struct gf_setup *setup)
@@ -131,6 +130,8 @@ static bool init(struct gf_source *source, const struct gf_device *device, struc
     if (gf_host_has_claimed_counters())
         return gf_setup_refuse(setup, NULL, "the program uses the counters itself");
     intel->gl = device->gl;
+    intel->stream.device = device;
+    gf_drm_find_node(device, &intel->stream.node);
 
     struct gf_gl_guard guard = gf_gl_guard_begin(intel->gl);
     bool is_ready = prepare(intel, device, setup);
@@ -138,30 +139,15 @@ static bool init(struct gf_source *source, const struct gf_device *device, struc
     return is_ready;
 }
 
-static void stop_counting(struct intel *intel)
-{
-    if (!intel->counting)
-        return;
-    struct gf_gl_guard guard = gf_gl_guard_begin(intel->gl);
-    intel->gl->EndPerfQueryINTEL(intel->counting);
-    gf_gl_guard_end(intel->gl, guard);
-    intel->counting = 0;
-}
-
 /* The hardware runs one set at a time, so the host's choice stands. */
 static void let_go_if_claimed(struct intel *intel)
 {
-    if (intel->has_yielded || !gf_host_has_claimed_counters())
+    if (intel->has_stopped || !gf_host_has_claimed_counters())
         return;
     struct gf_gl_guard guard = gf_gl_guard_begin(intel->gl);
-    stop_counting(intel);
-    for (size_t slot = 0; slot < GF_MAX_PENDING_SPANS; slot++) {
-        if (intel->queries[slot])
-            intel->gl->DeletePerfQueryINTEL(intel->queries[slot]);
-        intel->is_pending[slot] = false;
-    }
+    gf_intel_stream_close(&intel->stream);
     gf_gl_guard_end(intel->gl, guard);
-    intel->has_yielded = true;
+    intel->has_stopped = true;
     gf_claim_announce(gf_backend_names[GF_BACKEND_intel]);
 }
 
@@ -169,22 +155,26 @@ static void begin(struct gf_source *source, struct gf_span *span)
 {
     struct intel *intel = (struct intel *)source;
     let_go_if_claimed(intel);
-    if (intel->has_yielded)
+    if (intel->has_stopped)
         return;
     struct gf_gl_guard guard = gf_gl_guard_begin(intel->gl);
-    GLuint *query = &intel->queries[span->slot];
-    if (!*query)
-        intel->gl->CreatePerfQueryINTEL(intel->query_type, query);
-    intel->gl->BeginPerfQueryINTEL(*query);
-    intel->counting = gf_gl_failed(intel->gl) ? 0 : *query;
-    intel->is_pending[span->slot] = intel->counting != 0;
+    intel->has_stopped = !gf_intel_stream_open(&intel->stream);
+    if (intel->has_stopped)
+        gf_error("intel: no more counters in one context, as " BUSY);
+    else
+        gf_intel_stream_begin(&intel->stream, span->slot);
     gf_gl_guard_end(intel->gl, guard);
 }
 
 static void end(struct gf_source *source, struct gf_span *span)
 {
+    struct intel *intel = (struct intel *)source;
     (void)span;
-    stop_counting((struct intel *)source);
+    if (!intel->stream.counting)
+        return;
+    struct gf_gl_guard guard = gf_gl_guard_begin(intel->gl);
+    gf_intel_stream_end(&intel->stream);
+    gf_gl_guard_end(intel->gl, guard);
 }
 
 static double read_field(const struct intel *intel, struct field field)
@@ -230,29 +220,42 @@ static void fill_sample(const struct intel *intel, struct gf_sample *sample)
         sample->gpu_hz = to_count(hz);
 }
 
+static void read_query(struct intel *intel, struct gf_span *span, bool wait)
+{
+    struct gf_intel_query *query = &intel->stream.queries[span->slot];
+    GLuint bytes = 0;
+    intel->gl->GetPerfQueryDataINTEL(
+        query->handle, wait ? GL_PERFQUERY_WAIT_INTEL : GL_PERFQUERY_DONOT_FLUSH_INTEL,
+        intel->result_bytes, intel->result, &bytes);
+    bool failed = gf_gl_failed(intel->gl);
+    if (bytes && !failed)
+        fill_sample(intel, &span->sample);
+    query->is_pending = !bytes && !failed && !wait;
+}
+
 static bool collect(struct gf_source *source, struct gf_span *span, bool wait)
 {
     struct intel *intel = (struct intel *)source;
-    if (!intel->is_pending[span->slot])
+    const struct gf_intel_query *query = &intel->stream.queries[span->slot];
+    if (!query->is_pending)
         return true;
     struct gf_gl_guard guard = gf_gl_guard_begin(intel->gl);
-    GLuint bytes = 0;
-    intel->gl->GetPerfQueryDataINTEL(
-        intel->queries[span->slot], wait ? GL_PERFQUERY_WAIT_INTEL : GL_PERFQUERY_DONOT_FLUSH_INTEL,
-        intel->result_bytes, intel->result, &bytes);
-    bool failed = gf_gl_failed(intel->gl);
+    if (wait || gf_intel_stream_is_ready(&intel->stream, span->slot))
+        read_query(intel, span, wait);
+    /* Only a context that may be done waits for its last result, so another can have the stream. */
+    if (wait && gf_intel_stream_is_idle(&intel->stream))
+        gf_intel_stream_close(&intel->stream);
     gf_gl_guard_end(intel->gl, guard);
-
-    if (bytes && !failed)
-        fill_sample(intel, &span->sample);
-    intel->is_pending[span->slot] = !bytes && !failed && !wait;
-    return !intel->is_pending[span->slot];
+    return !query->is_pending;
 }
 
 static void yield(struct gf_source *source, struct gf_claim claim)
 {
+    struct intel *intel = (struct intel *)source;
     if (claim.what == GF_CLAIM_PERFORMANCE_COUNTERS)
-        let_go_if_claimed((struct intel *)source);
+        let_go_if_claimed(intel);
+    else
+        gf_intel_stream_give_up_name(&intel->stream, claim.name);
 }
 
 const struct gf_backend gf_intel_backend = {

@@ -3,16 +3,27 @@
 #include "mali_counters.tsv.h"
 #include "mali_models.tsv.h"
 
-#define WORDS_PER_BLOCK 64
-#define BLOCK_BYTES (WORDS_PER_BLOCK * sizeof(uint32_t))
 #define V4_BLOCKS_PER_GROUP 8
 #define V4_CORES_IN_GROUP 0xf
+#define MAX_L2_SLICES 32
 #define MIDGARD_BUS_BYTES 16
+/* Days of cycles. More is a 64-bit sum at its limit. */
+#define MAX_COUNT (UINT64_C(1) << 48)
 #define SMALL_VARIANT_THREAD_REGISTERS 0x2000
 
 const struct gf_mali_model gf_mali_models[] = {MALI_MODELS_ROWS{NULL}};
 
 static const struct gf_mali_counter all_counters[] = {MALI_COUNTERS_ROWS};
+
+const struct gf_mali_model *gf_mali_model_named(const char *name)
+{
+    return name ? GF_FIND_NAMED(gf_mali_models, GF_COUNT(gf_mali_models) - 1, name) : NULL;
+}
+
+bool gf_mali_is_csf(const struct gf_mali_model *model)
+{
+    return strcmp(model->family, "csf") == 0;
+}
 
 size_t gf_mali_list_counters(const struct gf_mali_model *model,
                              const struct gf_mali_counter **counters)
@@ -52,7 +63,7 @@ static const struct gf_mali_model *find_model(uint64_t product)
     return NULL;
 }
 
-/* The kernel powers only the first core group: the cores below the second L2's bit. */
+/* GL runs on the first core group only: the cores below the second L2's bit. */
 static uint64_t powered_cores(const struct gf_mali_registers *registers)
 {
     uint64_t later_groups = registers->l2_present & (registers->l2_present - 1);
@@ -64,7 +75,13 @@ static int units_per_core(const struct gf_mali *mali, const struct gf_mali_regis
     if (mali->model->has_small_variant && mali->info.cores == 1 &&
         (registers->thread_features & 0xffff) == SMALL_VARIANT_THREAD_REGISTERS)
         return 1;
-    return mali->model->units ? mali->model->units : (int)(registers->core_features & 0xf);
+    if (mali->model->units)
+        return mali->model->units;
+
+    /* With a job manager the field is the number itself. */
+    static const int units_of_csf_variant[16] = {1, 1, 2, 2, 2, 1, 1};
+    int variant = (int)(registers->core_features & 0xf);
+    return gf_mali_is_csf(mali->model) ? units_of_csf_variant[variant] : variant;
 }
 
 static int bus_bytes(const struct gf_mali_model *model, const struct gf_mali_registers *registers)
@@ -94,12 +111,12 @@ bool gf_mali_init(struct gf_mali *mali, const struct gf_mali_registers *register
     mali->info = (struct gf_gpu_info){
         .model = model->name,
         .cores = __builtin_popcountll(mali->core_mask),
-        .l2_slices = is_v4 ? 1 : (int)((registers->mem_features >> 8) & 0xf) + 1,
+        .l2_slices = is_v4 ? 1 : (int)GF_CLAMP(registers->l2_slices, 1, MAX_L2_SLICES),
         .bus_bytes = bus_bytes(model, registers),
         .warp_width = model->warp_width,
     };
     mali->info.units_per_core = units_per_core(mali, registers);
-    mali->dump_bytes = dump_blocks(mali, registers) * BLOCK_BYTES;
+    mali->dump_bytes = dump_blocks(mali, registers) * model->block_words * sizeof(uint32_t);
     mali->counter_count = gf_mali_list_counters(model, mali->counters);
     return true;
 }
@@ -107,8 +124,8 @@ bool gf_mali_init(struct gf_mali *mali, const struct gf_mali_registers *register
 static size_t first_block(const struct gf_mali *mali, enum gf_mali_block block)
 {
     static const size_t v4[] = {
-        [GF_MALI_SHADER] = 0, [GF_MALI_TILER] = 4, [GF_MALI_L2] = 5, [GF_MALI_JM] = 7};
-    const size_t v5[] = {[GF_MALI_JM] = 0,
+        [GF_MALI_SHADER] = 0, [GF_MALI_TILER] = 4, [GF_MALI_L2] = 5, [GF_MALI_FRONTEND] = 7};
+    const size_t v5[] = {[GF_MALI_FRONTEND] = 0,
                          [GF_MALI_TILER] = 1,
                          [GF_MALI_L2] = 2,
                          [GF_MALI_SHADER] = 2 + mali->info.l2_slices};
@@ -123,15 +140,29 @@ static uint64_t instances(const struct gf_mali *mali, enum gf_mali_block block)
     return block == GF_MALI_L2 ? (UINT64_C(1) << mali->info.l2_slices) - 1 : 1;
 }
 
-int64_t gf_mali_sum(const struct gf_mali *mali, const struct gf_mali_counter *counter,
-                    const uint32_t *dump, bool *overflow)
+void gf_mali_add_block(const struct gf_mali *mali, enum gf_mali_block block, const void *values,
+                       size_t value_bytes, struct gf_mali_counts *sums)
 {
-    const uint32_t *first = dump + first_block(mali, counter->block) * WORDS_PER_BLOCK;
-    int64_t sum = 0;
-    for (uint64_t mask = instances(mali, counter->block); mask; mask &= mask - 1) {
-        uint32_t value = first[__builtin_ctzll(mask) * WORDS_PER_BLOCK + counter->word];
-        *overflow |= value == UINT32_MAX;
-        sum += value;
+    for (size_t i = 0; i < mali->counter_count; i++) {
+        const struct gf_mali_counter *counter = mali->counters[i];
+        if (counter->block != block)
+            continue;
+        uint64_t value = value_bytes == sizeof(uint32_t)
+                             ? ((const uint32_t *)values)[counter->word]
+                             : ((const uint64_t *)values)[counter->word];
+        bool is_possible = value < MAX_COUNT;
+        sums->overflows[i] += value == UINT32_MAX || !is_possible;
+        sums->counts[i] += is_possible ? (int64_t)(value << counter->shift) : 0;
     }
-    return sum;
+}
+
+void gf_mali_add_dump(const struct gf_mali *mali, const uint32_t *dump, struct gf_mali_counts *sums)
+{
+    for (enum gf_mali_block block = 0; block < GF_MALI_BLOCK_COUNT; block++) {
+        for (uint64_t mask = instances(mali, block); mask; mask &= mask - 1) {
+            size_t place = first_block(mali, block) + __builtin_ctzll(mask);
+            gf_mali_add_block(mali, block, dump + place * mali->model->block_words, sizeof(*dump),
+                              sums);
+        }
+    }
 }

@@ -25,21 +25,42 @@ static struct slot_cost cost_of(const struct gf_perfmon_driver *driver, size_t c
     return (struct slot_cost){0};
 }
 
+static GLint terms_in_group(const struct gf_perfmon_driver *driver, size_t counter, GLuint group)
+{
+    const struct gf_perfmon_sum *sum = &driver->sums[counter];
+    GLint count = 0;
+    for (size_t i = 0; i < sum->count; i++)
+        count += driver->terms[sum->first + i].group == group;
+    return count;
+}
+
+static bool groups_have_room_for(const struct gf_perfmon_driver *driver,
+                                 const struct gf_perfmon_set *set, size_t newcomer)
+{
+    const struct gf_perfmon_sum *sum = &driver->sums[newcomer];
+    for (size_t i = 0; i < sum->count; i++) {
+        const struct gf_perfmon_term *term = &driver->terms[sum->first + i];
+        GLint count = terms_in_group(driver, newcomer, term->group);
+        for (size_t j = 0; j < set->count; j++)
+            count += terms_in_group(driver, set->members[j], term->group);
+        if (count > term->group_capacity)
+            return false;
+    }
+    return true;
+}
+
 static bool has_room_for(const struct gf_perfmon_driver *driver, const struct gf_perfmon_set *set,
                          size_t newcomer)
 {
     struct slot_cost wanted = cost_of(driver, newcomer);
     int slots = wanted.slots;
-    GLint group_members = 1;
-    for (size_t i = 0; i < set->count; i++) {
-        struct slot_cost cost = wanted.slots ? cost_of(driver, set->members[i]) : wanted;
+    for (size_t i = 0; wanted.slots && i < set->count; i++) {
+        struct slot_cost cost = cost_of(driver, set->members[i]);
         slots += cost.domain == wanted.domain ? cost.slots : 0;
-        group_members +=
-            driver->counters[set->members[i]].group == driver->counters[newcomer].group;
     }
     bool is_fermi = gf_words_include("SM20 SM21", driver->habits->variant);
     return slots <= (is_fermi ? FERMI_SLOTS : SLOTS_PER_DOMAIN) &&
-           group_members <= driver->counters[newcomer].group_capacity;
+           groups_have_room_for(driver, set, newcomer);
 }
 
 /* Selecting too many counters succeeds: only a start shows whether a driver accepts a set. */

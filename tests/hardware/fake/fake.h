@@ -19,6 +19,7 @@
 #include "tests/measuring/fake_gpu/clock.h"
 
 #define FAKE_MAX_FIELDS 10
+#define FAKE_MAX_CONTEXTS 16
 #define FAKE_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 enum fake_work_kind {
@@ -69,7 +70,12 @@ struct fake_function {
 /* The current context's draws, and how many of them the GPU has finished. */
 struct fake_work fake_issued(void);
 bool fake_has_finished(struct fake_work issued);
+void fake_flush(void);
 void fake_finish(void);
+/* The current context's number, below FAKE_MAX_CONTEXTS. */
+size_t fake_context(void);
+/* Since a glFinish last left the GPU with nothing to do; INT64_MAX while it is at work. */
+int64_t fake_idle_ns(void);
 /* Of all contexts. */
 struct fake_work fake_finished(void);
 void fake_raise_invalid_operation(void);
@@ -77,6 +83,22 @@ void fake_raise_invalid_operation(void);
 /* Each ends with a NULL name. */
 extern const struct fake_function fake_perfmon_functions[];
 extern const struct fake_function fake_intel_functions[];
+extern const struct fake_function fake_intel_timer_functions[];
+
+/* intel.c */
+void fake_intel_note_progress(void);
+void fake_intel_destroy_context(size_t context);
+/* Returns an errno value. */
+int fake_i915_ioctl(uint32_t request, const void *argument);
+
+/* kbase.c and kbase_readers.c: an ioctl returns its result, or a negated errno value. */
+#define FAKE_KBASE_IOCTL 0x80
+#define FAKE_VINSTR_IOCTL 0xBE
+#define FAKE_PRFCNT_IOCTL 0xBF
+int fake_kbase_ioctl(int fd, uint32_t request, void *argument);
+int fake_kbase_reader_ioctl(int fd, uint32_t request, void *argument);
+/* The errno value with which this step is refused, or 0. */
+int fake_kbase_denial(const char *step);
 
 /* panfrost.c: returns 0 or an errno value. */
 int fake_panfrost_ioctl(int fd, unsigned long request, void *argument);

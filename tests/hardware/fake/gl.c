@@ -9,6 +9,7 @@
 
 #include "tests/hardware/fake/fake.h"
 
+#undef eglDestroyContext
 #undef eglGetProcAddress
 #undef eglMakeCurrent
 #undef eglSwapBuffers
@@ -18,13 +19,13 @@
 #undef glGetString
 #undef glGetStringi
 
-#define MAX_CONTEXTS 16
 /* Nothing else takes time on the virtual clock, so every isolated span is this long. */
 #define FINISH_NS 100000
 #define RENDER_NODE_FILE 0x3377
 /* Not through eglGetProcAddress: like any EGL call, that would clear the EGL error. */
 #define REAL(name) ((__typeof__(epoxy_##name))fake_real(#name))
 
+FAKE_EXPORT EGLBoolean eglDestroyContext(EGLDisplay display, EGLContext context);
 FAKE_EXPORT void *eglGetProcAddress(const char *name);
 FAKE_EXPORT EGLBoolean eglMakeCurrent(EGLDisplay display, EGLSurface draw, EGLSurface read,
                                       EGLContext context);
@@ -40,8 +41,9 @@ static struct context {
     struct fake_work issued;
     struct fake_work submitted;
     struct fake_work finished;
-} contexts[MAX_CONTEXTS];
+} contexts[FAKE_MAX_CONTEXTS];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static int64_t idle_since_ns; /* 0 while there is work */
 static _Thread_local EGLContext current_handle;
 
 static void *real_function(const char *name)
@@ -58,7 +60,7 @@ EGLBoolean eglMakeCurrent(EGLDisplay display, EGLSurface draw, EGLSurface read, 
 /* The caller holds the lock. */
 static struct context *current(void)
 {
-    for (size_t i = 0; i < MAX_CONTEXTS; i++) {
+    for (size_t i = 0; i < FAKE_MAX_CONTEXTS; i++) {
         if (!contexts[i].handle)
             contexts[i].handle = current_handle;
         if (contexts[i].handle == current_handle)
@@ -67,15 +69,51 @@ static struct context *current(void)
     abort();
 }
 
+size_t fake_context(void)
+{
+    pthread_mutex_lock(&lock);
+    size_t number = current() - contexts;
+    pthread_mutex_unlock(&lock);
+    return number;
+}
+
+EGLBoolean eglDestroyContext(EGLDisplay display, EGLContext context)
+{
+    for (size_t i = 0; i < FAKE_MAX_CONTEXTS; i++) {
+        pthread_mutex_lock(&lock);
+        bool is_destroyed = contexts[i].handle == context;
+        pthread_mutex_unlock(&lock);
+        if (is_destroyed)
+            fake_intel_destroy_context(i);
+    }
+    return REAL(eglDestroyContext)(display, context);
+}
+
+int64_t fake_idle_ns(void)
+{
+    pthread_mutex_lock(&lock);
+    int64_t idle_ns = idle_since_ns ? fake_clock_now_ns() - idle_since_ns : INT64_MAX;
+    pthread_mutex_unlock(&lock);
+    return idle_ns;
+}
+
 static void submit(bool wait)
 {
     pthread_mutex_lock(&lock);
     struct context *context = current();
     if (memcmp(&context->issued, &context->submitted, sizeof(context->issued)) != 0)
         context->issued.of[FAKE_BATCH]++;
+    if (memcmp(&context->issued, &context->finished, sizeof(context->issued)) != 0)
+        idle_since_ns = wait ? fake_clock_now_ns() : 0;
     context->finished = wait ? context->issued : context->submitted;
     context->submitted = context->issued;
     pthread_mutex_unlock(&lock);
+    fake_intel_note_progress();
+}
+
+void fake_flush(void)
+{
+    submit(false);
 }
 
 void fake_finish(void)
@@ -105,7 +143,7 @@ struct fake_work fake_finished(void)
 {
     struct fake_work all = {0};
     pthread_mutex_lock(&lock);
-    for (size_t i = 0; i < MAX_CONTEXTS; i++) {
+    for (size_t i = 0; i < FAKE_MAX_CONTEXTS; i++) {
         for (int kind = 0; kind < FAKE_WORK_KINDS; kind++)
             all.of[kind] += contexts[i].finished.of[kind];
     }
@@ -149,10 +187,14 @@ EGLBoolean eglSwapBuffers(EGLDisplay display, EGLSurface surface)
 
 const GLubyte *glGetString(GLenum name)
 {
-    static _Thread_local char extensions[16384];
+    static _Thread_local char extensions[16384], version[256];
     const char *text = (const char *)REAL(glGetString)(name);
     if (name == GL_VENDOR || name == GL_RENDERER) {
         text = fake_text(name == GL_VENDOR ? "vendor" : "renderer");
+    } else if (name == GL_VERSION && text && fake_text("release")) {
+        snprintf(version, sizeof(version), "%.*s%s", (int)(strstr(text, "Mesa") - text), text,
+                 fake_text("release"));
+        text = version;
     } else if (name == GL_EXTENSIONS && text) {
         size_t length = snprintf(extensions, sizeof(extensions), "%s", text);
         FAKE_FOR_EACH(fact, "extension")
@@ -206,7 +248,8 @@ void *eglGetProcAddress(const char *name)
         {"glGetStringi", glGetStringi},
         {NULL},
     };
-    const struct fake_function *tables[] = {own, fake_perfmon_functions, fake_intel_functions};
+    const struct fake_function *tables[] = {own, fake_perfmon_functions, fake_intel_functions,
+                                            fake_text("query") ? fake_intel_timer_functions : own};
     for (size_t i = 0; i < FAKE_COUNT(tables); i++) {
         void *address = find_function(tables[i], name);
         if (address)
@@ -223,6 +266,7 @@ __attribute__((constructor)) static void start_driver(void)
             abort();
     }
     /* Epoxy asks the system's libraries by name, past the fake, unless it is handed the way in. */
+    epoxy_eglDestroyContext = dlsym(RTLD_DEFAULT, "eglDestroyContext");
     epoxy_eglGetProcAddress = dlsym(RTLD_DEFAULT, "eglGetProcAddress");
     epoxy_eglMakeCurrent = dlsym(RTLD_DEFAULT, "eglMakeCurrent");
     epoxy_eglSwapBuffers = dlsym(RTLD_DEFAULT, "eglSwapBuffers");

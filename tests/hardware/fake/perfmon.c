@@ -1,6 +1,12 @@
 /*
  * GL_AMD_performance_monitor as Mesa 22.3 has it. A `group` fact is an id and the most counters
  * at once. A `counter` fact is a group, id, name, type, slot domain, slots and weights.
+ *
+ *     flushes          a monitor's begin and end submit the work so far, as on v3d and vc4
+ *     cannot_start     the kernel has no monitors, though the driver lists counters
+ *     never_clears     a monitor has the counts of all earlier work too
+ *     loses_results    asking for one waits for it, and it is then 0, as on etnaviv in Mesa 22.3
+ *     engines          what radeonsi's GPIN_004 says
  */
 #include <string.h>
 
@@ -115,8 +121,14 @@ static void select_counters(GLuint name, GLboolean enable, GLuint group, GLint c
                             const GLuint *ids)
 {
     struct monitor *monitor = &monitors[name];
-    for (GLint i = 0; enable && i < count; i++)
-        monitor->selected[monitor->count++] = find_counter(group, ids[i]);
+    for (GLint i = 0; enable && i < count; i++) {
+        const struct fake_fact *counter = find_counter(group, ids[i]);
+        size_t place = 0;
+        while (place < monitor->count && monitor->selected[place] != counter)
+            place++;
+        monitor->selected[place] = counter;
+        monitor->count += place == monitor->count;
+    }
     monitor->has_ended = false;
 }
 
@@ -140,11 +152,14 @@ static bool fits(const struct monitor *monitor)
 static void begin(GLuint name)
 {
     struct monitor *monitor = &monitors[name];
-    if (active || !monitor->exists || !fits(monitor)) {
+    if (active || !monitor->exists || !fits(monitor) || fake_number("cannot_start")) {
         fake_raise_invalid_operation();
         return;
     }
-    monitor->from = fake_issued();
+    fake_event("monitor");
+    if (fake_number("flushes"))
+        fake_flush();
+    monitor->from = fake_number("never_clears") ? (struct fake_work){0} : fake_issued();
     monitor->has_ended = false;
     active = monitor;
 }
@@ -155,9 +170,19 @@ static void end(GLuint name)
         fake_raise_invalid_operation();
         return;
     }
+    if (fake_number("flushes"))
+        fake_flush();
     monitors[name].to = fake_issued();
     monitors[name].has_ended = true;
     active = NULL;
+}
+
+static uint64_t value_of(const struct monitor *monitor, const struct fake_fact *counter)
+{
+    if (strcmp(counter->fields[NAME], "GPIN_004") == 0)
+        return fake_number("engines");
+    return fake_number("loses_results") ? 0
+                                        : fake_weigh(counter, WEIGHTS, monitor->from, monitor->to);
 }
 
 /* In the reverse of the order of selection, and whatever room the caller has. */
@@ -166,7 +191,7 @@ static GLint write_result(const struct monitor *monitor, GLuint *words)
     GLuint *word = words;
     for (size_t i = monitor->count; i-- > 0;) {
         const struct fake_fact *counter = monitor->selected[i];
-        uint64_t value = fake_weigh(counter, WEIGHTS, monitor->from, monitor->to);
+        uint64_t value = value_of(monitor, counter);
         GLenum type = fake_field(counter, TYPE);
         *word++ = fake_field(counter, GROUP);
         *word++ = fake_field(counter, ID);
@@ -185,6 +210,8 @@ static void get_data(GLuint name, GLenum question, GLsizei capacity, GLuint *dat
     (void)capacity;
     const struct monitor *monitor = &monitors[name];
     GLint bytes = sizeof(*data);
+    if (fake_number("loses_results") && !fake_has_finished(monitor->to))
+        fake_finish();
     if (!monitor->has_ended || !fake_has_finished(monitor->to))
         *data = 0;
     else if (question == GL_PERFMON_RESULT_AVAILABLE_AMD)

@@ -21,6 +21,7 @@ static const struct metric_row {
     const char *name;
     const char *unit;
     const char *meaning;
+    const char *layouts;
     enum metric_kind kind;
     struct gf_formula formula;
 } rows[] = {METRICS_ROWS};
@@ -106,10 +107,17 @@ static void add_stalls(struct gf_metrics *metrics, const struct derivation *deri
     }
 }
 
+static const char *layout_of(const struct gf_gpu_info *gpu)
+{
+    const struct gf_mali_model *model = gf_mali_model_named(gpu->model);
+    return model && gf_mali_is_csf(model) ? model->layout : "other";
+}
+
 void gf_metrics_derive(struct gf_metrics *metrics, const struct gf_counted *counted,
                        const struct gf_metric_options *options)
 {
     const struct derivation derivation = {counted, options, metrics};
+    const char *layout = layout_of(counted->gpu);
     enum metric_kind kinds[GF_MAX_METRICS];
     bool one_unit[GF_MAX_METRICS];
 
@@ -122,7 +130,8 @@ void gf_metrics_derive(struct gf_metrics *metrics, const struct gf_counted *coun
                 (struct gf_figure){row->name, row->unit, row->meaning, basis, .value = NAN};
         }
         size_t last = metrics->count - 1;
-        if (!isnan(metrics->of[last].value))
+        if (!isnan(metrics->of[last].value) ||
+            (row->layouts && !gf_words_include(row->layouts, layout)))
             continue;
         metrics->of[last].value =
             gf_formula_evaluate(&row->formula, counted->gpu, look_up, &derivation);
