@@ -8,8 +8,6 @@
 #define MOST_BYTES_ERROR 0.25
 /* A draw with less of a stall than this is no test of finding one. */
 #define LEAST_TRUE_STALL 0.25
-/* The library spends no trials on the lightest 3% of a frame. */
-#define LEAST_SHARE 0.04
 
 #define READ_METRIC "external_read_bytes"
 #define WRITE_METRIC "external_write_bytes"
@@ -30,28 +28,29 @@ static const struct gf_row *row_of(const struct gf_section *section, size_t subj
 {
     for (size_t i = 0; section && i < section->row_count; i++) {
         const struct gf_row *row = section->rows[i];
-        if (row->kind == GF_ROW_DRAW && row->label &&
-            strcmp(row->label, gf_subjects[subject].name) == 0)
+        const char *name = row->label ? strchr(row->label, '/') : NULL;
+        if (row->kind == GF_ROW_DRAW && name && strcmp(name + 1, gf_subjects[subject].name) == 0)
             return row;
     }
     return NULL;
 }
 
-static double true_share(const struct gf_scene_plan *plan, enum gf_scene scene, size_t subject)
+static double true_share(const struct gf_scene_plan *plan, size_t subject)
 {
     double total_ns = 0;
     for (size_t i = 0; i < GF_SUBJECT_COUNT; i++)
-        total_ns += plan->draw_ns[scene][i];
-    return plan->draw_ns[scene][subject] / total_ns;
+        total_ns += plan->together_ns[i];
+    return plan->together_ns[subject] / total_ns;
 }
 
 static void check_pixels(struct gf_check *check, const struct gf_evidence *evidence, size_t unused)
 {
-    const struct gf_played *played = evidence->plan->played;
-    int64_t changed =
-        played[GF_SCENE_STALLED].changed_frames + played[GF_SCENE_CACHED].changed_frames;
-    int64_t frames = played[GF_SCENE_STALLED].frames + played[GF_SCENE_CACHED].frames;
+    int64_t changed = 0, frames = 0;
     (void)unused;
+    for (size_t scene = 0; scene < GF_SCENE_COPY; scene++) {
+        changed += evidence->plan->played[scene].changed_frames;
+        frames += evidence->plan->played[scene].frames;
+    }
     check->expected = gf_phrase("no frame changed");
     judge(check, frames > 0 && changed == 0,
           gf_phrase("%lld of %lld changed", (long long)changed, (long long)frames));
@@ -63,7 +62,7 @@ static void check_shares(struct gf_check *check, const struct gf_evidence *evide
     double found_ns[GF_SUBJECT_COUNT], total_ns = 0, misplaced = 0;
     (void)unused;
     for (size_t i = 0; i < GF_SUBJECT_COUNT; i++) {
-        const struct gf_row *row = row_of(evidence->sections[GF_SCENE_STALLED], i);
+        const struct gf_row *row = row_of(evidence->sections[GF_SCENE_TOGETHER], i);
         found_ns[i] = row ? fmax(row->frame_ns, 0) : 0;
         total_ns += found_ns[i];
     }
@@ -73,21 +72,15 @@ static void check_shares(struct gf_check *check, const struct gf_evidence *evide
         return;
     }
     for (size_t i = 0; i < GF_SUBJECT_COUNT; i++)
-        misplaced +=
-            fabs(found_ns[i] / total_ns - true_share(evidence->plan, GF_SCENE_STALLED, i)) / 2;
+        misplaced += fabs(found_ns[i] / total_ns - true_share(evidence->plan, i)) / 2;
     judge(check, misplaced <= MOST_MISPLACED, gf_phrase("%.1f%% misplaced", 100 * misplaced));
 }
 
-static bool is_worth_testing(struct gf_check *check, const struct gf_scene_plan *plan,
-                             enum gf_scene scene, size_t subject)
+static bool can_draw(struct gf_check *check, const struct gf_scene_plan *plan, size_t subject)
 {
     if (!plan->can_draw[subject])
         skip(check, "the driver cannot draw it");
-    else if (true_share(plan, scene, subject) < LEAST_SHARE)
-        skip(check, "the draw is too light here");
-    else
-        return true;
-    return false;
+    return plan->can_draw[subject];
 }
 
 /* Returns NULL, and fails the check, if the draw has no figure. */
@@ -110,10 +103,9 @@ static struct gf_phrase describe(const struct gf_stall_mean *stall)
 static void check_stall(struct gf_check *check, const struct gf_evidence *evidence, size_t subject)
 {
     const struct gf_scene_plan *plan = evidence->plan;
-    if (!is_worth_testing(check, plan, GF_SCENE_STALLED, subject))
+    if (!can_draw(check, plan, subject))
         return;
-    double truth =
-        1 - plan->draw_ns[GF_SCENE_CACHED][subject] / plan->draw_ns[GF_SCENE_STALLED][subject];
+    double truth = 1 - plan->twin_ns[subject] / plan->draw_ns[subject];
     check->expected = gf_phrase("%s, within %.0f points", gf_text_percent(fmax(truth, 0)).text,
                                 100 * MOST_STALL_ERROR);
     if (truth < LEAST_TRUE_STALL) {
@@ -121,7 +113,7 @@ static void check_stall(struct gf_check *check, const struct gf_evidence *eviden
         return;
     }
     const struct gf_stall_mean *stall =
-        stall_of(check, row_of(evidence->sections[GF_SCENE_STALLED], subject));
+        stall_of(check, row_of(evidence->sections[gf_scene_of(subject, false)], subject));
     if (!stall)
         return;
     bool has_kind = !gf_backend_is(stall->source, GF_BACKEND_REPEATS) ||
@@ -131,11 +123,11 @@ static void check_stall(struct gf_check *check, const struct gf_evidence *eviden
 
 static void check_twin(struct gf_check *check, const struct gf_evidence *evidence, size_t subject)
 {
-    if (!is_worth_testing(check, evidence->plan, GF_SCENE_CACHED, subject))
+    if (!can_draw(check, evidence->plan, subject))
         return;
     check->expected = gf_phrase("at most %s", gf_text_percent(MOST_CLEAR_STALL).text);
     const struct gf_stall_mean *stall =
-        stall_of(check, row_of(evidence->sections[GF_SCENE_CACHED], subject));
+        stall_of(check, row_of(evidence->sections[gf_scene_of(subject, true)], subject));
     if (stall)
         judge(check, stall->ratio <= MOST_CLEAR_STALL, describe(stall));
 }

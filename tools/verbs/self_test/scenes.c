@@ -1,6 +1,6 @@
 #include "tools/verbs/self_test/scenes.h"
 
-#include "tools/util/cli.h"
+#include "tools/util/text.h"
 #include "tools/verbs/self_test/twins.h"
 #include "util/median.h"
 
@@ -10,26 +10,22 @@
 #define STRIPE_PIXELS 4
 #define SHOWN_COLUMNS 64
 #define LEAST_DRAW_NS (1.0 * GF_NS_PER_MS)
-#define MOST_ROUNDS 15
-#define LEAST_ROUNDS 3
-#define LEARNING_NS (3 * GF_NS_PER_S)
 #define ARITHMETIC_SUBJECT 4
+
+/* Timing and playing end after this many turns, or after the time if that is sooner. */
+#define MOST_ROUNDS 9
+#define LEAST_ROUNDS 3
+#define TIMING_NS (3 * GF_NS_PER_S)
+#define MOST_FRAMES 56
+#define SCENE_NS (2 * GF_NS_PER_S)
+#define FRAMES_FOR_TIMES 24
 
 const struct gf_subject gf_subjects[GF_SUBJECT_COUNT] = {
     {"mesh", GF_STALL_VERTEX},
     {"table", GF_STALL_TEXTURE},
     {"storage", GF_STALL_BUFFER},
-    {"wide-target", GF_STALL_FRAMEBUFFER},
+    {"many-targets", GF_STALL_FRAMEBUFFER},
     [ARITHMETIC_SUBJECT] = {"textured-math", GF_STALL_NONE},
-};
-
-/* A scene ends at whichever comes first. */
-static const struct {
-    int64_t frames, time_ns;
-} lengths[GF_SCENE_COUNT] = {
-    [GF_SCENE_STALLED] = {48, 14 * GF_NS_PER_S},
-    [GF_SCENE_CACHED] = {48, 10 * GF_NS_PER_S},
-    [GF_SCENE_COPY] = {12, 4 * GF_NS_PER_S},
 };
 
 static void bind_new_target(int side)
@@ -43,44 +39,66 @@ static void bind_new_target(int side)
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, colour);
 }
 
-static bool draw(const struct gf_scene_plan *plan, size_t subject, enum gf_scene scene)
+/* The scene is in the group's name, so that the library takes it for a new draw. */
+static bool draw(const struct gf_scene_plan *plan, size_t subject, size_t scene)
 {
+    const char *name = gf_subjects[subject].name;
     GLint inset = (GLint)subject * STRIPE_PIXELS;
     glViewport(inset, 0, plan->side - inset, plan->side);
-    glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, gf_subjects[subject].name);
-    bool is_linked = gf_twin_draw(gf_twin_find(gf_subjects[subject].name), scene);
+    glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, gf_brief("%zu/%s", scene, name).text);
+    bool is_linked = gf_twin_draw(gf_twin_find(name), scene == gf_scene_of(subject, true));
     glPopDebugGroup();
     return is_linked;
 }
 
-static double time_draw(const struct gf_scene_plan *plan, size_t subject, enum gf_scene scene)
+static double time_draw(const struct gf_scene_plan *plan, size_t subject, bool cached)
 {
     glFinish();
     int64_t start_ns = gf_now_ns();
-    draw(plan, subject, scene);
+    draw(plan, subject, gf_scene_of(subject, cached));
     glFinish();
     return (double)(gf_now_ns() - start_ns);
 }
 
+/* An untimed drawing first, as the caches are full of another draw's data. */
+static double time_alone(const struct gf_scene_plan *plan, size_t subject, bool cached)
+{
+    draw(plan, subject, gf_scene_of(subject, cached));
+    return time_draw(plan, subject, cached);
+}
+
+static bool is_in(const struct gf_scene_plan *plan, size_t subject, size_t scene)
+{
+    bool has_two_forms = gf_subjects[subject].kind != GF_STALL_NONE;
+    return plan->can_draw[subject] &&
+           (scene == GF_SCENE_TOGETHER || scene == gf_scene_of(subject, true) ||
+            (scene == gf_scene_of(subject, false) && has_two_forms));
+}
+
+static bool has_draws(const struct gf_scene_plan *plan, size_t scene)
+{
+    return scene == GF_SCENE_TOGETHER || is_in(plan, (scene - 1) / 2, scene);
+}
+
 /* Returns a hash of the stripes. */
-static uint64_t draw_frame(const struct gf_scene_plan *plan, enum gf_scene scene)
+static uint64_t draw_frame(const struct gf_scene_plan *plan, size_t scene)
 {
     static uint32_t pixels[MOST_SIDE][SHOWN_COLUMNS];
     glClear(GL_COLOR_BUFFER_BIT);
     for (size_t i = 0; i < GF_SUBJECT_COUNT; i++) {
-        if (plan->can_draw[i])
+        if (is_in(plan, i, scene))
             draw(plan, i, scene);
     }
     glReadPixels(0, 0, SHOWN_COLUMNS, plan->side, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     return gf_hash_bytes(GF_HASH_SEED, pixels, plan->side * sizeof(*pixels));
 }
 
-/* A driver that executes nothing leaves a new target as it was, and its pixels all alike. */
+/* A driver that executes nothing leaves the pixels of a new target all alike. */
 static bool draws_pixels(const struct gf_scene_plan *plan)
 {
     uint32_t row[SHOWN_COLUMNS] = {0};
     glClear(GL_COLOR_BUFFER_BIT);
-    draw(plan, ARITHMETIC_SUBJECT, GF_SCENE_CACHED);
+    draw(plan, ARITHMETIC_SUBJECT, GF_SCENE_TOGETHER);
     glReadPixels(0, 0, SHOWN_COLUMNS, 1, GL_RGBA, GL_UNSIGNED_BYTE, row);
     return row[0] == 0 && row[SHOWN_COLUMNS - 1] != 0;
 }
@@ -88,7 +106,8 @@ static bool draws_pixels(const struct gf_scene_plan *plan)
 static void find_what_can_be_drawn(struct gf_scene_plan *plan)
 {
     for (size_t i = 0; i < GF_SUBJECT_COUNT; i++) {
-        plan->can_draw[i] = draw(plan, i, GF_SCENE_STALLED) && draw(plan, i, GF_SCENE_CACHED);
+        plan->can_draw[i] =
+            draw(plan, i, gf_scene_of(i, false)) && draw(plan, i, gf_scene_of(i, true));
         while (glGetError() != GL_NO_ERROR)
             plan->can_draw[i] = false;
     }
@@ -97,27 +116,32 @@ static void find_what_can_be_drawn(struct gf_scene_plan *plan)
 /* The first subject takes the same time in a target of any size, and the second should match it. */
 static void fit_target(struct gf_scene_plan *plan)
 {
-    double wanted_ns = fmax(time_draw(plan, 0, GF_SCENE_STALLED) / 4, LEAST_DRAW_NS);
-    while (plan->side < MOST_SIDE && fmin(time_draw(plan, 1, GF_SCENE_STALLED),
-                                          time_draw(plan, 1, GF_SCENE_STALLED)) < wanted_ns)
+    double wanted_ns = fmax(time_alone(plan, 0, false) / 4, LEAST_DRAW_NS);
+    while (plan->side < MOST_SIDE && time_alone(plan, 1, false) < wanted_ns)
         bind_new_target(plan->side *= 2);
 }
 
-/* The scenes take turns, so that a clock that drifts moves both. */
+/* The draws take turns, so that a clock that drifts moves them all. */
 static void time_draws(struct gf_scene_plan *plan)
 {
-    double times_ns[GF_SCENE_COPY][GF_SUBJECT_COUNT][MOST_ROUNDS] = {0};
-    int64_t stop_ns = gf_now_ns() + LEARNING_NS;
+    double together_ns[GF_SUBJECT_COUNT][MOST_ROUNDS] = {0};
+    double draw_ns[GF_SUBJECT_COUNT][MOST_ROUNDS] = {0};
+    double twin_ns[GF_SUBJECT_COUNT][MOST_ROUNDS] = {0};
+    int64_t stop_ns = gf_now_ns() + TIMING_NS;
     size_t rounds = 0;
     for (; rounds < LEAST_ROUNDS || (rounds < MOST_ROUNDS && gf_now_ns() < stop_ns); rounds++) {
-        for (enum gf_scene scene = 0; scene < GF_SCENE_COPY; scene++) {
-            for (size_t i = 0; i < GF_SUBJECT_COUNT; i++)
-                times_ns[scene][i][rounds] = plan->can_draw[i] ? time_draw(plan, i, scene) : 0;
+        for (size_t i = 0; i < GF_SUBJECT_COUNT; i++) {
+            if (plan->can_draw[i]) {
+                together_ns[i][rounds] = time_draw(plan, i, false);
+                draw_ns[i][rounds] = time_draw(plan, i, false);
+                twin_ns[i][rounds] = time_alone(plan, i, true);
+            }
         }
     }
-    for (enum gf_scene scene = 0; scene < GF_SCENE_COPY; scene++) {
-        for (size_t i = 0; i < GF_SUBJECT_COUNT; i++)
-            plan->draw_ns[scene][i] = gf_median(times_ns[scene][i], rounds);
+    for (size_t i = 0; i < GF_SUBJECT_COUNT; i++) {
+        plan->together_ns[i] = gf_median(together_ns[i], rounds);
+        plan->draw_ns[i] = gf_median(draw_ns[i], rounds);
+        plan->twin_ns[i] = gf_median(twin_ns[i], rounds);
     }
 }
 
@@ -131,17 +155,19 @@ void gf_scenes_learn(struct gf_scene_plan *plan)
     if (plan->can_draw[0] && plan->can_draw[1])
         fit_target(plan);
     time_draws(plan);
-    for (enum gf_scene scene = 0; scene < GF_SCENE_COPY; scene++)
+    for (size_t scene = 0; scene < GF_SCENE_COPY; scene++)
         plan->pixel_hashes[scene] = draw_frame(plan, scene);
 }
 
-/* A scene's first frame makes its objects, so it is not one of those that count. */
-static void play(struct gf_scene_plan *plan, enum gf_scene scene, struct gf_texture_copy *copy)
+/* A scene's first frame may make its objects, so it is not one of those that count. */
+static void play(struct gf_scene_plan *plan, size_t scene, struct gf_texture_copy *copy)
 {
+    static int64_t frames_so_far;
     struct gf_played *played = &plan->played[scene];
+    int64_t most = copy || scene == GF_SCENE_TOGETHER ? FRAMES_FOR_TIMES : MOST_FRAMES;
     int64_t stop_ns = INT64_MAX;
-    played->first_frame = 1 + (scene ? played[-1].first_frame + played[-1].frames : 0);
-    for (int64_t frame = 0; frame <= lengths[scene].frames && gf_now_ns() < stop_ns; frame++) {
+    played->first_frame = frames_so_far + 1;
+    for (int64_t frame = 0; frame <= most && gf_now_ns() < stop_ns; frame++, frames_so_far++) {
         if (copy)
             gf_texture_copy_draw(copy);
         else if (draw_frame(plan, scene) != plan->pixel_hashes[scene] && frame > 0)
@@ -149,15 +175,17 @@ static void play(struct gf_scene_plan *plan, enum gf_scene scene, struct gf_text
         glFinish();
         played->frames = frame;
         if (frame == 0)
-            stop_ns = gf_now_ns() + lengths[scene].time_ns;
+            stop_ns = gf_now_ns() + SCENE_NS * (scene == GF_SCENE_TOGETHER ? 4 : 1);
     }
 }
 
 void gf_scenes_play(struct gf_scene_plan *plan, const struct gf_gl *gl)
 {
     bind_new_target(plan->side);
-    play(plan, GF_SCENE_STALLED, NULL);
-    play(plan, GF_SCENE_CACHED, NULL);
+    for (size_t scene = 0; scene < GF_SCENE_COPY; scene++) {
+        if (has_draws(plan, scene))
+            play(plan, scene, NULL);
+    }
     if (!plan->counts_bytes)
         return;
     /* The copy has its vertices in the program's own memory. */

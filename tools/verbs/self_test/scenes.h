@@ -9,18 +9,23 @@
 
 #define GF_SUBJECT_COUNT 5
 
-/* The draws of a frame. Each is in a debug group of its name. */
+/* The draws. Each is in a debug group, whose name ends with its own. */
 extern const struct gf_subject {
     const char *name;      /* in twins.c */
     enum gf_stall_id kind; /* GF_STALL_NONE for one that is bound by arithmetic */
 } gf_subjects[GF_SUBJECT_COUNT];
 
-enum gf_scene {
-    GF_SCENE_STALLED,
-    GF_SCENE_CACHED, /* the twins of those draws */
-    GF_SCENE_COPY,   /* only where the hardware counts bytes */
+/* Between the first and the last, each draw plays alone: the lightest in a frame get no trials. */
+enum {
+    GF_SCENE_TOGETHER,
+    GF_SCENE_COPY = 1 + 2 * GF_SUBJECT_COUNT, /* only where the hardware counts bytes */
     GF_SCENE_COUNT,
 };
+
+static inline size_t gf_scene_of(size_t subject, bool cached)
+{
+    return 1 + 2 * subject + cached;
+}
 
 /* The two processes share it, so it has no pointers. */
 struct gf_scene_plan {
@@ -31,7 +36,8 @@ struct gf_scene_plan {
     int side;
     bool is_drawn; /* the pixels came out as they should */
     bool can_draw[GF_SUBJECT_COUNT];
-    double draw_ns[GF_SCENE_COPY][GF_SUBJECT_COUNT];
+    double together_ns[GF_SUBJECT_COUNT];                        /* after another draw */
+    double draw_ns[GF_SUBJECT_COUNT], twin_ns[GF_SUBJECT_COUNT]; /* after itself */
     uint64_t pixel_hashes[GF_SCENE_COPY];
 
     /* From the child. */

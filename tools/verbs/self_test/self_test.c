@@ -132,13 +132,13 @@ static struct gf_checks examine(const struct gf_scene_plan *plan, int plan_fd)
     struct gf_evidence evidence = {plan};
     evidence.mishap = plan->is_drawn ? play_with_library(plan_fd, log.text)
                                      : "the driver draws nothing, even without the library";
-    for (enum gf_scene scene = 0; !evidence.mishap && scene < GF_SCENE_COUNT; scene++) {
+    for (size_t scene = 0; !evidence.mishap && scene < GF_SCENE_COUNT; scene++) {
         profiles[scene] = load_scene(log.text, &plan->played[scene]);
         if (profiles[scene] && profiles[scene]->section_count)
             evidence.sections[scene] = profiles[scene]->sections[0];
     }
     struct gf_checks checks = gf_checks_make(&evidence);
-    for (enum gf_scene scene = 0; scene < GF_SCENE_COUNT; scene++)
+    for (size_t scene = 0; scene < GF_SCENE_COUNT; scene++)
         gf_profile_destroy(profiles[scene]);
     return checks;
 }
