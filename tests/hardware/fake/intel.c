@@ -31,8 +31,8 @@ enum {
 
 static struct query {
     GLuint set; /* 0 if it does not exist */
-    size_t context;
     bool is_pending;
+    size_t context;
     int64_t finished_ns; /* 0 until it has */
     struct fake_work from;
     struct fake_work to;
