@@ -199,7 +199,7 @@ void gf_contexts_after_switch(const struct gf_winsys *winsys, bool succeeded, vo
 
     context = gf_context_enter();
     if (context) {
-        gf_recorder_bind(context->recorder, gf_surface_serial(surface));
+        gf_recorder_bind(context->recorder, gf_surface_serial(display, surface));
         gf_context_leave(context);
     }
 }

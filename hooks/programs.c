@@ -130,6 +130,7 @@ static void announce(struct gf_context *context, GLuint name, struct gf_program 
     if (gf_objects_program(context->host.objects, name).relinked_at)
         mark_relink(context, program);
     context->has_drawn_with[name % GF_PROGRAM_SLOTS] = false;
+    program->built_ns = link_ns;
     gf_objects_put_program(context->host.objects, &context->gl, name, program);
     if (!program->hash)
         return;
@@ -263,11 +264,12 @@ void gf_programs_before_call(struct gf_context *context, const struct gf_call *c
 void gf_programs_after_call(struct gf_context *context, const struct gf_call *call)
 {
     struct gf_collector *collector = context->host.collector;
+    GLuint fresh = context->fresh_program;
     bool is_first = take_first_draw(context, call);
     if (!runs_current_program(context, call))
         return;
     bool has_reported = collector && gf_collector_credit_draw(collector);
     bool renders_in_call = context->device.quirks.software && !context->device.quirks.tiler;
     if ((is_first || has_reported) && !renders_in_call)
-        end_activity(context);
+        gf_objects_note_first_draw(context->host.objects, fresh, end_activity(context));
 }

@@ -4,6 +4,7 @@
 
 #include "hooks/programs.h"
 #include "hooks/state.h"
+#include "hooks/surfaces.h"
 
 static bool is_only_compiled(const struct gf_context *context, const struct gf_call *call)
 {
@@ -25,6 +26,14 @@ void gf_work_after(struct gf_context *context, const struct gf_call *call)
         return;
     gf_programs_after_call(context, call);
     gf_recorder_after_call(context->recorder, call);
+}
+
+void gf_work_after_swap(struct gf_context *context, bool succeeded, const void *display,
+                        uintptr_t surface)
+{
+    bool is_retired = gf_surface_is_retired(surface);
+    gf_recorder_after_swap(context->recorder, succeeded || is_retired,
+                           succeeded && !is_retired ? gf_surface_serial(display, surface) : 0);
 }
 
 /* Until glEnd, any GL call of ours would be an error, so every hook stands aside. */

@@ -7,6 +7,9 @@
 bool gf_work_before(struct gf_context *context, const struct gf_call *call);
 void gf_work_after(struct gf_context *context, const struct gf_call *call);
 
+void gf_work_after_swap(struct gf_context *context, bool succeeded, const void *display,
+                        uintptr_t surface);
+
 /* With any other mode glBegin fails, and no glEnd need follow. */
 static inline bool gf_is_primitive(GLenum mode)
 {

@@ -364,6 +364,14 @@ bool gf_log_is_usable(void)
     return shared.stage <= STAGE_RECORDING;
 }
 
+bool gf_log_is_behind(void)
+{
+    lock();
+    bool is_behind = shared.queue.used > QUEUE_BYTES / 4;
+    unlock();
+    return is_behind;
+}
+
 int64_t gf_log_take_cost_ns(void)
 {
     return atomic_exchange(&cost_ns, 0);

@@ -28,6 +28,9 @@ void gf_log_count_dropped(int64_t records);
 /* False once the log is closed or cannot be written, when measuring would be wasted. */
 bool gf_log_is_usable(void);
 
+/* Whether so much waits to be written that a burst of draws might not fit. */
+bool gf_log_is_behind(void);
+
 /* The CPU time that writing has taken since the last call. */
 int64_t gf_log_take_cost_ns(void);
 

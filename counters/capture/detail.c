@@ -159,6 +159,8 @@ static struct gf_trial *begin_trial(struct gf_detail_frame *frame, const struct 
         .key = subject->key,
         .real_ns = subject->decision.usual_ns,
         .allowance_ns = subject->decision.trial_ns,
+        .is_afresh = subject->decision.is_untried,
+        .spares_compiles = subject->decision.keeps_pace,
     };
     int64_t start_ns = step_aside(frame);
     frame->trial_began_at_ns = frame->trial_ns;
@@ -202,6 +204,15 @@ static uint32_t site_of(struct gf_detail_frame *frame, const struct subject *sub
     return *site;
 }
 
+/* A first draw may also shade its vertices in the call. */
+static void price_trial(struct gf_detail_frame *frame, const struct subject *subject)
+{
+    const struct gf_program *program = &subject->programs.whole;
+    bool is_paid = gf_experiment_has_tried(frame->experiment, program);
+    gf_sampler_set_compile_ns(frame->sampler, subject->key,
+                              is_paid ? 0 : program->built_ns - subject->decision.usual_ns);
+}
+
 static void measure_alone(struct gf_detail_frame *frame, const struct subject *subject)
 {
     struct gf_trial *trial = subject->decision.trial_ns ? begin_trial(frame, subject) : NULL;
@@ -218,6 +229,12 @@ static void measure_alone(struct gf_detail_frame *frame, const struct subject *s
     describe(frame, subject, &span->work);
     span->work.record.site = site;
     span->work.record.state = state;
+    if (frame->experiment && !subject->decision.is_tiny)
+        price_trial(frame, subject);
+    if (frame->experiment && !trial && subject->decision.is_too_dear)
+        span->work.record.measures.memory_stall.skipped =
+            "its shaders compile so slowly that a trial would freeze the program; --detail all "
+            "tries it";
     if (trial && kind == GF_SPAN_GROUP)
         gf_sampler_add_trial(frame->sampler, subject->key, 0,
                              gf_trial_end(trial, &span->work.record));

@@ -142,6 +142,7 @@ void gf_frame_open(struct gf_frames *frames, int64_t now_ns)
         .at_most = safe_detail(frames->device->host),
         .isolates = gf_spans_need_isolation(&frames->spans),
         .capture = frame->is_captured,
+        .log_is_behind = gf_settings()->detail == GF_DETAIL_SETTING_ALL && gf_log_is_behind(),
     };
     frame->detail = gf_sampler_begin_frame(frames->detail.sampler, outlook);
     frames->spans.rotation = frames->count_by_detail[frame->detail]++;
@@ -150,7 +151,7 @@ void gf_frame_open(struct gf_frames *frames, int64_t now_ns)
         gf_pictures_begin_frame(frames->detail.pictures, frames->index, frame->is_captured);
 }
 
-static int64_t pay_for_frame(struct gf_frames *frames, const struct gf_reading *end)
+static int64_t pay_for_frame(struct gf_frames *frames, const struct gf_reading *end, bool is_swap)
 {
     const struct gf_reading *start = &frames->current.start;
     const struct gf_reading *first = &frames->current.first_work;
@@ -160,6 +161,10 @@ static int64_t pay_for_frame(struct gf_frames *frames, const struct gf_reading *
         .trial_ns = end->trial_ns - first->trial_ns,
         .waited_ns = end->waited_ns - first->waited_ns,
         .spans = (int)(end->spans - first->spans),
+        .wall_ns = end->now_ns - start->now_ns,
+        .cpu_ns = end->cpu_ns == GF_ABSENT ? GF_ABSENT : end->cpu_ns - start->cpu_ns,
+        .draws = end->draws - start->draws,
+        .ends_start_up = is_swap && !frames->has_swapped && frames->index > 0,
     };
     costs.own_ns = end->library_ns - start->library_ns - costs.trial_ns - costs.waited_ns;
     costs.own_ns = GF_MAX(costs.own_ns, 0);
@@ -179,7 +184,7 @@ static void queue_frame(struct gf_frames *frames, enum gf_frame_end end,
         .detail = frame->detail,
         .captured = frame->is_captured,
         .idle_ns = frame->idle_ns,
-        .overhead_ns = pay_for_frame(frames, reading),
+        .overhead_ns = pay_for_frame(frames, reading, end == GF_END_SWAP),
         .watched = frames->watch.is_on,
         .events = gf_watch_copy_events(&frames->watch),
         .gap = frames->gaps.unusual,
@@ -205,6 +210,7 @@ void gf_frame_close(struct gf_frames *frames, enum gf_frame_end end,
     gf_watch_begin_frame(&frames->watch, frames->current.is_recorded &&
                                              !gf_what_if_is_in_block(frames->what_if) &&
                                              gf_sampler_watches_next(frames->detail.sampler));
+    frames->has_swapped |= end == GF_END_SWAP;
     frames->index++;
     frames->current = (struct gf_frame){.start = next_start};
 }

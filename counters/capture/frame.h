@@ -30,6 +30,7 @@ struct gf_frames {
     uint32_t context;
     uint32_t surface;
     bool is_started;
+    bool has_swapped;
 
     struct gf_sources sources;
     struct gf_spans spans; /* `pending` is NULL if it could not start */

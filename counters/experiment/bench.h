@@ -48,7 +48,9 @@ struct gf_bench {
 
     double allowance_ns; /* for the variant in hand */
     double spent_ns;
-    bool was_busy; /* the GPU has clearly had work in some timing */
+    bool may_compile; /* for more than its stalls need */
+    int variants;     /* that the driver has compiled for it */
+    bool was_busy;    /* the GPU has clearly had work in some timing */
 
     /* Times of the whole draw, without the floor. Geometry starts as the last trial's. */
     double stage_ns[2];

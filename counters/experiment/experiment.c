@@ -8,6 +8,9 @@
 #include "util/map.h"
 
 #define MAX_HISTORIES 1000
+#define MAX_PROGRAMS 10000
+/* For the scratch target, and for stand-ins or plain filtering. */
+#define NEEDED_VARIANTS 2
 #define FIRST_NS_PER_BYTE 0.5
 /* A repeat this far from the real draw is not the same work. A sample may be as far off again. */
 #define UNLIKE_FACTOR 2
@@ -30,10 +33,12 @@ struct gf_experiment {
     bool geometry_only;
     struct gf_driver_habits habits;
     struct gf_map histories; /* by the draw's key */
+    struct gf_map variants;  /* how many its trials have compiled, by the program's hash */
 };
 
 struct gf_trial {
-    struct gf_course *course; /* these three until it ends */
+    struct gf_course *course; /* these four until it ends */
+    int64_t *variants;        /* of its program; NULL if there is no room */
     struct history *history;
     struct gf_programs programs;
     const char *skipped;
@@ -49,31 +54,42 @@ struct gf_experiment *gf_experiment_create(const struct gf_device *device, bool 
 {
     struct gf_experiment *experiment = malloc(sizeof(*experiment));
     if (experiment)
-        *experiment = (struct gf_experiment){
-            device, geometry_only, {FIRST_NS_PER_BYTE}, GF_MAP_OF(struct history)};
+        *experiment = (struct gf_experiment){device,
+                                             geometry_only,
+                                             {FIRST_NS_PER_BYTE},
+                                             GF_MAP_OF(struct history),
+                                             GF_MAP_OF(int64_t)};
     return experiment;
 }
 
 void gf_experiment_destroy(struct gf_experiment *experiment)
 {
-    if (experiment)
-        gf_map_clear(&experiment->histories);
+    if (!experiment)
+        return;
+    gf_map_clear(&experiment->histories);
+    gf_map_clear(&experiment->variants);
     free(experiment);
 }
 
-static struct history *history_of(struct gf_experiment *experiment, uint64_t key)
+bool gf_experiment_has_tried(const struct gf_experiment *experiment,
+                             const struct gf_program *program)
+{
+    return gf_map_find(&experiment->variants, program->hash);
+}
+
+static struct history *history_of(struct gf_experiment *experiment, uint64_t key, bool is_afresh)
 {
     if (experiment->histories.count >= MAX_HISTORIES)
         gf_map_clear(&experiment->histories);
     struct history *history = gf_map_insert(&experiment->histories, key);
-    if (history && !history->trials)
+    if (history && (!history->trials || is_afresh))
         *history = (struct history){.overrun = 1, .lessons.geometry_ns = -1};
     return history;
 }
 
 struct gf_trial *gf_trial_begin(struct gf_experiment *experiment, struct gf_trial_request request)
 {
-    struct history *history = history_of(experiment, request.key);
+    struct history *history = history_of(experiment, request.key, request.is_afresh);
     struct gf_trial *trial = calloc(1, sizeof(*trial));
     struct gf_course *course = calloc(1, sizeof(*course));
     if (!history || !trial || !course || !gf_exit_gate_enter()) {
@@ -97,6 +113,10 @@ struct gf_trial *gf_trial_begin(struct gf_experiment *experiment, struct gf_tria
     bench->next_cut = gf_hash_number(GF_HASH_SEED, bench->turn) % UINT16_MAX;
     bench->real_ns = (double)request.real_ns;
     bench->stage_ns[GF_GEOMETRY] = history->lessons.geometry_ns;
+    trial->variants =
+        gf_map_insert_within(&experiment->variants, request.programs->whole.hash, MAX_PROGRAMS);
+    bench->may_compile =
+        !request.spares_compiles || !trial->variants || *trial->variants < NEEDED_VARIANTS;
     trial->skipped = gf_course_begin(course);
     if (!course->has_second_half)
         gf_exit_gate_leave();
@@ -239,6 +259,9 @@ double gf_trial_end(struct gf_trial *trial, struct gf_work_record *line)
     if (bench->has_stage[GF_GEOMETRY])
         trial->history->lessons.geometry_ns = bench->stage_ns[GF_GEOMETRY];
 
+    line->variants = bench->variants;
+    if (trial->variants)
+        *trial->variants += bench->variants;
     learn_overrun(trial->history, course);
     log_inputs(trial, line);
     if (!trial->skipped)

@@ -10,12 +10,18 @@
 struct gf_experiment *gf_experiment_create(const struct gf_device *device, bool geometry_only);
 void gf_experiment_destroy(struct gf_experiment *experiment);
 
+/* Whether a trial has made the driver compile what it needs for this program, if anything. */
+bool gf_experiment_has_tried(const struct gf_experiment *experiment,
+                             const struct gf_program *program);
+
 struct gf_trial_request {
     const struct gf_call *call;
     const struct gf_programs *programs;
     uint64_t key;         /* names the draw from frame to frame */
     int64_t real_ns;      /* what it usually takes, or 0 if that is not known */
     int64_t allowance_ns; /* what the trial may take, apart from compiles */
+    bool is_afresh;       /* its earlier trials no longer hold */
+    bool spares_compiles; /* it goes without what is not needed for a stall, if that may compile */
 };
 
 /*

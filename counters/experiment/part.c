@@ -6,6 +6,7 @@
 #define BLOCK_PIXELS 4
 /* Cells repeat the geometry, so they are for geometry that takes no more than this many calls. */
 #define CHEAP_GEOMETRY_CALLS 16
+#define LEAST_COMPILE_NS (2.0 * GF_NS_PER_MS)
 #define SPARE_PIECES 4
 #define MOST_LARGE_PIECES 24
 
@@ -230,10 +231,20 @@ double gf_part_scaled_ns(const struct gf_part *part)
     return fmax(gf_part_time(part, 1).wall_ns - calls_ns, 0) / part->share;
 }
 
+/* A driver compiles in the call, which otherwise takes no longer than `work_ns`. */
+static void issue_and_count_compile(const struct batch *batch, double work_ns)
+{
+    int64_t start_ns = gf_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    issue(batch);
+    double call_ns = (double)(gf_clock_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns);
+    batch->part->bench->variants += call_ns > work_ns + LEAST_COMPILE_NS;
+}
+
 void gf_part_prepare(const struct gf_part *part)
 {
     if (part->bench->commands.count || part->bench->turn == 0)
-        issue(&(struct batch){part, ONE_PRIMITIVE, 1, 1});
+        issue_and_count_compile(&(struct batch){part, ONE_PRIMITIVE, 1, 1},
+                                part->bench->commands.count ? 0 : part->bench->real_ns);
 }
 
 void gf_part_large(struct gf_part *part, struct gf_bench *bench)
@@ -264,7 +275,8 @@ int64_t gf_part_count_samples(const struct gf_part *part)
     uint64_t samples = 0;
     gl->GenQueries(1, &query);
     gl->BeginQuery(target, query);
-    issue(&(struct batch){part, EVERYTHING, 1, part->count});
+    issue_and_count_compile(&(struct batch){part, EVERYTHING, 1, part->count},
+                            part->bench->real_ns);
     gl->EndQuery(target);
     gf_query_read(part->bench->device, query, true, &samples);
     gl->DeleteQueries(1, &query);

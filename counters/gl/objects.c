@@ -165,6 +165,15 @@ void gf_objects_put_inspected(struct gf_objects *objects, GLuint name,
     pthread_mutex_unlock(&objects->lock);
 }
 
+void gf_objects_note_first_draw(struct gf_objects *objects, GLuint name, int64_t call_ns)
+{
+    pthread_mutex_lock(&objects->lock);
+    struct gf_program *program = gf_map_find(&objects->programs, name);
+    if (program)
+        program->built_ns = GF_MAX(program->built_ns, call_ns);
+    pthread_mutex_unlock(&objects->lock);
+}
+
 void gf_objects_put_texture(struct gf_objects *objects, GLuint name,
                             const struct gf_texture_shadow *texture)
 {

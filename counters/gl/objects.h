@@ -11,6 +11,7 @@
 struct gf_program {
     uint64_t hash;      /* 0 for a shader */
     int64_t compile_ns; /* of a shader, until a link claims it */
+    int64_t built_ns;   /* of a program: its link or its slowest first draw */
     struct gf_shader_traits traits;
     struct gf_shader_memory memory;
     unsigned absent_stages; /* a bit for each enum gf_stage that it is known to lack */
@@ -81,6 +82,9 @@ void gf_objects_put_program(struct gf_objects *objects, const struct gf_gl *gl, 
 /* Does nothing if the program has been linked anew since this copy was taken. */
 void gf_objects_put_inspected(struct gf_objects *objects, GLuint name,
                               const struct gf_program *program);
+/* Drivers finish compiling in a program's first draw. */
+void gf_objects_note_first_draw(struct gf_objects *objects, GLuint name, int64_t call_ns);
+
 void gf_objects_put_texture(struct gf_objects *objects, GLuint name,
                             const struct gf_texture_shadow *texture);
 void gf_objects_forget_texture(struct gf_objects *objects, GLuint name);

@@ -160,6 +160,7 @@ static void merge(struct gf_program *whole, const struct gf_program *part)
     whole->traits.unknown |= part->traits.unknown;
     whole->traits.fetched_samplers |= part->traits.fetched_samplers;
     gf_shader_memory_merge(&whole->memory, &part->memory);
+    whole->built_ns += part->built_ns;
     whole->absent_stages &= part->absent_stages;
     whole->linked &= part->linked;
     whole->has_samplers |= part->has_samplers;

@@ -141,7 +141,8 @@ void gf_calls_review(struct gf_calls *calls)
         return;
     calls->is_reviewed = true;
     calls->count = calls->index;
-    calls->is_other_scene = gf_is_other_work(calls->timed_ns, calls->familiar_ns, calls->last_familiar_ns);
+    calls->is_other_scene =
+        gf_is_other_work(calls->timed_ns, calls->familiar_ns, calls->last_familiar_ns);
     calls->last_familiar_ns = calls->familiar_ns;
     calls->floor_ns = measure_floor(calls);
     calls->guess_ns = 0;
@@ -398,6 +399,7 @@ struct gf_decision gf_sampler_decide(struct gf_sampler *sampler, uint64_t key, b
         .is_tiny = is_tiny(calls, entry) && entry->samples > 1,
         .usual_ns = (int64_t)entry->alone_ns,
         .is_untried = !entry->trials,
+        .keeps_pace = calls->keeps_pace,
         .is_too_dear = deserves_trials(calls, entry) && !entry->trials && is_too_dear(calls, entry),
     };
     if (wants_alone(calls, entry)) {

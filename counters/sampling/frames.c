@@ -215,8 +215,9 @@ static void review(struct gf_sampler *sampler)
     struct gf_calls *calls = &sampler->calls;
     double period_ns = sampler->periods.count ? usual_ns(sampler->periods) : 0;
     calls->longest_compile_ns =
-        GF_CLAMP(LONGEST_COMPILE_FRAMES * period_ns, LONGEST_COMPILE_NS, BUCKET_NS / 3.0);
+        GF_CLAMP(LONGEST_COMPILE_FRAMES * period_ns, LONGEST_COMPILE_NS, BUCKET_NS / 2.0);
     gf_calls_review(calls);
+    calls->keeps_pace = isfinite(slack_ns(sampler));
     if (calls->is_other_scene && sampler->scene_frames > FEW) {
         begin_scene(sampler, sampler->outlook.now_ns);
         look_again(sampler, FEW - 1);

@@ -40,7 +40,7 @@
 #define VARIANT_SHARE 0.5
 /* It is not made if that would take this many usual frames, and this long. */
 #define LONGEST_COMPILE_FRAMES 8
-#define LONGEST_COMPILE_NS (200.0 * GF_NS_PER_MS)
+#define LONGEST_COMPILE_NS (300.0 * GF_NS_PER_MS)
 
 /* A draw with this part of the frame is measured alone in every draw frame, and is tried often. */
 #define HEAVY_SHARE 0.015

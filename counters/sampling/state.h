@@ -29,15 +29,16 @@ struct gf_calls {
     struct gf_map ledger; /* what is known of each call, by key, or else of its squad */
     uint32_t frame;       /* counts draw frames */
     bool is_reviewed;
+    bool keeps_pace;
     bool isolates; /* under GPUFRAME_DETAIL=auto, so that times have a floor */
 
     /* What the last draw frame showed. */
     int64_t count;
     double guess_ns;
-    double floor_ns;     /* the usual time of a call alone, if most are tiny; else 0 */
-    bool is_searching;   /* much of the time is in calls that have never been measured alone */
+    double floor_ns;   /* the usual time of a call alone, if most are tiny; else 0 */
+    bool is_searching; /* much of the time is in calls that have never been measured alone */
     double last_familiar_ns;
-    bool is_other_scene; /* most of its time was new, and most of the old had gone */
+    bool is_other_scene;       /* most of its time was new, and most of the old had gone */
     double longest_compile_ns; /* that a trial may cause */
     double tried_ns;           /* the least time of a draw that is worth a trial */
     enum gf_need need;         /* the greatest */

@@ -7,3 +7,4 @@ executable(
   'workload.c',
   dependencies: [test_support, tools],
 )
+executable('large', 'large.c', dependencies: test_support)

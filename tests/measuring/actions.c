@@ -73,6 +73,29 @@ static void surface(struct step *step)
     test_make_current(context);
 }
 
+/* replace_surface: draws to a new pbuffer, and destroys the old. destroy_surface: only the last. */
+static void destroy_surface(struct step *step)
+{
+    (void)step;
+    TEST_REQUIRE(eglDestroySurface(context->egl.display, context->egl.surface));
+}
+
+static void replace_surface(struct step *step)
+{
+    static const EGLint size[] = {EGL_WIDTH, 32, EGL_HEIGHT, 32, EGL_NONE};
+
+    test_release(context);
+    destroy_surface(step);
+    context->egl.surface = eglCreatePbufferSurface(context->egl.display, context->egl.config, size);
+    test_make_current(context);
+}
+
+static void failing_swap(struct step *step)
+{
+    (void)step;
+    TEST_REQUIRE(!eglSwapBuffers(context->egl.display, context->egl.surface));
+}
+
 /* fence[=wait] */
 static void fence(struct step *step)
 {
@@ -123,12 +146,15 @@ static void print(struct step *step)
 const struct action frame_actions[] = {
     {"call", call_by_name},
     {"control", control},
+    {"destroy_surface", destroy_surface},
     {"dispatch", dispatch},
     {"draw", draw},
     {"draw_elsewhere", draw_elsewhere},
+    {"failing_swap", failing_swap},
     {"fence", fence},
     {"print", print},
     {"push", push},
+    {"replace_surface", replace_surface},
     {"scissor", scissor},
     {"sleep", sleep_ms},
     {"spin", spin_ms},

@@ -72,6 +72,16 @@ def test_surfaces_of_one_context_are_kept_apart(record):
     assert [(f["surface"], f["draws"]) for f in run.of("frame")] == [(1, 3), (2, 7)] * 4
 
 
+def test_a_surface_that_gets_an_old_handle_is_a_new_one(record):
+    run = record(PLAYER, 10, "draw", "swap", "draw", "swap", "replace_surface")
+    assert [frame["surface"] for frame in run.of("frame")] == sorted([*range(1, 11)] * 2)
+
+
+def test_frames_go_on_when_the_current_surface_is_destroyed(record):
+    run = record(PLAYER, 6, "2@destroy_surface", "draw", "0-1@swap", "2-5@failing_swap")
+    assert [(frame["surface"], frame["end"]) for frame in run.of("frame")] == [(1, "swap")] * 6
+
+
 def test_each_frame_starts_where_the_last_one_ended(record):
     frames = record(PLAYER, 20, "draw", "swap").of("frame")
     for frame, following in zip(frames[1:], frames[2:]):

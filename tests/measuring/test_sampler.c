@@ -257,12 +257,12 @@ static void a_frame_with_time_to_spare_is_not_made_late(void **state)
 static void a_draw_whose_variants_would_freeze_the_program_is_not_tried(void **state)
 {
     (void)state;
-    for (int64_t compile_ns = 300 * MS; compile_ns < GF_NS_PER_S; compile_ns *= 2) {
+    for (int64_t compile_ns = 500 * MS; compile_ns <= GF_NS_PER_S; compile_ns *= 2) {
         struct simulation *simulation = start(
             FRACTION, (struct workload){2, 4 * MS, .span_ns = 100 * US, .compile_ns = compile_ns});
         play(simulation, 5);
-        assert_int_equal(simulation->trials[0] > 0, compile_ns == 300 * MS);
-        assert_int_equal(simulation->refusals > 0, compile_ns > 300 * MS);
+        assert_int_equal(simulation->trials[0] > 0, compile_ns == 500 * MS);
+        assert_int_equal(simulation->refusals > 0, compile_ns > 500 * MS);
     }
 }
 

@@ -13,7 +13,7 @@ static bool applies(const struct gf_bench *bench, enum gf_stall_id *kind)
     const struct gf_gl *gl = bench->device->gl;
     *kind = GF_STALL_NONE;
     return bench->call->kind == GF_CALL_DRAW && gl->has[GF_GL_QUERIES] && bench->turn > 0 &&
-           !bench->lessons->has_pixels && !bench->scratch.hides_nothing &&
+           bench->may_compile && !bench->lessons->has_pixels && !bench->scratch.hides_nothing &&
            gf_box_pixels(bench->scratch.band) == gf_box_pixels(bench->scratch.area) &&
            (!gl->is_es || bench->call->vertices <= GF_MAX_PIECES) && bench->call->vertices > 0;
 }
