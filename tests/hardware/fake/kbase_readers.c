@@ -29,7 +29,6 @@
 #define BLOCK_TYPES 4
 #define FIRMWARE_BLOCK 4
 #define VINSTR_WORDS 64
-#define OTHER_CLIENTS_LEAD_NS 100000
 #define POWER_DOWN_NS 3000000
 
 static struct reader {
@@ -217,9 +216,11 @@ static struct fake_work reach(struct reader *reader)
     clock_gettime(CLOCK_MONOTONIC_RAW, &now);
     reader->was_cut_short = fake_number("other_client") && !reader->was_cut_short &&
                             memcmp(&to, &reader->counted, sizeof(to)) != 0;
+    /* The other client's sample has none of the work, so it is no later than this one's last. */
     reader->end_ns[reader->written % reader->slots] =
-        now.tv_sec * UINT64_C(1000000000) + now.tv_nsec -
-        (reader->was_cut_short ? OTHER_CLIENTS_LEAD_NS : 0);
+        reader->was_cut_short
+            ? reader->end_ns[(reader->written + reader->slots - 1) % reader->slots]
+            : now.tv_sec * UINT64_C(1000000000) + now.tv_nsec;
     return reader->was_cut_short ? reader->counted : to;
 }
 
