@@ -204,6 +204,14 @@ void gf_contexts_after_switch(const struct gf_winsys *winsys, bool succeeded, vo
     }
 }
 
+void gf_contexts_before_egl_swap(struct gf_context *context, void *display, void *surface)
+{
+    if (gf_recorder_would_store_depth(context->recorder) &&
+        gf_egl_is_current_window(display, surface))
+        gf_recorder_drop_depth(context->recorder);
+    gf_recorder_before_swap(context->recorder);
+}
+
 void gf_contexts_before_destroy(const void *display, const void *handle)
 {
     struct gf_context *current = gf_thread.context;

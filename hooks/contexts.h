@@ -12,6 +12,9 @@ void gf_contexts_before_switch(void *handle);
 void gf_contexts_after_switch(const struct gf_winsys *winsys, bool succeeded, void *display,
                               void *handle, uintptr_t surface);
 
+/* In place of gf_recorder_before_swap(), before a swap of the whole surface. */
+void gf_contexts_before_egl_swap(struct gf_context *context, void *display, void *surface);
+
 /* Around a call that destroys all of a display's contexts, or one. The other argument is NULL. */
 void gf_contexts_before_destroy(const void *display, const void *handle);
 void gf_contexts_after_destroy(bool succeeded);

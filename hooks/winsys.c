@@ -9,6 +9,10 @@
 #define EGL_EXTENSIONS 0x3055
 #define EGL_DEVICE_EXT 0x322C
 #define EGL_DRM_RENDER_NODE_FILE_EXT 0x3377
+#define EGL_DRAW 0x3059
+#define EGL_LARGEST_PBUFFER 0x3058
+#define EGL_RENDER_BUFFER 0x3086
+#define EGL_BACK_BUFFER 0x3084
 #define EGL_LIST_END 0x3038
 #define CONTEXT_OPENGL_NO_ERROR 0x31B3 /* in both EGL and GLX */
 
@@ -63,6 +67,19 @@ static const char *egl_render_node_quietly(void *display)
     if (take_error)
         take_error();
     return node;
+}
+
+/* EGL leaves the answer alone when a surface that is no pbuffer is asked a pbuffer's question. */
+bool gf_egl_is_current_window(void *display, void *surface)
+{
+    if (!egl_get_proc_address)
+        return false;
+    void *(*current_surface)(int) = egl_load("eglGetCurrentSurface");
+    unsigned (*query)(void *, void *, int, int *) = egl_load("eglQuerySurface");
+    int largest = -1, buffer = 0;
+    return surface && current_surface && query && current_surface(EGL_DRAW) == surface &&
+           query(display, surface, EGL_LARGEST_PBUFFER, &largest) && largest == -1 &&
+           query(display, surface, EGL_RENDER_BUFFER, &buffer) && buffer == EGL_BACK_BUFFER;
 }
 
 const struct gf_winsys gf_egl = {"egl", egl_prepare, egl_load, egl_render_node_quietly};

@@ -15,5 +15,9 @@ struct gf_winsys {
 extern const struct gf_winsys gf_egl;
 extern const struct gf_winsys gf_glx;
 
+/* Whether a swap of it leaves depth and stencil undefined. It clears the EGL error, as that will.
+ */
+bool gf_egl_is_current_window(void *display, void *surface);
+
 /* Whether a context that was made with these attributes, which may be NULL, checks no errors. */
 bool gf_winsys_asks_for_no_error(const int *attributes);

@@ -5,6 +5,7 @@
 
 #include "counters/capture/blocks.h"
 #include "counters/capture/frame_end.h"
+#include "counters/gl/target.h"
 #include "output/log.h"
 
 /* How often the draws of a host that has marked no frame are looked in on. */
@@ -380,6 +381,27 @@ void gf_recorder_after_sync(struct gf_recorder *recorder, enum gf_frame_end kind
         log_what_is_ready(recorder);
     if (kind != GF_END_AUTO)
         after_marker(recorder, kind, now_ns);
+}
+
+bool gf_recorder_would_store_depth(const struct gf_recorder *recorder)
+{
+    const struct gf_frames *frames = &recorder->frames;
+    const struct gf_device *device = frames->device;
+    bool is_finished = is_in_block(recorder) ? gf_what_if_must_drain(frames->what_if) : frames->spans.open && frames->current.detail == GF_DETAIL_PASS;
+    return is_finished && device->quirks.tiler &&
+           !device->quirks.software && !device->host->gl_forbidden &&
+           (device->gl->has[GF_GL_INVALIDATE] || device->gl->has[GF_GL_DISCARD]) &&
+           !gf_target_framebuffer(device->gl);
+}
+
+void gf_recorder_drop_depth(struct gf_recorder *recorder)
+{
+    static const GLenum buffers[] = {GL_DEPTH, GL_STENCIL};
+    struct gf_gl *gl = recorder->frames.device->gl;
+    struct gf_gl_guard guard = gf_gl_guard_begin(gl);
+    (gl->has[GF_GL_INVALIDATE] ? gl->InvalidateFramebuffer : gl->DiscardFramebufferEXT)(
+        GL_FRAMEBUFFER, GF_COUNT(buffers), buffers);
+    gf_gl_guard_end(gl, guard);
 }
 
 void gf_recorder_before_swap(struct gf_recorder *recorder)

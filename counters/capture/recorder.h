@@ -43,6 +43,13 @@ void gf_recorder_after_sync(struct gf_recorder *recorder, enum gf_frame_end kind
 void gf_recorder_note_fence(struct gf_recorder *recorder, uintptr_t fence);
 void gf_recorder_after_wait(struct gf_recorder *recorder, uintptr_t fence);
 
+/*
+ * A tiler never stores the depth and stencil of a window that EGL swaps, but would if the window's
+ * pass were finished just before. So they are dropped first, as the swap is about to drop them.
+ */
+bool gf_recorder_would_store_depth(const struct gf_recorder *recorder);
+void gf_recorder_drop_depth(struct gf_recorder *recorder);
+
 void gf_recorder_before_swap(struct gf_recorder *recorder);
 void gf_recorder_after_swap(struct gf_recorder *recorder, bool succeeded, uint32_t surface);
 

@@ -112,6 +112,14 @@ def test_a_whole_pass_loads_its_tiles_once(system):
     assert [line["counters"]["L2_EXT_WRITE_BEATS"] for line in passes] == [100] * 6
 
 
+@pytest.mark.parametrize("detail", ["off", "pass"])
+@pytest.mark.parametrize("is_window, stores", [(1, 0), (0, 6)], ids=["window", "pbuffer"])
+def test_a_pass_stores_its_depth_only_where_it_would_unprofiled(system, detail, is_window, stores):
+    system.describe(("window", is_window), *G52.facts())
+    system.record(detail=detail, TEST_CONTEXT="gles")
+    assert system.events("depth store") == stores
+
+
 def test_the_draws_depart_from_their_pass_by_the_extra_tile_loads(system):
     system.describe(*G57.facts())
     run = system.record()

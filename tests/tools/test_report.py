@@ -72,6 +72,18 @@ def test_what_bounds_a_draw(report, lines, bound, ratio, words):
     assert words in row.get("evidence", "")
 
 
+@pytest.mark.parametrize("gpu, vertices, bound", [
+    ({"tiler": True}, 300_000, None),
+    ({"tiler": True}, 600, "shading"),
+    ({"tiler": True, "software": True}, 300_000, "shading"),
+    ({}, 300_000, "shading"),
+])
+def test_a_tilers_binning_is_not_taken_for_shading(report, gpu, vertices, bound):
+    log = Log()
+    log.context(**gpu).frame([draw(1, 10 * MS, vertices=vertices, **tried(10, 9, 1))], "draw")
+    assert report(log)["rows"][0].get("bound") == bound
+
+
 def test_a_skipped_experiment_gives_its_reason_and_no_number(report):
     log = one_draw({"memory_stall": {"skipped": "transform feedback is active"}})
     assert report(log)["rows"][0]["memory_stall"] == {"skipped": "transform feedback is active"}

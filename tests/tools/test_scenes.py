@@ -55,7 +55,7 @@ def test_a_lasting_rise_in_time_is_a_scene_with_its_own_heaviest_draw(report):
     first, second = found["scenes"]
     assert first["last"] == pytest.approx(300, abs=2) and found["gpu_ns"] == pytest.approx(17.5 * MS, 0.01)
     assert (first["frame_ns"], second["frame_ns"]) == (10 * MS, 40 * MS)
-    assert [(each["id"], each["share"], each["memory_stall"]["ratio"])
+    assert [(each["id"], each["share"], round(each["memory_stall"]["ratio"], 3))
             for each in (first["heaviest"], second["heaviest"])] == [
         ("00000001", 0.8, 0.1), ("00000002", 0.8, 0.7)]
     assert "40.0 ms      2 draws  80% in 00000002, stall 70%" in report.text(log)

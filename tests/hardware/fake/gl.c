@@ -41,6 +41,7 @@ static struct context {
     struct fake_work issued;
     struct fake_work submitted;
     struct fake_work finished;
+    bool drops_depth; /* nothing has been drawn since it was invalidated */
 } contexts[FAKE_MAX_CONTEXTS];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int64_t idle_since_ns; /* 0 while there is work */
@@ -101,8 +102,11 @@ static void submit(bool wait)
 {
     pthread_mutex_lock(&lock);
     struct context *context = current();
-    if (memcmp(&context->issued, &context->submitted, sizeof(context->issued)) != 0)
+    if (memcmp(&context->issued, &context->submitted, sizeof(context->issued)) != 0) {
         context->issued.of[FAKE_BATCH]++;
+        if (!context->drops_depth)
+            fake_event("depth store");
+    }
     if (memcmp(&context->issued, &context->finished, sizeof(context->issued)) != 0)
         idle_since_ns = wait ? fake_clock_now_ns() : 0;
     context->finished = wait ? context->issued : context->submitted;
@@ -162,6 +166,7 @@ void glDrawArrays(GLenum mode, GLint first, GLsizei count)
 {
     pthread_mutex_lock(&lock);
     current()->issued.of[mode == GL_TRIANGLE_FAN ? FAKE_HEAVY_DRAW : FAKE_LIGHT_DRAW]++;
+    current()->drops_depth = false;
     pthread_mutex_unlock(&lock);
     REAL(glDrawArrays)(mode, first, count);
 }
@@ -179,8 +184,31 @@ void glFlush(void)
     submit(false);
 }
 
+static void drop_depth(void)
+{
+    pthread_mutex_lock(&lock);
+    current()->drops_depth = true;
+    pthread_mutex_unlock(&lock);
+}
+
+static void invalidate(GLenum target, GLsizei count, const GLenum *buffers)
+{
+    if (count == 2 && buffers[0] == GL_DEPTH && buffers[1] == GL_STENCIL)
+        drop_depth();
+    REAL(glInvalidateFramebuffer)(target, count, buffers);
+}
+
+/* With `window`, the scene's pbuffer passes for one. */
+static EGLBoolean query_surface(EGLDisplay display, EGLSurface surface, EGLint name, EGLint *value)
+{
+    return (name == EGL_LARGEST_PBUFFER && fake_number("window")) ||
+           REAL(eglQuerySurface)(display, surface, name, value);
+}
+
 EGLBoolean eglSwapBuffers(EGLDisplay display, EGLSurface surface)
 {
+    if (fake_number("window"))
+        drop_depth();
     glFlush();
     return REAL(eglSwapBuffers)(display, surface);
 }
@@ -240,6 +268,8 @@ void *eglGetProcAddress(const char *name)
 {
     static const struct fake_function own[] = {
         {"eglQueryDeviceStringEXT", query_device_string},
+        {"eglQuerySurface", query_surface},
+        {"glInvalidateFramebuffer", invalidate},
         {"eglSwapBuffers", eglSwapBuffers},
         {"glDrawArrays", glDrawArrays},
         {"glFinish", glFinish},

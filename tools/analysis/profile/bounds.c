@@ -5,6 +5,8 @@
 #define BOUNDING_RATIO 0.33
 /* Trials that explain more than this much of a draw's time contradict each other. */
 #define CREDIBLE_RATIO 1.25
+/* A generous guess at what a slow tiler spends on binning and setting up a vertex's triangles. */
+#define MOST_BINNING_NS 50
 
 /* A part that has no trial in these frames keeps its running figure. */
 static void pool_trials(struct gf_stall_mean *stall, const struct gf_trials *trials)
@@ -41,6 +43,17 @@ static bool is_clear(const struct gf_row *row, const struct gf_stall_mean *stall
     return !(stall->ratio < 2 * stall->error) && (!stall->is_split || error <= GF_FIRM_STALL_ERROR);
 }
 
+/* The scissor of a trial of the geometry saves a tiler its binning too, which passes for shading.
+ */
+static double most_hidden_geometry(const struct gf_row *row)
+{
+    const struct gf_context_record *context = row->section->context->line;
+    if (!context->tiler || context->software || row->vertices <= 0)
+        return 0;
+    double vertices = (double)row->vertices * (double)GF_MAX(row->instances, 1);
+    return vertices * MOST_BINNING_NS / gf_series_mean(&row->tally.gpu_ns);
+}
+
 /* Shading is what is left, so it is named only when all the rest was measured. */
 static const char *bound_of(const struct gf_row *row, const struct gf_stall_mean *stall,
                             double geometry)
@@ -54,6 +67,9 @@ static const char *bound_of(const struct gf_row *row, const struct gf_stall_mean
         return "memory";
     if (geometry >= (stall ? fmax(memory, shading) : 0.5))
         return "geometry";
+    double hidden = most_hidden_geometry(row);
+    if (hidden > 0 && shading - hidden < fmax(memory, geometry + hidden))
+        return NULL;
     return stall && shading >= memory && !stall->untested ? "shading" : NULL;
 }
 
