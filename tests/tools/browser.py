@@ -1,92 +1,52 @@
-"""Drives headless Chromium over its DevTools pipe, with real key and mouse events."""
+"""The HTML report in headless Chromium and Firefox, with real key and mouse events.
+
+An engine starts a `process`, and after `attach` has one tab. It keeps the tab's `requests`, and its
+`complaints`: exceptions, and what the page's policy blocked.
+"""
 
 import base64
 import json
 import os
-import select
 import shutil
 import signal
-import subprocess
 
 import pytest
 
-TIMEOUT_S = 120
+from tools.browser_chromium import Chromium
+from tools.browser_firefox import Firefox
+
 WIDTH, HEIGHT = 1400, 1000
-FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-         "--disable-background-networking", "--disable-component-update",
-         "--disable-dev-shm-usage", "--host-resolver-rules=MAP * ~NOTFOUND",
-         "--remote-debugging-pipe"]
-# Chromium acts on these by their codes.
-KEY_CODES = {"Tab": 9, "Enter": 13, "ArrowUp": 38, "ArrowDown": 40}
 
 
 class Browser:
-    """One tab. `complaints` has the page's exceptions and what its policy blocked."""
+    def __init__(self, engine):
+        self.engine = engine
+        self.evaluate, self.drag, self.resize = engine.evaluate, engine.drag, engine.resize
+        self.complaints, self.requests = engine.complaints, engine.requests
 
-    def __init__(self, chromium, folder):
-        flags = [*FLAGS, f"--user-data-dir={folder}"] + ["--no-sandbox"] * (os.geteuid() == 0)
-        # Chromium reads commands from descriptor 3 and answers on 4.
-        self.process = subprocess.Popen(
-            ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >&2', "sh", chromium, *flags],
-            stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0, start_new_session=True,
-            env={**os.environ, "XDG_CONFIG_HOME": str(folder), "XDG_CACHE_HOME": str(folder)})
-        self.unread, self.serial, self.session = b"", 0, {}
-        self.complaints, self.requests, self.has_loaded = [], [], False
-
-    def attach(self):
-        tab = self.call("Target.createTarget", url="about:blank")
-        self.session = self.call("Target.attachToTarget", **tab, flatten=True)
-        for domain in ("Page", "Runtime", "Log", "Network"):
-            self.call(f"{domain}.enable")
-        self.call("Emulation.setFocusEmulationEnabled", enabled=True)
-        self.resize(WIDTH, HEIGHT)
-
-    def close(self):
-        os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.communicate()
-
-    def receive(self):
-        while b"\0" not in self.unread:
-            assert select.select([self.process.stdout], [], [], TIMEOUT_S)[0], "Chromium hangs"
-            chunk = self.process.stdout.read(1 << 20)
-            assert chunk, "Chromium has exited"
-            self.unread += chunk
-        text, self.unread = self.unread.split(b"\0", 1)
-        message = json.loads(text)
-        event, details = message.get("method"), message.get("params")
-        if event == "Runtime.exceptionThrown" or (
-                event == "Log.entryAdded" and details["entry"]["level"] == "error"):
-            self.complaints.append(details)
-        elif event == "Network.requestWillBeSent":
-            self.requests.append(details["request"]["url"])
-        self.has_loaded |= event == "Page.loadEventFired"
-        return message
-
-    def call(self, method, **parameters):
-        self.serial += 1
-        command = {"id": self.serial, "method": method, "params": parameters, **self.session}
-        self.process.stdin.write(json.dumps(command).encode() + b"\0")
-        while (message := self.receive()).get("id") != self.serial:
-            pass
-        assert "error" not in message, message
-        return message["result"]
-
-    def resize(self, width, height):
-        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height,
-                  deviceScaleFactor=1, mobile=False)
-
-    def open(self, path):
-        self.complaints, self.requests, self.has_loaded = [], [], False
-        self.call("Page.navigate", url=path.as_uri())
-        while not self.has_loaded:
-            self.receive()
+    def open(self, path, size=(WIDTH, HEIGHT)):
+        self.engine.navigate("about:blank")
+        self.resize(*size)
+        self.complaints.clear()
+        self.requests.clear()
+        self.engine.navigate(path.as_uri())
         assert not self.complaints
 
-    def evaluate(self, expression):
-        reply = self.call("Runtime.evaluate", expression=expression, returnByValue=True,
-                          awaitPromise=True)
-        assert "exceptionDetails" not in reply, reply
-        return reply["result"].get("value")
+    def leave_and_come_back(self, path):
+        self.engine.navigate(path.as_uri())
+        self.engine.load(lambda: self.evaluate("void setTimeout(() => history.back())"))
+        self.until("true")
+
+    def reload(self):
+        self.engine.load(lambda: self.evaluate("void setTimeout(() => location.reload())"))
+
+    def until(self, condition):
+        """Waits for a frame to be painted, and for more until `condition` holds."""
+        self.evaluate(f"""(async (end) => {{
+            do await new Promise((go) => requestAnimationFrame(() => setTimeout(go)));
+            while (!({condition}) && performance.now() < end);
+        }})(performance.now() + 30000)""")
+        assert self.evaluate(f"Boolean({condition})"), condition
 
     def each(self, selector, expression):
         """The value of `expression` for each visible element, which it knows as `it`."""
@@ -108,10 +68,11 @@ class Browser:
 
     def press(self, *keys):
         for key in keys:
-            event = {"key": key, "windowsVirtualKeyCode": KEY_CODES.get(key, 0)}
-            text = "\r" if key == "Enter" else key if len(key) == 1 else ""
-            self.call("Input.dispatchKeyEvent", type="keyDown", text=text, **event)
-            self.call("Input.dispatchKeyEvent", type="keyUp", **event)
+            self.engine.press(key)
+
+    def enter(self, field, text):
+        assert self.each(field, "(it.focus(), it.select())")
+        self.press(*text or ["Backspace"], "Enter")
 
     def box(self, selector):
         """Scrolls the first such element into view, and gives its rectangle."""
@@ -119,28 +80,62 @@ class Browser:
                              " it.getBoundingClientRect().toJSON()))"
                              f"(document.querySelector({json.dumps(selector)}))")
 
-    def drag(self, start, end):
-        for kind, (x, y) in (("mousePressed", start), ("mouseMoved", end), ("mouseReleased", end)):
-            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
-
-    def click(self, selector):
+    def click(self, selector, across=0.5, down=0.5):
         box = self.box(selector)
-        middle = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-        self.drag(middle, middle)
+        point = (box["x"] + across * box["width"], box["y"] + down * box["height"])
+        self.drag(point, point)
+
+    def column(self, title):
+        index = self.texts("#columns th").index(title)
+        return self.texts(f"#rows td:nth-child({index + 1})")
+
+    def shown_range(self):
+        return self.each("#range-first, #range-last", "it.valueAsNumber")
+
+    def show_range(self, first, last):
+        self.enter("#range-first", str(first))
+        self.enter("#range-last", str(last))
+
+    def cut_off(self):
+        """The texts that are too wide for their place, but for a shader's listing."""
+        is_cut = ("it.getBoundingClientRect().right > document.documentElement.clientWidth ||"
+                  " it.clientWidth > 0 && it.scrollWidth > it.clientWidth + 1")
+        texts = self.each("main :not(pre, pre *, select, option, input)",
+                          f"({is_cut}) && `${{it.tagName}} ${{it.textContent.slice(0, 80)}}`")
+        return [text for text in texts if text]
 
     def screenshot(self, path):
-        path.write_bytes(base64.b64decode(self.call("Page.captureScreenshot")["data"]))
+        path.write_bytes(base64.b64decode(self.engine.screenshot()))
 
 
-@pytest.fixture(name="browser", scope="module")
-def browser_fixture(tmp_path_factory):
-    chromium = shutil.which("chromium")
+@pytest.fixture(name="browser", scope="module", params=[Chromium, Firefox],
+                ids=lambda kind: kind.package)
+def browser_fixture(request, tmp_path_factory):
+    package = request.param.package
+    program = shutil.which(package)
     # A snap is confined, and cannot read the tests' files.
-    if not chromium or chromium.startswith("/snap/"):
-        pytest.skip("needs Debian's chromium package")
-    browser = Browser(chromium, tmp_path_factory.mktemp("chromium"))
+    if not program or program.startswith("/snap/"):
+        pytest.skip(f"needs Debian's {package} package")
+    engine = request.param(program, tmp_path_factory.mktemp(package))
     try:
-        browser.attach()
-        yield browser
+        engine.attach()
+        yield Browser(engine)
     finally:
-        browser.close()
+        os.killpg(engine.process.pid, signal.SIGKILL)
+        engine.process.communicate()
+
+
+@pytest.fixture(name="show")
+def show_fixture(browser, gpuframe, tmp_path):
+    """show(log, *options) opens the report of a Log or a path. The page must not complain."""
+
+    def show(log, *options, size=(WIDTH, HEIGHT)):
+        path = log if isinstance(log, os.PathLike) else log.write(tmp_path / "log.jsonl")
+        gpuframe("report", path, "--format", "html", "-o", "report.html", *options)
+        browser.open(tmp_path / "report.html", size)
+        return browser
+
+    yield show
+    browser.until("true")
+    assert not browser.complaints
+    assert all(url.startswith((tmp_path.as_uri(), "data:")) for url in browser.requests)

@@ -3,8 +3,7 @@
 import json
 import re
 
-import pytest
-from browser import browser_fixture  # noqa: F401
+from browser import browser_fixture, show_fixture  # noqa: F401
 from synthetic import MS, US, Log, draw, op, program, split, stall, trial, whole_pass
 
 AXIS_PX = 52
@@ -12,22 +11,6 @@ DRAW_LANE_PX = 68
 TEXTURE = {"target": "2D", "width": 8192, "height": 4096, "depth": 1, "levels": 1,
            "format": "RGBA8", "min_filter": "LINEAR", "mag_filter": "NEAREST", "bytes": 128 << 20}
 HOSTILE = "</script><!--<script><img src=x onerror=\"document.title='run'\">&amp;\u2028\\\"é"
-
-
-@pytest.fixture(name="show")
-def show_fixture(browser, gpuframe, tmp_path):
-    """show(log, *options) opens the report of a Log or a path. The page must not complain."""
-
-    def show(log, *options):
-        path = log.write(tmp_path / "log.jsonl") if isinstance(log, Log) else log
-        gpuframe("report", path, "--format", "html", "-o", "report.html", *options)
-        browser.open(tmp_path / "report.html")
-        return browser
-
-    yield show
-    browser.evaluate("new Promise(requestAnimationFrame)")
-    assert not browser.complaints
-    assert browser.requests == [(tmp_path / "report.html").as_uri()]
 
 
 def scene(log=None):
@@ -56,11 +39,6 @@ def names(page):
     return [re.search(r"(\w+):", name)[1] for name in page.texts("#rows td:first-child")]
 
 
-def column(page, title):
-    index = page.texts("#columns th").index(title)
-    return page.texts(f"#rows td:nth-child({index + 1})")
-
-
 def point(page, canvas, fraction, y):
     box = page.box(canvas)
     return box["x"] + AXIS_PX + fraction * (box["width"] - AXIS_PX), box["y"] + y
@@ -73,19 +51,10 @@ def colours(page, canvas, fraction, y):
     return {tuple(levels[i:i + 4]) for i in range(0, len(levels), 4)}
 
 
-def shown_range(page):
-    return page.each("#range-first, #range-last", "it.valueAsNumber")
-
-
-def enter(page, field, text):
-    page.each(field, "(it.focus(), it.select())")
-    page.press(*text, "Enter")
-
-
 def go_to_frame(page, number):
     page.focus("#chart")
     page.press("Escape")
-    enter(page, "#range-first", str(number))
+    page.enter("#range-first", str(number))
     page.focus("#chart")
     page.press("Home", "Escape")
 
@@ -96,7 +65,7 @@ def test_figures_are_those_of_the_other_formats(show, gpuframe):
     figures = page.terms("#section-figures")
     assert "100 frames, median {median}, p95 {p95}, p99 {p99}".format(**figures) in text
     assert names(page) == ["terrain", "hud", "sky"]
-    assert list(zip(column(page, "share"), column(page, "per frame"))) == re.findall(
+    assert list(zip(page.column("share"), page.column("per frame"))) == re.findall(
         r"^ +(\d+%) +(\S+ ms)", text, re.M)
     assert all(note in " ".join(text.split()) for note in page.texts("#notes li"))
     assert page.texts("#notes li") and not page.texts(".notice")
@@ -105,20 +74,20 @@ def test_figures_are_those_of_the_other_formats(show, gpuframe):
 def test_brushing_zooms_and_sums_up_the_range(show):
     page = show(scene())
     page.drag(point(page, "#chart", 0.605, 50), point(page, "#chart", 0.795, 50))
-    assert shown_range(page) == [61, 80]
+    assert page.shown_range() == [61, 80]
     assert "18 undisturbed frames, median 20.0 ms" in page.text("#range-figures")
     assert "slowest 90.0 ms" in page.text("#range-figures")
     assert page.text("#range-figures code") == "--context 1 --frames 61-80"
-    assert column(page, "in range") == ["6.00 ms", "3.00 ms", "2.00 ms"]
+    assert page.column("per frame") == ["6.00 ms", "3.00 ms", "2.00 ms"]
 
     page.drag(point(page, "#overview", 0.205, 10), point(page, "#overview", 0.005, 10))
-    assert shown_range(page) == [1, 21]
-    assert column(page, "in range")[0] == "4.00 ms"
+    assert page.shown_range() == [1, 21]
+    assert page.column("per frame")[0] == "4.00 ms"
     page.drag(point(page, "#chart", 0.5, 50), point(page, "#chart", 0.5, 50))
     assert page.text("#frame-title") == "Frame 11"
     page.click("#range-reset")
-    assert shown_range(page) == [1, 100]
-    assert not page.text("#range-figures") and "in range" not in page.texts("#columns th")
+    assert page.shown_range() == [1, 100]
+    assert not page.text("#range-figures") and page.text("#table-scope") == "whole run"
 
 
 def test_the_chart_counts_freezes_and_not_frames_that_found_the_gpu_idle(show):
@@ -138,7 +107,7 @@ def test_the_chart_counts_freezes_and_not_frames_that_found_the_gpu_idle(show):
     assert len(page.texts("#slow-frames button")) == 9
     assert page.texts("#slow-frames button")[0] == (
         "frame 40: 208 ms, blocked, at 0.55 s (00:00:00 UTC)")
-    enter(page, "#range-first", "2")
+    page.enter("#range-first", "2")
     assert "58 undisturbed frames, median 8.00 ms, p95 58.0 ms, slowest 208 ms" in page.text(
         "#range-figures")
     assert page.terms("#section-figures")["p99"] == "208 ms"
@@ -165,7 +134,7 @@ def test_timeline_is_to_scale_and_coloured_by_stalls(show):
     assert (0, 0, 0, 0) in colours(page, "#timeline", 0.68, DRAW_LANE_PX), "hatched"
 
     page.drag(*[point(page, "#timeline", 0.8, DRAW_LANE_PX)] * 2)
-    assert page.text("#span-readout") == "#2 hud glDrawArrays · 3.00 ms · stalls not measured"
+    assert page.text("#span-readout") == page.text("#details h2") + " · 3.00 ms · stalls not measured"
     assert "hud" in page.text("#details h2") and "hud" in page.text("#rows [aria-selected=true]")
     page.drag(point(page, "#timeline", 0.3, 10), point(page, "#timeline", 0.5, 10))
     assert colours(page, "#timeline", 0.02, DRAW_LANE_PX) == {(165, 28, 28, 255)}
@@ -181,7 +150,7 @@ def test_timeline_of_whole_passes_and_of_runs_of_draws(show):
     page.press("Home", "ArrowRight")
     assert page.text("#span-readout").startswith("40 draws measured as one · 2.00 ms")
     page.press("ArrowRight")
-    assert page.text("#span-readout").startswith("#40 glDrawArrays · 1.00 ms")
+    assert re.match(r"#40 glDrawArrays[^·]* · 1.00 ms", page.text("#span-readout"))
     page.click("#measured-previous")
     page.focus("#timeline")
     page.press("ArrowRight")
@@ -192,13 +161,14 @@ def test_timeline_of_whole_passes_and_of_runs_of_draws(show):
 def test_table_sorts_with_the_unmeasured_last(show):
     page = show(scene())
     page.click("#sort-stall")
-    assert (names(page), column(page, "stall")) == (["terrain", "sky", "hud"], ["100%", "0%", "–"])
+    assert names(page) == ["terrain", "sky", "hud"]
+    assert page.column("stall") == ["100% 4.20 ms", "0%", "–"]
     page.click("#sort-stall")
     assert names(page) == ["sky", "terrain", "hud"]
     assert page.each("th[aria-sort]", "[it.textContent, it.ariaSort]") == [["stall", "ascending"]]
     page.click("#sort-counter")
-    assert column(page, "fragments") == ["900", "300", "–"]
-    enter(page, "#filter", "TERR")
+    assert page.column("fragments") == ["900", "300", "–"]
+    page.enter("#filter", "TERR")
     assert names(page) == ["terrain"]
 
 
@@ -206,7 +176,7 @@ def test_options_choose_what_the_page_opens_with(show):
     page = show(scene(), "--by", "label", "--sort", "fragments", "--top", 2, "--frames", "11-30")
     assert page.texts("#rows td:first-child") == ["sky", "terrain"]
     assert "the 1 lowest-ranked row" in page.text("#rows-left-out")
-    assert shown_range(page) == [11, 30]
+    assert page.shown_range() == [11, 30]
     page.click("#details .link")
     assert page.each("#grouping", "it.value") == ["draw"]
     assert page.text("#details h2").startswith("#0 sky")
@@ -248,11 +218,11 @@ def test_a_real_draw_has_its_source_line(show, record):
 def test_keyboard_reaches_everything(show):
     page = show(scene(scene()))
     stops = []
-    for _ in range(24):
+    for _ in range(26):
         page.press("Tab")
         stops.append(page.evaluate("document.activeElement.closest('[id]')?.id"))
-    wanted = ["contexts", "chart", "range-first", "slow-frames", "timeline", "grouping", "counter",
-              "filter", "sort-stall", "rows"]
+    wanted = ["contexts", "chart", "range-first", "slow-frames", "grouping", "counter", "filter",
+              "sort-stall", "rows", "timeline"]
     assert [stop for stop in dict.fromkeys(stops) if stop in wanted] == wanted
 
     page.focus("#contexts [aria-selected=true]")
@@ -263,9 +233,9 @@ def test_keyboard_reaches_everything(show):
     assert page.text("#frame-title") == "Frame 19"
     assert page.each("#chart", "it.ariaValueText") == ["Frame 19: 10.0 ms"]
     page.press("+", "+")
-    assert shown_range(page) == [7, 31]
+    assert page.shown_range() == [7, 31]
     page.press("End", "ArrowRight")
-    assert shown_range(page) == [20, 44]
+    assert page.shown_range() == [20, 44]
 
     page.focus("#timeline")
     page.press("End", "ArrowUp")
@@ -314,7 +284,7 @@ def test_nothing_unmeasured_reads_as_zero(show):
     assert page.terms("#section-figures")["GPU"] == "not measured"
     assert page.terms("#frame-figures")["CPU"] == "not measured"
     assert page.texts("#rows td")[1:] == ["–"] * 4
-    assert page.terms("#details")["GPU time per frame"] == "not measured"
+    assert page.text("#row-cost") == "Its GPU time was not measured."
     assert page.terms("#details")["memory stalls"] == "not measured: it writes to an image"
     assert "Not timed, so not drawn: 1" in page.text("#timeline-caption")
     assert "time not measured" in page.text("#span-readout")
@@ -382,8 +352,8 @@ def test_a_hundred_thousand_frames_are_all_there(show, tmp_path):
     assert page.evaluate("document.querySelectorAll('*').length") < 500
     assert len(colours(page, "#chart", 0.54, 20)) > 1, "the hitch shows"
     assert len(colours(page, "#chart", 0.64, 20)) == 1
-    enter(page, "#range-first", "54000")
-    enter(page, "#range-last", "54999")
+    page.enter("#range-first", "54000")
+    page.enter("#range-last", "54999")
     assert "1,000 undisturbed frames, median 10.0 ms" in page.text("#range-figures")
 
 
@@ -391,14 +361,14 @@ def test_more_frames_are_thinned_without_losing_a_hitch(show, tmp_path):
     hitches = [0, 1001, 131_071, 279_999]
     page = show(long_log(tmp_path / "long.jsonl", 280_000, set(hitches)))
     page.click("#contexts li:first-child")
-    assert shown_range(page) == [1, 5] and not page.texts(".notice")
+    assert page.shown_range() == [1, 5] and not page.texts(".notice")
     page.click("#contexts li:last-child")
     assert "of every 4 frames the chart has only the slowest" in page.text("#frames-left-out")
     assert page.terms("#section-figures")["frames"] == "280,000"
     frames = json.loads(page.evaluate("byId('section-1').textContent"))["frames"]
     assert len(frames["number"]) == 70_000
     assert [frame for frame, ms in zip(frames["number"], frames["time_ms"]) if ms == 80] == hitches
-    enter(page, "#range-last", "5000")
+    page.enter("#range-last", "5000")
     assert "median" not in page.text("#range-figures")
 
 
@@ -461,7 +431,7 @@ def test_stalls_show_their_kinds_their_gaps_and_their_reasons(show):
             draw(2, 3 * MS, **split({"texture": 0}, ["framebuffer"])),
             draw(3, 2 * MS, memory_stall={"skipped": "it is a display list"})], "draw")
     page = show(log)
-    assert column(page, "stall") == ["≥80%", "≥0%", "–"]
+    assert page.column("stall") == ["≥80%", "≥0%", "–"]
     assert "Not measured: it is a display list" in page.each("#rows span", "it.title")
     facts = page.terms("#details")
     assert facts["memory stalls"] == "≥80%, from repeating it, 2 samples"

@@ -11,12 +11,41 @@
 
 #define MAX_TABLE_BYTES (16 << 20)
 
+/* What the page needs of the log beside the profile. */
+struct observer {
+    struct gf_programs *programs;
+    struct gf_sightings sightings;
+};
+
 /* The sections that the page shows: those that have a track. */
 struct shown {
     const struct gf_section *sections[GF_HISTORY_MAX_SECTIONS];
     const struct gf_groups *groups[GF_HISTORY_MAX_SECTIONS];
     size_t count;
 };
+
+static void *create_observer(void)
+{
+    struct observer *observer = gf_new(1, sizeof(*observer));
+    observer->programs = gf_programs_create();
+    gf_sightings_init(&observer->sightings);
+    return observer;
+}
+
+static void observe(const struct gf_line *line, void *data)
+{
+    struct observer *observer = data;
+    gf_programs_add(observer->programs, line);
+    gf_sightings_add(&observer->sightings, line);
+}
+
+static void destroy_observer(void *data)
+{
+    struct observer *observer = data;
+    gf_programs_destroy(observer->programs);
+    gf_sightings_finish(&observer->sightings);
+    free(observer);
+}
 
 static void choose_sections(struct shown *shown, const struct gf_report *report)
 {
@@ -44,6 +73,8 @@ static struct json_object *summary_json(const struct gf_report *report,
     struct json_object *summary = gf_report_section_json(report, section);
     if (groups->count)
         gf_json_add_text(summary, "top", gf_words_name(report, groups->of).text);
+    if (section->opening_frames)
+        gf_json_add_integer(summary, "opening_last", section->opening_last);
     struct json_object *units = gf_json_add(summary, "units", gf_json_object());
     for (size_t i = 0; i < section->context->counter_count; i++)
         gf_json_add_text(units, section->context->counters[i].name,
@@ -63,15 +94,17 @@ static struct json_object *trial_sources_json(void)
 
 static void print_overview(FILE *out, const struct gf_report *report, const struct shown *shown)
 {
+    const struct observer *observer = report->observer;
     gf_data_open(out, "report");
     fprintf(out, "{\"by\":\"%s\",\"sections_left_out\":%zu,\"shader_lines_lost\":%" PRId64,
             gf_grouping_names[report->options->by], report->profile->section_count - shown->count,
-            gf_programs_lines_lost(report->observer));
+            gf_programs_lines_lost(observer->programs));
     fputs(",\"sort\":", out);
     gf_data_print_item(out, 0, gf_need(json_object_new_string(report->options->sort)));
     fputs(",\"trial_sources\":", out);
     gf_data_print(out, trial_sources_json(), GF_DATA_TEXT_BYTES);
-    gf_report_print_findings(out, report, gf_data_print_item);
+    fprintf(out, ",\"firm_stall_error\":%g,\n", GF_FIRM_STALL_ERROR);
+    gf_findings_print_for_page(out, report, &observer->sightings);
     fputs(",\n\"notes\":[", out);
     for (size_t i = 0; i < report->notes.count; i++)
         gf_data_print_item(out, i, gf_need(json_object_new_string(report->notes.of[i])));
@@ -88,32 +121,46 @@ static void print_overview(FILE *out, const struct gf_report *report, const stru
     gf_data_close(out);
 }
 
+/* Returns the bytes that its tables took. */
+static size_t print_section(FILE *out, const struct gf_report *report,
+                            const struct gf_section *section, size_t table_bytes)
+{
+    struct gf_map printed_sites = GF_MAP_OF(bool);
+    struct gf_strays strays = {section, GF_MAP_OF(size_t)};
+    fputc('{', out);
+    gf_track_print(out, section->track, &strays);
+    fputs(",\n", out);
+    gf_strays_print(out, report, &strays, &printed_sites);
+    fputs(",\n\"tables\":", out);
+    size_t used_bytes = gf_tables_print(out, report, section, table_bytes, &printed_sites);
+    fputc('}', out);
+    gf_map_clear(&printed_sites);
+    return used_bytes;
+}
+
 static void print_sections(FILE *out, const struct gf_report *report, const struct shown *shown)
 {
     size_t spare_bytes = MAX_TABLE_BYTES;
     for (size_t i = 0; i < shown->count; i++) {
         gf_data_open(out, "section-%zu", i);
-        fputc('{', out);
-        gf_track_print(out, shown->sections[i]->track);
-        fputs(",\n\"tables\":", out);
         size_t share_bytes = spare_bytes / (shown->count - i);
-        size_t used_bytes = gf_tables_print(out, report, shown->sections[i], share_bytes);
+        size_t used_bytes = print_section(out, report, shown->sections[i], share_bytes);
         spare_bytes -= GF_MIN(used_bytes, share_bytes);
-        fputc('}', out);
         gf_data_close(out);
     }
 }
 
 static void print(FILE *out, const struct gf_report *report)
 {
+    struct observer *observer = report->observer;
     struct shown shown = {0};
     choose_sections(&shown, report);
     fputs(page_head, out);
     print_overview(out, report, &shown);
     print_sections(out, report, &shown);
-    gf_programs_print(out, report->observer, shown.sections, shown.count);
+    gf_programs_print(out, observer->programs, shown.sections, shown.count);
     fputs(page_tail, out);
 }
 
 const struct gf_report_format gf_html_format = {
-    "html", print, true, gf_programs_create, gf_programs_add, gf_programs_destroy};
+    "html", print, true, create_observer, observe, destroy_observer};

@@ -1,3 +1,5 @@
+tools_sources += files('findings.c', 'strays.c')
+
 tools_sources += custom_target(
   'page',
   input: 'page/index.html',
@@ -9,8 +11,13 @@ tools_sources += custom_target(
     'page/data.js',
     'page/details.js',
     'page/dom.js',
+    'page/findings.js',
+    'page/footprints.js',
     'page/frame.js',
+    'page/history.js',
     'page/main.js',
+    'page/picture.js',
+    'page/scope.js',
     'page/shaders.js',
     'page/style.css',
     'page/summary.js',

@@ -37,16 +37,15 @@ struct gf_programs {
     size_t printed_bytes;
 };
 
-void *gf_programs_create(void)
+struct gf_programs *gf_programs_create(void)
 {
     struct gf_programs *programs = gf_new(1, sizeof(*programs));
     programs->by_key.value_size = sizeof(struct program);
     return programs;
 }
 
-void gf_programs_destroy(void *data)
+void gf_programs_destroy(struct gf_programs *programs)
 {
-    struct gf_programs *programs = data;
     size_t cursor = 0;
     for (struct program *program; (program = gf_map_next(&programs->by_key, &cursor));)
         free(program->lines);
@@ -91,9 +90,8 @@ static bool has_line(const struct program *program, uint64_t hash)
     return false;
 }
 
-void gf_programs_add(const struct gf_line *line, void *data)
+void gf_programs_add(struct gf_programs *programs, const struct gf_line *line)
 {
-    struct gf_programs *programs = data;
     bool is_link = gf_line_is_link(line);
     bool is_pipeline = line->type == GF_LINE_PROGRAM && line->program.part_count;
     if (!is_link && !is_pipeline && line->type != GF_LINE_SHADER)

@@ -3,25 +3,17 @@
 #include "tools/render/html/sections.h"
 
 #define MAX_ROWS 10000
-#define MAX_MEMBERS 12
 
-/* The heaviest draws and ops of a group, each as its `kind` and `id` in the table of draws. */
-static struct json_object *members_json(const struct gf_group *group)
+struct json_object *gf_row_json_spare_stack(struct json_object *row, struct gf_map *printed_sites)
 {
-    struct json_object *array = gf_json_array();
-    for (size_t i = 0; i < GF_MIN(group->row_count, MAX_MEMBERS); i++) {
-        const struct gf_row *row = group->rows[i];
-        if (row->kind > GF_ROW_OP)
-            continue;
-        struct json_object *member = gf_json_object();
-        gf_json_add_text(member, "kind", row->kind == GF_ROW_OP ? "op" : "draw");
-        gf_json_add_hex(member, "id", row->id, 8);
-        json_object_array_add(array, member);
-    }
-    return array;
+    bool *is_printed = gf_need(gf_map_insert(printed_sites, gf_json_integer(row, "site")));
+    if (*is_printed)
+        json_object_object_del(row, "stack");
+    *is_printed = true;
+    return row;
 }
 
-/* A row of --format json, less what the page has already: a site's stack comes with its first. */
+/* A row of --format json, less what the page has already and with what else it needs. */
 static struct json_object *row_json(const struct gf_report *report, const struct gf_group *group,
                                     struct gf_map *printed_sites)
 {
@@ -29,13 +21,12 @@ static struct json_object *row_json(const struct gf_report *report, const struct
     struct json_object *row = gf_report_group_json(report, group);
     for (size_t i = 0; i < GF_COUNT(known_keys); i++)
         json_object_object_del(row, known_keys[i]);
-    bool *is_printed = gf_need(gf_map_insert(printed_sites, gf_json_integer(row, "site")));
-    if (*is_printed)
-        json_object_object_del(row, "stack");
-    *is_printed = true;
-    if (report->options->by != GF_BY_DRAW)
-        gf_json_add(row, "members", members_json(group));
-    return row;
+    if (group->stall.kind)
+        gf_json_add_integer(json_object_object_get(row, "memory_stall"), "samples",
+                            group->stall.samples);
+    if (report->options->by == GF_BY_PROGRAM && group->rows[0]->kind == GF_ROW_OP)
+        gf_json_add_text(row, "call", group->rows[0]->call);
+    return gf_row_json_spare_stack(row, printed_sites);
 }
 
 static size_t print_table(FILE *out, const struct gf_report *report,
@@ -56,19 +47,17 @@ static size_t print_table(FILE *out, const struct gf_report *report,
 }
 
 size_t gf_tables_print(FILE *out, const struct gf_report *report, const struct gf_section *section,
-                       size_t max_bytes)
+                       size_t max_bytes, struct gf_map *printed_sites)
 {
     struct gf_report_options options = *report->options;
     struct gf_report regrouped = *report;
     regrouped.options = &options;
-    struct gf_map printed_sites = GF_MAP_OF(bool);
     size_t bytes = 0;
     for (options.by = 0; options.by < GF_GROUPING_COUNT; options.by++) {
         size_t parts = options.by == GF_BY_DRAW ? 2 : 2 * (GF_GROUPING_COUNT - 1);
         fputs(options.by ? ",\n" : "{", out);
-        bytes += print_table(out, &regrouped, section, max_bytes / parts, &printed_sites);
+        bytes += print_table(out, &regrouped, section, max_bytes / parts, printed_sites);
     }
     fputc('}', out);
-    gf_map_clear(&printed_sites);
     return bytes;
 }

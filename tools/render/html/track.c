@@ -63,19 +63,22 @@ static void add_pass(struct json_object *object, const struct gf_pass_record *pa
     gf_json_add_text(object, "format", pass->target.format);
 }
 
-static void add_work(struct json_object *object, const struct gf_work_record *work)
+static void add_work(struct json_object *object, const struct gf_work_record *work,
+                     struct gf_strays *strays)
 {
     gf_json_add_integer(object, "pass", work->pass);
     gf_json_add_integer(object, "index", work->index);
     gf_json_add_integer(object, "draws", work->count > 1 ? work->count : GF_ABSENT);
+    gf_json_add_integer(object, "stands_for", work->stands_for > 1 ? work->stands_for : GF_ABSENT);
     gf_json_add_flag(object, "shared", work->shared > 1);
     gf_json_add_flag(object, "first_use", work->first_use);
     gf_json_add_flag(object, "trial", gf_work_has_trial(work));
     gf_json_add_hex(object, "id", work->count > 1 ? 0 : work->id, 8);
     gf_json_add_text(object, "call", work->call);
+    gf_strays_mark(strays, work, object);
 }
 
-static struct json_object *span_json(const struct gf_bar *span)
+static struct json_object *span_json(const struct gf_bar *span, struct gf_strays *strays)
 {
     bool is_pass = span->type == GF_LINE_PASS;
     const struct gf_measures *measures = is_pass ? &span->pass.measures : &span->work.measures;
@@ -85,7 +88,7 @@ static struct json_object *span_json(const struct gf_bar *span)
     if (is_pass)
         add_pass(object, &span->pass);
     else
-        add_work(object, &span->work);
+        add_work(object, &span->work, strays);
     gf_json_add_integer(object, "gpu_ns", measures->gpu_ns);
     gf_json_add_number(object, "stall", stall->kind ? round(stall->ratio * 1e3) / 1e3 : NAN);
     gf_json_add_text(object, "stall_kind", stall->kind);
@@ -93,7 +96,7 @@ static struct json_object *span_json(const struct gf_bar *span)
     return object;
 }
 
-static void print_timelines(FILE *out, const struct gf_track *track)
+static void print_timelines(FILE *out, const struct gf_track *track, struct gf_strays *strays)
 {
     fputs("\"timelines\":[", out);
     for (size_t place = 0, printed = 0; place < track->count; place++) {
@@ -103,17 +106,17 @@ static void print_timelines(FILE *out, const struct gf_track *track)
         fprintf(out, "%s{\"place\":%zu,\"left_out\":%" PRId64 ",\"spans\":[",
                 printed++ ? ",\n" : "", place, timeline->left_out);
         for (size_t i = 0; i < timeline->count; i++)
-            gf_data_print_item(out, i, span_json(&timeline->spans[i]));
+            gf_data_print_item(out, i, span_json(&timeline->spans[i], strays));
         fputs("]}", out);
     }
     fputc(']', out);
 }
 
-void gf_track_print(FILE *out, const struct gf_track *track)
+void gf_track_print(FILE *out, const struct gf_track *track, struct gf_strays *strays)
 {
     fprintf(out, "\"frame_stride\":%" PRId64 ",\"timeline_stride\":%" PRId64 ",\n",
             track->frame_stride, track->timeline_stride);
     print_frames(out, track);
     fputs(",\n", out);
-    print_timelines(out, track);
+    print_timelines(out, track, strays);
 }

@@ -9,12 +9,15 @@ const themeColour = (name) => getComputedStyle(document.documentElement).getProp
 const STALL_STOPS = [0, 50, 100].map((stop) =>
   themeColour(`stall-${stop}`).match(/\w\w/g).map((hex) => parseInt(hex, 16)));
 
-function stallColour(ratio) {
-  const position = clamp(ratio, 0, 1) * (STALL_STOPS.length - 1);
-  const stop = Math.min(Math.floor(position), STALL_STOPS.length - 2);
-  const [from, to] = STALL_STOPS.slice(stop);
-  return `rgb(${from.map((level, i) => Math.round(level + (to[i] - level) * (position - stop)))})`;
+/** The [red, green, blue] at `ratio` of the way through evenly spaced stops. */
+function blend(stops, ratio) {
+  const position = clamp(ratio, 0, 1) * (stops.length - 1);
+  const stop = Math.min(Math.floor(position), stops.length - 2);
+  const [from, to] = stops.slice(stop);
+  return from.map((level, i) => Math.round(level + (to[i] - level) * (position - stop)));
 }
+
+const stallColour = (ratio) => `rgb(${blend(STALL_STOPS, ratio)})`;
 
 /** Round values from `low` to `high`, about `wanted` of them and at least `leastStep` apart. */
 function ticks(low, high, wanted, leastStep = 0) {

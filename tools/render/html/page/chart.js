@@ -90,7 +90,6 @@ class FrameChart {
   listen() {
     const step = (places) => this.chooseFrame(clamp(this.place + places, 0, this.section.count - 1));
     const page = () => Math.ceil((this.last - this.first + 1) / 10);
-    const whole = () => this.brush(0, Infinity);
     const visit = (timeline) => timeline && this.chooseFrame(timeline.place);
     onKeys(this.plot.canvas, {
       ArrowLeft: () => step(-1),
@@ -104,13 +103,22 @@ class FrameChart {
       "+": () => this.zoom(0.5),
       "=": () => this.zoom(0.5),
       "-": () => this.zoom(2),
-      Escape: whole,
+      Escape: () => this.brush(0, Infinity),
     });
-    byId("range-reset").onclick = whole;
-    byId("range-first").onchange = byId("range-last").onchange = () => {
-      const [first, last] = ["range-first", "range-last"].map((id) => this.section.placeOf(byId(id).valueAsNumber));
-      this.brush(Math.min(first, last), Math.max(first, last));
-    };
+    byId("range-first").onchange = ({ target }) => this.startAt(target.valueAsNumber);
+    byId("range-last").onchange = ({ target }) => this.endAt(target.valueAsNumber);
+  }
+
+  /** What was typed holds. If it passes the range's other end, that goes to the end of the run. */
+  startAt(number) {
+    const first = Number.isNaN(number) ? 0 : this.section.placeOf(number);
+    this.brush(first, first > this.last ? Infinity : this.last);
+  }
+
+  endAt(number) {
+    const { count, frames } = this.section;
+    const last = Math.max(bisect(count, (place) => frames.number[place] > number) - 1, 0);
+    this.brush(last < this.first ? 0 : this.first, last);
   }
 
   show(section) {
@@ -168,9 +176,9 @@ class FrameChart {
     Object.assign(this, { first, last, bars: isWhole ? this.whole : new Bars(this.section, first, last) });
     byId("range-first").value = this.section.frames.number[first];
     byId("range-last").value = this.section.frames.number[last];
-    byId("range-reset").disabled = isWhole;
+    offer(byId("range-reset"), !isWhole && (() => this.brush(0, Infinity)));
     fillOrHide(byId("range-figures"), !isWhole && [
-      this.rangeFigures(), " To rank its draws, report again with ",
+      this.rangeFigures(), " For a report of it alone, use ",
       element("code", {}, this.section.optionsFor(first, last)),
     ]);
     this.chooseRange(isWhole ? null : [first, last]);

@@ -28,11 +28,22 @@ function stallOf(row) {
   return isMeasured(stall?.ratio) && !(stall.coverage < LEAST_STALL_COVERAGE) ? stall : null;
 }
 
+let collator;
+
+/** What was not measured comes last, whichever way the rest is sorted. */
+function compareCells(a, b, sign) {
+  if (a === undefined || b === undefined) return (a === undefined) - (b === undefined);
+  return sign * (typeof a === "string" ? (collator ??= new Intl.Collator("en", { numeric: true })).compare(a, b) : a - b);
+}
+
 const workKey = ({ kind, id }) => `${kind} ${id ?? "00000000"}`;
 
 class Section {
+  #groups = {};
+  #leftOut = new Map();
+
   constructor(index) {
-    Object.assign(this, readData(`section-${index}`));
+    Object.assign(this, readData(`section-${index}`), { index });
     this.summary = report.sections[index];
     this.count = this.frames.number.length;
     // A measured frame that froze counts among the undisturbed ones, less what measuring added.
@@ -42,8 +53,36 @@ class Section {
     });
     this.work = new Map(this.tables.draw.rows.map((row) => [workKey(row), row]));
     this.passes = new Map(this.tables.pass.rows.map((row) => [row.pass, row]));
-    const rows = GROUPINGS.flatMap((by) => this.tables[by].rows);
+    for (const stray of this.strays) stray.name += stray.stray === "opening" ? ", in the opening" : ", from another call site";
+    if (this.summary.opening_frames) this.#addOpeningPasses();
+    const rows = [this.strays, ...GROUPINGS.map((by) => this.tables[by].rows)].flat();
     this.stacks = new Map(rows.filter((row) => row.stack).map((row) => [row.site, row.stack]));
+  }
+
+  /** Whether a frame is in an opening that the whole run's rows leave out. */
+  isOpening(frame) {
+    return frame <= this.summary.opening_last;
+  }
+
+  /** An opening's passes have numbers like the scene's, but are others. */
+  #addOpeningPasses() {
+    const opening = this.timelines.filter(({ place }) => this.isOpening(this.frames.number[place]));
+    for (const span of opening.flatMap(({ spans }) => spans).filter(({ kind }) => kind === "pass")) {
+      span.row = this.groupOf({ pass: span.pass, stray: "opening" }, "pass");
+      span.row.target = span;
+    }
+  }
+
+  /** The row of a draw's group. One that the whole run lacks is made up, with no figures. */
+  groupOf(draw, by) {
+    const groups = (this.#groups[by] ??= new Map(this.tables[by].rows.map((row) => [groupKey(row, by), row])));
+    const key = groupKey(draw, by);
+    if (groups.has(key)) return groups.get(key);
+    if (isRemainder(draw)) return groups.set(key, { kind: draw.kind, name: draw.name }).get(key);
+    const calls = this.stacks?.get(draw.site)?.map((call) => call.function ?? placeOfCall(call));
+    const name = { program: key, pass: `pass ${key}`, label: key, site: calls?.join(" < ") }[by] ?? `(no ${by})`;
+    const group = { kind: by, name, [by]: draw[by], call: draw.kind === "op" ? draw.call : undefined, stray: draw.stray };
+    return groups.set(key, group).get(key);
   }
 
   detailAt(place) {
@@ -108,8 +147,15 @@ class Section {
 
   /** The row that sums up a span over the run. A run of draws has none. */
   rowOf(span) {
-    if (span.kind === "pass") return this.passes.get(span.pass);
+    if (span.kind === "pass") return span.row ?? this.passes.get(span.pass);
+    if (span.stray !== undefined) return this.strays[span.stray];
     return span.draws ? undefined : this.work.get(workKey(span));
+  }
+
+  /** Stands for a span whose row is not in the page, so that its time still counts in a sum. */
+  leftOutRow(span) {
+    const key = span.kind === "pass" ? span.pass : workKey(span);
+    return this.#leftOut.get(key) ?? this.#leftOut.set(key, { isLeftOut: true }).get(key);
   }
 
   /** The experiment's trials add up over the run; a counter's stall is the frame's own. */
@@ -118,21 +164,5 @@ class Section {
     const isPooled = report.trial_sources.includes(usual?.source);
     if (usual && (isPooled || !isMeasured(span.stall))) return { ...usual, isUsual: true };
     return isMeasured(span.stall) ? { ratio: span.stall, kind: span.stall_kind, lower_bound: span.lower_bound } : null;
-  }
-
-  /** By row: its median time in those timelines of a range that measured it alone. */
-  mediansWithin(first, last) {
-    const samples = new Map();
-    for (const { place, spans } of this.timelines) {
-      if (place < first || place > last) continue;
-      const isWhole = this.detailAt(place) === "pass";
-      for (const span of spans) {
-        const row = this.rowOf(span);
-        if (!row || !isMeasured(span.gpu_ns) || span.shared || (span.kind === "pass") !== isWhole) continue;
-        if (!samples.has(row)) samples.set(row, []);
-        samples.get(row).push(span.gpu_ns);
-      }
-    }
-    return new Map([...samples].map(([row, ns]) => [row, percentile(Float64Array.from(ns).sort(), 0.5)]));
   }
 }

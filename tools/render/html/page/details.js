@@ -1,5 +1,12 @@
-// What is known of the chosen row: figures, stalls, textures, buffers, source lines and counters.
+// What is known of the chosen row: why it is slow, what to do, figures, stalls, textures, buffers, source lines and counters.
 "use strict";
+
+const LISTED_MEMBERS = 12;
+const REMEDIES = {
+  shading: "Make its fragment shader cheaper, or have it shade fewer pixels: draw it after what hides it, or at a lower resolution.",
+  geometry: "Give it fewer vertices and triangles (a coarser mesh far away, or culling), or make its vertex shader cheaper.",
+  memory: "Make what it reads and writes smaller, or have neighbouring pixels and vertices use neighbouring data.",
+};
 
 const factList = (pairs) => element("dl", { className: "facts" }, terms(pairs));
 const withoutPrefix = (name) => name?.replace(/^GL_/, "");
@@ -41,7 +48,6 @@ function counterFacts({ metrics = {}, converted_counters = {}, counters = {}, ov
 function rowFacts(row) {
   const stalls = stallFacts(row);
   const skipped = words.skipped(row.memory_stall);
-  const time = words.ns(row.gpu_ns);
   const optional = [
     ["timed alone, with the wait", row.measured_ns >= 0 && `${words.ns(row.measured_ns)}, ${words.plural(row.samples, "sample")}`],
     ["vertex and triangle work", words.percent(row.geometry_ratio)],
@@ -50,7 +56,6 @@ function rowFacts(row) {
     ["id", row.id && words.list([row.id, isMeasured(row.pass) && `in pass ${row.pass}`])],
   ];
   return [
-    ["GPU time per frame", time && words.list([time, words.percent(row.share), row.in_floor && "too cheap to rank"])],
     ...(stalls.length ? stalls : [["memory stalls", skipped && `not measured: ${skipped}`]]),
     ...optional.filter(([, text]) => text),
   ];
@@ -71,41 +76,69 @@ function textureItem({ target, width, height, depth, levels, format, min_filter,
 const bufferItem = ({ use, bytes, stride }) =>
   element("li", {}, words.list([use, words.bytes(bytes), stride && `stride ${stride}`]));
 
-function callItem(call) {
-  const hasLine = call.file && call.line;
-  const path = (hasLine ? call.file : call.module) ?? "?";
-  const place = fileName(path) + (hasLine ? `:${call.line}` : `+0x${(call.offset ?? 0).toString(16)}`);
-  return element("li", { className: "clip", title: words.list([call.function, path], "\n") },
-    element("code", {}, call.function && `${call.function} `, element("span", { className: call.function ? "faint" : "" }, place)));
+function placeOfCall({ file, line, module, offset }) {
+  return file && line ? `${fileName(file)}:${line}` : `${fileName(module ?? "?")}+0x${(offset ?? 0).toString(16)}`;
 }
 
-function memberList(section, members, chooseRow) {
-  const rows = members.map((member) => section.work.get(workKey(member))).filter(Boolean);
+function callItem(call) {
+  return element("li", { title: (call.line && call.file) || (call.module ?? "") },
+    element("code", {}, call.function && `${call.function} `, element("span", { className: call.function ? "faint" : "" }, placeOfCall(call))));
+}
+
+function memberList(scope, group, chooseRow) {
+  const rows = scope.members(group).filter((row) => row !== group).slice(0, LISTED_MEMBERS);
   return rows.length > 0 && [
     heading("h3", "Heaviest draws"),
-    element("ol", {}, rows.map((row) => element("li", { className: "clip" }, `${words.percent(row.share) ?? "–"} `,
-      element("button", { className: "link", onclick: () => chooseRow(row, "draw") }, row.name)))),
+    element("ol", {}, rows.map((row) => element("li", {}, `${words.percent(scope.figures(row).share) ?? "–"} `,
+      linkButton(workKey(row), row.name, () => chooseRow(row, "draw"))))),
   ];
 }
 
-function showDetails(section, row, chooseRow) {
-  if (!row) {
-    fill(byId("details"), element("p", { className: "faint" }, "No row is chosen."));
-    return;
-  }
+function costLine(scope, row) {
+  const { gpu_ns, share, in_floor } = scope.figures(row);
+  const where = scope instanceof FrameRange ? ` in ${scope.title}` : "";
+  if (row.stray && !where) return "The whole run's rows leave it out. Zoom the chart to its frames to rank it.";
+  if (!isMeasured(gpu_ns)) return `Its GPU time was not measured${where}.`;
+  return [element("b", {}, `${words.ns(gpu_ns)} a frame`),
+    where, isMeasured(share) && `, ${words.percent(share)} of the GPU time`, in_floor && ", too cheap to rank", "."];
+}
+
+/** A finding's evidence is about its first draw. With no finding, what bounds the row says what to try. */
+function remedies(section, row, findings) {
+  const own = findings.filter((finding) => drawsOf(section, finding).includes(row));
+  if (!own.length) return !row.in_floor && row.kind === "draw" && fixLine(REMEDIES[row.bound]);
+  return own.map(({ kind, ids, evidence, fix, stack }) => element("div", { className: "remedy" },
+    element("p", {}, element("b", {}, `Finding, ${kind}`), ids[0] === row.id ? `: ${evidence}` : ": it is one of the draws."),
+    fixLine(fix), callLine(stack?.slice(0, 2))));
+}
+
+function detailParts(scope, row, findings, chooseRow) {
+  const { section } = scope;
   const calls = section.stacks.get(row.site);
   const counters = counterFacts(row, section.summary.units);
-  const lack = (text) => row.kind === "draw" && text;
+  const lack = (text) => row.kind === "draw" && !row.stray && text;
   const part = (title, remark, content, absence) =>
     (content ? [heading("h3", title, remark), content] : absence && heading("h3", title, absence));
-  fill(byId("details"),
+  return [
     heading("h2", row.name),
-    row.bound && element("p", {}, element("b", {}, `Bound by ${row.bound}`), row.evidence && `: ${row.evidence}`),
-    !row.bound && row.evidence && !row.memory_stall?.skipped && element("p", {}, row.evidence),
+    element("p", { id: "row-cost" }, costLine(scope, row)),
+    row.bound && element("p", { id: "row-why" }, element("b", {}, `Bound by ${row.bound}`), row.evidence && `: ${row.evidence}`),
+    !row.bound && row.evidence && !row.memory_stall?.skipped && element("p", { id: "row-why" }, row.evidence),
+    remedies(section, row, findings),
+    scope instanceof FrameRange && !row.stray && heading("h3", "Over the whole run"),
     factList(rowFacts(row)),
-    memberList(section, row.members ?? [], chooseRow),
+    memberList(scope, row, chooseRow),
     part("Textures", "", row.textures && element("ul", {}, row.textures.map(textureItem)), lack("none recorded")),
     part("Buffers", "", row.buffers && element("ul", {}, row.buffers.map(bufferItem))),
     part("Counters", "per frame", counters.length > 0 && factList(counters), lack("not measured")),
-    part("Called from", "", calls && element("ol", {}, calls.map(callItem)), lack("not recorded")));
+    part("Called from", "", calls && element("ol", { id: "row-stack" }, calls.map(callItem)), lack("not recorded")),
+  ];
+}
+
+/** Another row starts at the top, where its name is. */
+function showDetails(scope, row, findings, chooseRow) {
+  const panel = byId("details");
+  redraw(panel, () => fill(panel,
+    row ? detailParts(scope, row, findings, chooseRow) : element("p", { className: "faint" }, "No row is chosen.")));
+  if (panel.row !== row) Object.assign(panel, { row, scrollTop: 0 });
 }

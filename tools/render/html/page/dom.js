@@ -61,11 +61,38 @@ function onListKeys(list, move) {
 }
 
 /** Marks the chosen child of a list, if any, and makes it the list's one stop for the Tab key. */
-function markChosen(list, index) {
-  const hadFocus = list.contains(document.activeElement);
+function markChosen(list, index, takesFocus = list.contains(document.activeElement)) {
+  const stop = list.children[index] ?? list.firstChild;
   [...list.children].forEach((child, i) => {
     child.ariaSelected = String(i === index);
-    child.tabIndex = i === Math.max(index, 0) ? 0 : -1;
+    child.tabIndex = child === stop ? 0 : -1;
   });
-  if (hadFocus) list.children[index]?.focus();
+  if (takesFocus) stop?.focus({ preventScroll: true });
+}
+
+/** Unlike scrollIntoView(), this leaves the page where it is. `coveredPx` of the box's top are hidden. */
+function scrollWithin(box, child, coveredPx = 0) {
+  const { top, bottom } = child.getBoundingClientRect();
+  const origin = box.getBoundingClientRect().top - box.scrollTop;
+  box.scrollTop = clamp(box.scrollTop, bottom - origin - box.clientHeight, top - origin - coveredPx);
+}
+
+/** `key` tells it from the others in its panel, and stays the same when that is drawn anew. */
+const linkButton = (key, text, onclick) => element("button", { name: key, className: "link", onclick }, text);
+
+/** Runs `draw`, and keeps the panel's scroll position. The focus goes to the same control, or else to the panel. */
+function redraw(panel, draw) {
+  const { scrollTop } = panel;
+  const focused = panel.contains(document.activeElement) && document.activeElement;
+  draw();
+  panel.scrollTop = scrollTop;
+  if (!focused || focused.isConnected) return;
+  const isSame = ({ id, name }) => id === focused.id && name === focused.name;
+  if (!panel.hasAttribute("tabindex")) panel.tabIndex = -1;
+  ([...panel.querySelectorAll("button")].find(isSame) ?? panel).focus({ preventScroll: true });
+}
+
+/** A button with no action is greyed. One that was `disabled` would lose the focus. */
+function offer(button, action) {
+  Object.assign(button, { ariaDisabled: String(!action), onclick: action || null });
 }

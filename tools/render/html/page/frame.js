@@ -61,6 +61,6 @@ function showFrame(section, place, timeline, chooseFrame) {
   fillOrHide(byId("timeline-left-out"), timelinesLeftOut(section, place, timeline));
   const neighbours = { previous: section.timelineBefore(place), next: section.timelineAfter(place) };
   for (const [side, neighbour] of Object.entries(neighbours)) {
-    Object.assign(byId(`measured-${side}`), { disabled: !neighbour, onclick: () => chooseFrame(neighbour.place) });
+    offer(byId(`measured-${side}`), neighbour && (() => chooseFrame(neighbour.place)));
   }
 }

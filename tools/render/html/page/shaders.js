@@ -28,9 +28,13 @@ function stagePart(stage, lines) {
     [...sources].map((source) => sourceListing(stage, source)));
 }
 
+/** Draws of one program leave its listings where they were scrolled to. */
 function showShaders(section, row) {
+  const program = `program-${section.summary.run}-${row?.program}`;
+  if (byId("shaders").dataset.program === program) return;
+  byId("shaders").dataset.program = program;
   if (!row?.program) return fillOrHide(byId("shaders"));
-  const { lines = [], left_out = 0 } = readData(`program-${section.summary.run}-${row.program}`) ?? {};
+  const { lines = [], left_out = 0 } = readData(program) ?? {};
   const link = lines.find((line) => line.type === "program") ?? {};
   const stages = STAGES.map((stage) => [stage, lines.filter((line) => line.stage === stage)])
     .filter(([, ofStage]) => ofStage.length);

@@ -11,14 +11,6 @@ function titleOf({ run, context, surface }) {
   return report.runs.length > 1 ? `${name} of run ${run}` : name;
 }
 
-function showFindings() {
-  const item = ({ title, evidence, fix, stack }) => element("li", {},
-    element("b", {}, title), " ", words.list([evidence, fix], " "),
-    stack && element("ol", {}, stack.map(callItem)));
-  fill(byId("findings"), report.findings.map(item));
-  byId("findings-panel").hidden = !report.findings.length;
-}
-
 function showNotes() {
   fill(byId("notes"), report.notes.map((note) => element("li", {}, note)));
   byId("notes-panel").hidden = !report.notes.length;
@@ -48,7 +40,7 @@ class ContextList {
   show(index) {
     this.index = index;
     markChosen(this.list, index);
-    this.list.children[index].scrollIntoView({ block: "nearest" });
+    scrollWithin(this.list, this.list.children[index]);
   }
 }
 

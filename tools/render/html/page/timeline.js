@@ -69,6 +69,7 @@ class Timeline {
   /** Marks a row's span, if this frame has one. */
   showRow(row) {
     this.row = row;
+    if (!this.section) return;
     const isOfRow = (box) => box && this.section.rowOf(box.span) === row;
     if (!isOfRow(this.box)) this.box = row && this.lanes.flat().find(isOfRow);
     this.describe(this.box);
@@ -116,8 +117,9 @@ class Timeline {
   nameOf(span) {
     if (span.kind === "pass") return words.list([`pass ${span.pass}`, words.target(span)], ": ");
     if (span.draws) return `${words.exact(span.draws)} draws measured as one`;
+    // A draw's place differs from frame to frame, and it goes by its usual one everywhere.
     const index = span.kind === "draw" && isMeasured(span.index) && `#${span.index}`;
-    return words.list([index, this.section.rowOf(span)?.label, span.call ?? span.kind], " ");
+    return this.section.rowOf(span)?.name ?? words.list([index, span.call ?? span.kind], " ");
   }
 
   describe(box) {
@@ -178,7 +180,7 @@ class Timeline {
     // Half a number would read as another number.
     const fits = (text) => pen.measureText(text).width < inner - 7;
     const name = this.nameOf(box.span);
-    const shortName = [name, name.match(/^#\d+|^pass \d+/)?.[0] ?? ""].find(fits);
+    const shortName = [name, name.split(",")[0], name.split(":")[0], name.match(/#\d+|^pass \d+/)?.[0] ?? ""].find(fits);
     const lines = [shortName, [words.ns(box.span.gpu_ns)].find(fits)].slice(0, Math.floor(height / 20));
     lines.forEach((line, i) => pen.fillText(line ?? "", left + 4, top + 14 + 15 * i));
     pen.restore();

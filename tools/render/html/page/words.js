@@ -4,6 +4,9 @@
 const NS_PER_MS = 1e6;
 const isMeasured = Number.isFinite;
 
+const isRough = ({ error, samples, source }) =>
+  error > report.firm_stall_error || (samples === 1 && report.trial_sources.includes(source));
+
 function withUnit(value, step, units) {
   if (!isMeasured(value)) return null;
   let unit = 0;
@@ -28,7 +31,11 @@ const words = {
   },
 
   /** A lower bound never reads as "0%" or "<1%". */
-  stall: ({ ratio, lower_bound }) => (lower_bound ? `≥${(100 * ratio).toFixed(0)}%` : words.percent(ratio)),
+  stall(stall) {
+    const isBound = stall.lower_bound && stall.ratio < 0.995;
+    return (isRough(stall) ? "~" : "") + (isBound ? `≥${(100 * stall.ratio).toFixed(0)}%` : words.percent(stall.ratio));
+  },
+
   skipped: (stall) => stall?.skipped?.replace(" trial", " stall test"),
   stallKind: ({ kind, parts, lower_bound }) => `${parts || lower_bound ? "memory" : kind} stalls`,
 
