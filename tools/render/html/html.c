@@ -1,8 +1,8 @@
 /*
  * --format html: the page in page/, with the report inside it as JSON.
  *
- * The element `report` has what the page needs at once. Each section and each program has an
- * element of its own, which is parsed only when it is looked at.
+ * The element `report` has what the page needs at once. Each section, its pictures and each
+ * program have an element of their own, which is parsed only when it is looked at.
  */
 #include "tools/render/html/data.h"
 #include "tools/render/html/page.h"
@@ -14,6 +14,7 @@
 /* What the page needs of the log beside the profile. */
 struct observer {
     struct gf_programs *programs;
+    struct gf_page_pictures *pictures;
     struct gf_sightings sightings;
 };
 
@@ -28,6 +29,7 @@ static void *create_observer(void)
 {
     struct observer *observer = gf_new(1, sizeof(*observer));
     observer->programs = gf_programs_create();
+    observer->pictures = gf_page_pictures_create();
     gf_sightings_init(&observer->sightings);
     return observer;
 }
@@ -36,6 +38,7 @@ static void observe(const struct gf_line *line, void *data)
 {
     struct observer *observer = data;
     gf_programs_add(observer->programs, line);
+    gf_page_pictures_add(observer->pictures, line);
     gf_sightings_add(&observer->sightings, line);
 }
 
@@ -43,6 +46,7 @@ static void destroy_observer(void *data)
 {
     struct observer *observer = data;
     gf_programs_destroy(observer->programs);
+    gf_page_pictures_destroy(observer->pictures);
     gf_sightings_finish(&observer->sightings);
     free(observer);
 }
@@ -140,12 +144,16 @@ static size_t print_section(FILE *out, const struct gf_report *report,
 
 static void print_sections(FILE *out, const struct gf_report *report, const struct shown *shown)
 {
+    const struct observer *observer = report->observer;
     size_t spare_bytes = MAX_TABLE_BYTES;
     for (size_t i = 0; i < shown->count; i++) {
         gf_data_open(out, "section-%zu", i);
         size_t share_bytes = spare_bytes / (shown->count - i);
         size_t used_bytes = print_section(out, report, shown->sections[i], share_bytes);
         spare_bytes -= GF_MIN(used_bytes, share_bytes);
+        gf_data_close(out);
+        gf_data_open(out, "pictures-%zu", i);
+        gf_page_pictures_print(out, observer->pictures, shown->sections[i]);
         gf_data_close(out);
     }
 }

@@ -1,4 +1,4 @@
-tools_sources += files('findings.c', 'strays.c')
+tools_sources += files('findings.c', 'pictures.c', 'strays.c')
 
 tools_sources += custom_target(
   'page',

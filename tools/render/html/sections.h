@@ -44,6 +44,15 @@ void gf_sightings_add(struct gf_sightings *sightings, const struct gf_line *line
 void gf_findings_print_for_page(FILE *out, const struct gf_report *report,
                                 const struct gf_sightings *sightings);
 
+/* pictures.c */
+struct gf_page_pictures *gf_page_pictures_create(void);
+void gf_page_pictures_destroy(struct gf_page_pictures *pictures);
+void gf_page_pictures_add(struct gf_page_pictures *pictures, const struct gf_line *line);
+
+/* Writes an object with the section's `takes`, and how many of its context's were `left_out`. */
+void gf_page_pictures_print(FILE *out, const struct gf_page_pictures *pictures,
+                            const struct gf_section *section);
+
 /* programs.c */
 struct gf_programs;
 

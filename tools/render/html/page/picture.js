@@ -110,7 +110,7 @@ class PictureView {
   showRow(row) {
     if (!this.target) return;
     Object.assign(this, { row, draws: new Set(row && this.scope.members(row)) });
-    const isOfRow = (footprint) => this.draws.has(footprint.row) && footprint.box;
+    const isOfRow = (footprint) => this.draws.has(footprint.row) && footprint.has_pixels;
     const take = [this.target.take, ...this.eligible].find(({ footprints }) => footprints.some(isOfRow));
     this.choose(!take || this.target.footprints.some(isOfRow) ? this.target : this.bestTarget(take));
   }
@@ -180,7 +180,7 @@ class PictureView {
     const map = weight && target.map(weight);
     const top = map && topOf(map.top, target);
     if (map) lay(heatImage(target, map, top));
-    if (marked.some(({ box }) => box)) lay(markImage(target, marked, map ? 0 : 120));
+    if (marked.some(({ has_pixels }) => has_pixels)) lay(markImage(target, marked, map ? 0 : 120));
     if (this.cursor) this.paintCursor(pen, this.cursor[0] * width, this.cursor[1] * height);
     fillOrHide(byId("map-legend"), map && [
       top > 0 && element("span", {}, "0 ", element("span", { className: "scale heat" }), ` ${show(top)} or more`),
@@ -211,7 +211,7 @@ class PictureView {
     const footprint = marked[0] ?? target.footprints.find(({ row }) => this.draws.has(row));
     if (!footprint) return "Nothing is marked: the chosen row has no heavy draw in this picture.";
     if (!footprint.grid) return `Nothing is marked: ${footprint.skipped ?? "its footprint cannot be read"}.`;
-    if (!footprint.box) return "Nothing is marked: the chosen draw covers no pixel here.";
+    if (!footprint.has_pixels) return "Nothing is marked: the chosen draw covers no pixel here.";
     return words.list([
       `Marked: ${footprint.row.name}, on ${words.percent(footprint.coverage)} of the pixels`,
       footprint.layers >= 1.05 && `${footprint.layers.toFixed(1)} layers deep`,
