@@ -8,7 +8,7 @@ import subprocess
 TIMEOUT_S = 120
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update",
-         "--disable-dev-shm-usage", "--host-resolver-rules=MAP * ~NOTFOUND",
+         "--disable-dev-shm-usage", "--host-resolver-rules=MAP * ^NOTFOUND",
          "--disable-features=BackForwardCache", "--remote-debugging-pipe"]
 # Chromium acts on these by their codes.
 KEY_CODES = {"Backspace": 8, "Tab": 9, "Enter": 13, "ArrowUp": 38, "ArrowDown": 40}
