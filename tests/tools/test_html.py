@@ -417,7 +417,7 @@ def test_any_trial_marks_its_span(gpuframe, tmp_path):
     log.context().frame([draw(1, MS, experiment=trial(geometry_ns=US)),
                          draw(2, MS, experiment=trial(MS, US)), draw(3, MS)], "draw")
     html = gpuframe("report", log.write(tmp_path / "log.jsonl"), "--format", "html").stdout
-    spans = json.loads(re.search(r'id="section-0">([^<]*)<', html)[1])["timelines"][0]["spans"]
+    spans = json.loads(re.search(r'id="section-0">([^<]*)<', html)[1])["shapes"]
     assert [span.get("trial", False) for span in spans] == [True, True, False]
 
 

@@ -113,6 +113,10 @@ static void print_cheap_findings(FILE *out, const struct gf_report *report,
                                  const struct gf_sightings *sightings)
 {
     struct gf_findings all = gf_findings_gather(report->profile, &report->options->metrics);
+    /* A measured gain has put some of them in the report already. */
+    struct gf_gains gains = gf_gains_of_blocks(report->profile);
+    gf_gains_meet_findings(&gains, &all);
+    free(gains.of);
     for (size_t i = 0, printed = 0; i < all.count; i++) {
         if (all.of[i].is_minor && all.of[i].cost_ns > 0 && all.of[i].id_count)
             gf_data_print_item(out, printed++, finding_json(report, sightings, &all.of[i]));

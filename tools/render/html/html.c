@@ -8,6 +8,7 @@
 #include "tools/render/html/page.h"
 #include "tools/render/html/sections.h"
 #include "tools/render/report/words.h"
+#include "tools/render/what_if/print.h"
 
 #define MAX_TABLE_BYTES (16 << 20)
 
@@ -96,6 +97,17 @@ static struct json_object *trial_sources_json(void)
     return names;
 }
 
+static void print_gains(FILE *out, const struct gf_report *report)
+{
+    fputs(",\n\"gains\":[", out);
+    for (size_t i = 0; i < report->gains.count; i++) {
+        struct json_object *object = gf_gain_json(report, &report->gains.of[i]);
+        gf_json_add_text(object, "words", gf_gain_words(&report->gains.of[i]).text);
+        gf_data_print_item(out, i, object);
+    }
+    fputc(']', out);
+}
+
 static void print_overview(FILE *out, const struct gf_report *report, const struct shown *shown)
 {
     const struct observer *observer = report->observer;
@@ -109,6 +121,7 @@ static void print_overview(FILE *out, const struct gf_report *report, const stru
     gf_data_print(out, trial_sources_json(), GF_DATA_TEXT_BYTES);
     fprintf(out, ",\"firm_stall_error\":%g,\n", GF_FIRM_STALL_ERROR);
     gf_findings_print_for_page(out, report, &observer->sightings);
+    print_gains(out, report);
     fputs(",\n\"notes\":[", out);
     for (size_t i = 0; i < report->notes.count; i++)
         gf_data_print_item(out, i, gf_need(json_object_new_string(report->notes.of[i])));

@@ -14,6 +14,7 @@ tools_sources += custom_target(
     'page/findings.js',
     'page/footprints.js',
     'page/frame.js',
+    'page/gains.js',
     'page/history.js',
     'page/main.js',
     'page/picture.js',

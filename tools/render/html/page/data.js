@@ -38,7 +38,23 @@ function compareCells(a, b, sign) {
 
 const workKey = ({ kind, id }) => `${kind} ${id ?? "00000000"}`;
 
+/** The passes and draws of one measured frame. */
+class Measured {
+  #spans;
+
+  constructor(shapes, { place, left_out, values }) {
+    Object.assign(this, { shapes, place, left_out, values, count: values.length / 3 });
+  }
+
+  get spans() {
+    const { shapes, values } = this;
+    return (this.#spans ??= Array.from({ length: this.count }, (_, i) =>
+      Object.assign({ gpu_ns: values[3 * i + 1], stall: values[3 * i + 2] }, shapes[values[3 * i]])));
+  }
+}
+
 class Section {
+  #sorted;
   #groups = {};
   #leftOut = new Map();
 
@@ -46,10 +62,12 @@ class Section {
     Object.assign(this, readData(`section-${index}`), { index });
     this.summary = report.sections[index];
     this.count = this.frames.number.length;
+    this.timelines = this.timelines.map((timeline) => new Measured(this.shapes, timeline));
+    this.hasDetail = /[pd]/.test(this.frames.detail);
     // A measured frame that froze counts among the undisturbed ones, less what measuring added.
     this.frames.freeze_ms.forEach((ms, place) => {
       if (ms === null || this.summary.disturbed || this.detailAt(place) === "none") return;
-      this.frames.time_ms[place] -= this.frames.overhead_ms[place] ?? 0;
+      this.frames.time_ms[place] -= this.valueAt("overhead_ms", place) ?? 0;
     });
     this.work = new Map(this.tables.draw.rows.map((row) => [workKey(row), row]));
     this.passes = new Map(this.tables.pass.rows.map((row) => [row.pass, row]));
@@ -85,6 +103,18 @@ class Section {
     return groups.set(key, group).get(key);
   }
 
+  /** A frame's value in a column that is not charted, or null. */
+  valueAt(key, place) {
+    const column = this.frames[key];
+    let start = 0;
+    for (let i = 0; i < place; i++) {
+      start = column.indexOf(",", start) + 1;
+      if (!start) return null;
+    }
+    const value = parseFloat(column.slice(start, start + 20));
+    return isMeasured(value) ? value : null;
+  }
+
   detailAt(place) {
     return { n: "none", s: "none", p: "pass", d: "draw" }[this.frames.detail[place]];
   }
@@ -92,7 +122,7 @@ class Section {
   /** Whether a frame counts towards frame times: where there are undisturbed ones, only they and freezes do. */
   isCounted(place) {
     const { detail, freeze_ms } = this.frames;
-    if (this.summary.disturbed) return detail[place] !== "s" || !/[pd]/.test(detail);
+    if (this.summary.disturbed) return detail[place] !== "s" || !this.hasDetail;
     return detail[place] === "n" || isMeasured(freeze_ms[place]);
   }
 
@@ -101,11 +131,21 @@ class Section {
     return Math.min(bisect(this.count, (i) => this.frames.number[i] >= number), this.count - 1);
   }
 
+  /** The chart and the findings each ask about the same range. */
   sortedTimes(first, last) {
-    const times = this.frames.time_ms.slice(first, last + 1);
-    const isStartUp = (place) => this.frames.number[place] === 0 && last > first;
-    const isUsual = (place) => this.isCounted(place) && !isStartUp(place);
-    return Float64Array.from(times.filter((ms, i) => ms !== null && isUsual(first + i))).sort();
+    if (this.#sorted?.first !== first || this.#sorted.last !== last) this.#sorted = { first, last, times: this.#sortTimes(first, last) };
+    return this.#sorted.times;
+  }
+
+  #sortTimes(first, last) {
+    const { time_ms, number } = this.frames;
+    const times = new Float64Array(last - first + 1);
+    let count = 0;
+    for (let place = first; place <= last; place++) {
+      const isStartUp = number[place] === 0 && last > first;
+      if (isMeasured(time_ms[place]) && !isStartUp && this.isCounted(place)) times[count++] = time_ms[place];
+    }
+    return times.subarray(0, count).sort();
   }
 
   /** The options that make `gpuframe report` look at these frames only. */
@@ -139,8 +179,8 @@ class Section {
   /** Where to start: of the frames with nearly the most spans, the one of median GPU time. */
   typicalPlace() {
     const settled = this.richestTimelines.filter(({ place }) => this.frames.number[place] > 0);
-    const most = Math.max(...settled.map(({ spans }) => spans.length));
-    const places = settled.filter(({ spans }) => spans.length >= 0.8 * most).map(({ place }) => place);
+    const most = Math.max(...settled.map(({ count }) => count));
+    const places = settled.filter(({ count }) => count >= 0.8 * most).map(({ place }) => place);
     places.sort((a, b) => this.frames.gpu_ms[a] - this.frames.gpu_ms[b]);
     return percentile(places, 0.5) ?? this.timelines[0]?.place ?? this.count >> 1;
   }

@@ -40,20 +40,25 @@ function findingsIn(scope) {
 const fixLine = (fix) => fix && element("p", { className: "fix" }, fix);
 const callLine = (calls) => calls && element("ol", { className: "calls" }, calls.map(callItem));
 
+function drawLinks(key, draws, chooseRow) {
+  const link = (row) => linkButton(`${key} ${row.id}`, row.name, () => chooseRow(row, "draw"));
+  return draws.length > 0 && element("p", { className: "links" }, draws.slice(0, NAMED_DRAWS).map(link),
+    draws.length > NAMED_DRAWS && element("span", { className: "faint" }, `and ${draws.length - NAMED_DRAWS} more`));
+}
+
 function findingItem(scope, finding, chooseRow) {
   const draws = drawsOf(scope.section, finding).filter((row) => scope.figures(row).per_frame > 0);
-  const link = (row) => linkButton(`${finding.kind} ${finding.site} ${row.id}`, row.name, () => chooseRow(row, "draw"));
   return element("li", {},
     element("b", {}, finding.title), " ", finding.evidence, " ", fixLine(finding.fix), callLine(finding.stack),
-    draws.length > 0 && element("p", { className: "links" }, draws.slice(0, NAMED_DRAWS).map(link),
-      draws.length > NAMED_DRAWS && element("span", { className: "faint" }, `and ${draws.length - NAMED_DRAWS} more`)));
+    drawLinks(finding.kind, draws, chooseRow));
 }
 
 function otherFindings(summary, chooseSection) {
-  const others = report.findings.filter((finding) => !isOf(finding, summary));
-  const item = (finding, place) => {
-    const index = report.sections.findIndex((section) => isOf(finding, section));
-    return element("li", {}, index < 0 ? finding.title : linkButton(`other ${place}`, finding.title, () => chooseSection(index)));
+  const others = [...report.gains, ...report.findings].filter((other) => !isOf(other, summary));
+  const item = (other, place) => {
+    const index = report.sections.findIndex((section) => isOf(other, section));
+    const title = other.title ?? `${titleOf(report.sections[index] ?? other)}: ${other.change} gains ${gainWords(other)}.`;
+    return element("li", {}, index < 0 ? title : linkButton(`other ${place}`, title, () => chooseSection(index)));
   };
   return others.length > 0 && [heading("h3", "In other contexts"), element("ul", {}, others.map(item))];
 }

@@ -1,23 +1,24 @@
 // The chosen frame's figures, and the words around its timeline.
 "use strict";
 
-function frameFigures({ frames }, place) {
-  const unlessZero = (ms) => words.ms(ms || null);
+function frameFigures(section, place) {
+  const { frames } = section;
+  const unlessZero = (key) => words.ms(section.valueAt(key, place) || null);
   return [
     terms([
       ["time", words.ms(frames.time_ms[place])],
       ["GPU", words.ms(frames.gpu_ms[place])],
-      ["CPU", words.ms(frames.cpu_ms[place])],
+      ["CPU", words.ms(section.valueAt("cpu_ms", place))],
     ]),
     presentTerms([
-      ["swap", unlessZero(frames.swap_ms[place])],
-      ["waits", unlessZero(frames.sync_ms[place])],
-      ["uploads", unlessZero(frames.upload_ms[place])],
-      ["compiles", unlessZero(frames.compile_ms[place])],
-      ["sleep", unlessZero(frames.idle_ms[place])],
-      ["frozen", unlessZero(frames.freeze_ms[place])],
-      ["measuring", unlessZero(frames.overhead_ms[place])],
-      ["draws", words.exact(frames.draws[place])],
+      ["swap", unlessZero("swap_ms")],
+      ["waits", unlessZero("sync_ms")],
+      ["uploads", unlessZero("upload_ms")],
+      ["compiles", unlessZero("compile_ms")],
+      ["sleep", unlessZero("idle_ms")],
+      ["frozen", words.ms(frames.freeze_ms[place] || null)],
+      ["measuring", unlessZero("overhead_ms")],
+      ["draws", words.exact(section.valueAt("draws", place))],
     ]),
   ];
 }

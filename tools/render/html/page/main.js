@@ -8,6 +8,7 @@ class Page {
     this.row = undefined;
     this.contexts.show(index);
     showSummary(this.section, this.chooseFrame);
+    redraw(byId("findings-panel"), () => showGains(this.section, this.chooseRow));
     this.table.show(this.section);
     this.picture.show(this.section);
     this.chart.show(this.section);

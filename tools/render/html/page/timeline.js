@@ -118,8 +118,7 @@ class Timeline {
     if (span.kind === "pass") return words.list([`pass ${span.pass}`, words.target(span)], ": ");
     if (span.draws) return `${words.exact(span.draws)} draws measured as one`;
     // A draw's place differs from frame to frame, and it goes by its usual one everywhere.
-    const index = span.kind === "draw" && isMeasured(span.index) && `#${span.index}`;
-    return this.section.rowOf(span)?.name ?? words.list([index, span.call ?? span.kind], " ");
+    return this.section.rowOf(span)?.name ?? span.call ?? span.kind;
   }
 
   describe(box) {
