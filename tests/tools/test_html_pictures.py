@@ -141,7 +141,8 @@ def test_maps_show_where_the_time_the_stalls_and_the_layers_are(show):
     assert sky < ground < smoke_on_sky < smoke_on_ground
     # 6 ms on 7,500 pixels, and 4 ms on 2,500.
     assert page.text("#map-legend") == "0  2.40 µs a pixel or more"
-    assert page.text("#picture-caption") == "Of the 3 heavy draws here, with 81% of the GPU time."
+    assert page.text("#picture-caption") == (
+        "It adds up 3 heavy draws, with 81% of the GPU time; the rest is grey.")
     assert len(set(colours(page, IN_NOTHING)[0])) == 1, "grey"
 
     sky, ground = heat("stalls", IN_SKY, IN_GROUND)
@@ -196,9 +197,12 @@ def test_the_answer_is_on_the_first_screen(show):
     log = scene({20: TAKE})
     log.context().frame()
     page = settled(show(log, size=(1280, 800)))
-    parts = "#picture, #rows [aria-selected=true], #row-cost, #row-why, #details .fix"
+    parts = "#picture, #rows [aria-selected=true], #row-cost, #row-why, #details .fix, #lead"
     bottoms = page.each(parts, "it.getBoundingClientRect().bottom + scrollY")
-    assert len(bottoms) == 5 and max(bottoms) <= 800
+    assert len(bottoms) == 6 and max(bottoms) <= 800
+    assert page.text("#lead") == "Finding: texture-stall, 4.80 ms a frame"
+    page.click("#lead")
+    assert page.each("#findings", "it.getBoundingClientRect().top < 800") == [True]
     page.resize(390, 800)
     page.click("#picture", *SMOKE_ON_GROUND)
     assert settled(page).cut_off() == [] and len(page.texts("#picture-draws li")) == 2

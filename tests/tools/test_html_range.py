@@ -66,6 +66,19 @@ def test_the_table_of_a_range_is_that_of_a_report_on_it(show, report, floor_ns):
                 f"{[row['gpu_ns'] for row in rows]}.map(words.ns)")
 
 
+def test_loading_work_is_no_part_of_a_ranges_usual_frame(show):
+    log = Log()
+    context = log.context()
+    context.frame([draw(1, 2 * MS), op(2, 300 * MS), draw(3, 900 * MS, count=30)], "draw")
+    for _ in range(9):
+        context.frame([draw(1, 2 * MS)], "draw")
+    page = show(log)
+    page.enter("#range-last", "5")
+    assert (page.column("share"), page.column("per frame")) == (["100%", "–"], ["2.00 ms", "–"])
+    page.click("#rows tr:last-child")
+    assert "once in frames 1 to 5, when it took 300 ms" in page.text("#row-cost")
+
+
 def test_a_range_with_no_measured_frame_has_no_rows(show):
     page = show(journey())
     page.show_range(201, 209)

@@ -78,6 +78,7 @@ static struct json_object *summary_json(const struct gf_report *report,
     struct json_object *summary = gf_report_section_json(report, section);
     if (groups->count)
         gf_json_add_text(summary, "top", gf_words_name(report, groups->of).text);
+    gf_json_add_flag(summary, "isolated", section->is_isolated);
     if (section->opening_frames)
         gf_json_add_integer(summary, "opening_last", section->opening_last);
     struct json_object *units = gf_json_add(summary, "units", gf_json_object());

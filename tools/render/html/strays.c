@@ -11,6 +11,7 @@
 struct gf_stray {
     const struct gf_work_record *first;
     const struct gf_stall *stall; /* The latest that it had, or NULL */
+    int64_t samples;
 };
 
 static bool is_in_opening(const struct gf_section *section, const struct gf_work_record *work)
@@ -25,6 +26,16 @@ static bool is_stray(const struct gf_section *section, const struct gf_work_reco
     return is_in_opening(section, work) || (row && work->site && work->site != (*row)->site);
 }
 
+static void take_stall(struct gf_stray *stray, const struct gf_work_record *work)
+{
+    const struct gf_stall *stall = &work->measures.memory_stall;
+    if (!stall->kind)
+        return;
+    bool is_pooled = gf_backend_is(stall->source, GF_BACKEND_REPEATS);
+    stray->stall = stall;
+    stray->samples = is_pooled ? stray->samples + gf_work_has_trial(work) : 1;
+}
+
 void gf_strays_mark(struct gf_strays *strays, const struct gf_work_record *work,
                     struct json_object *span)
 {
@@ -37,18 +48,20 @@ void gf_strays_mark(struct gf_strays *strays, const struct gf_work_record *work,
         *GF_APPEND(strays->of, strays->count) = (struct gf_stray){work};
         *number = strays->count;
     }
-    if (number && work->measures.memory_stall.kind)
-        strays->of[*number - 1].stall = &work->measures.memory_stall;
+    if (number)
+        take_stall(&strays->of[*number - 1], work);
     gf_json_add_integer(span, "stray", number ? (int64_t)*number - 1 : MAX_STRAYS);
 }
 
-static void add_stall(struct json_object *object, const struct gf_stall *stall)
+static void add_stall(struct json_object *object, const struct gf_stray *stray)
 {
+    const struct gf_stall *stall = stray->stall;
     struct json_object *json = gf_json_add(object, "memory_stall", gf_json_object());
     gf_json_add_number(json, "ratio", stall->ratio);
     gf_json_add_number(json, "error", stall->error >= 0 ? stall->error : NAN);
     gf_json_add_text(json, "kind", stall->kind);
     gf_json_add_text(json, "source", stall->source);
+    gf_json_add_integer(json, "samples", stray->samples);
     gf_json_add_flag(json, "lower_bound", stall->untested_count);
 }
 
@@ -86,7 +99,7 @@ static struct json_object *stray_json(const struct gf_report *report,
         gf_json_add(object, "stack", gf_sites_resolve(report->sites, site));
     }
     if (stray->stall)
-        add_stall(object, stray->stall);
+        add_stall(object, stray);
     return object;
 }
 

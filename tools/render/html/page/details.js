@@ -54,6 +54,7 @@ function rowFacts(row) {
     [row.id ? "times per frame" : "draws per frame", (row.per_frame !== 1 || !row.id) && words.count(row.per_frame)],
     ["target", row.target && words.target(row.target)],
     ["id", row.id && words.list([row.id, isMeasured(row.pass) && `in pass ${row.pass}`])],
+    ["to measure a change", row.kind === "draw" && !row.stray && row.id && element("code", {}, `gpuframe what-if --draw ${row.id} -- PROGRAM`)],
   ];
   return [
     ...(stalls.length ? stalls : [["memory stalls", skipped && `not measured: ${skipped}`]]),
@@ -95,9 +96,10 @@ function memberList(scope, group, chooseRow) {
 }
 
 function costLine(scope, row) {
-  const { gpu_ns, share, in_floor } = scope.figures(row);
+  const { gpu_ns, share, in_floor, once_ns } = scope.figures(row);
   const where = scope instanceof FrameRange ? ` in ${scope.title}` : "";
   if (row.stray && !where) return "The whole run's rows leave it out. Zoom the chart to its frames to rank it.";
+  if (once_ns) return `It was seen once${where}, when it took ${words.ns(once_ns)}: no part of a usual frame.`;
   if (!isMeasured(gpu_ns)) return `Its GPU time was not measured${where}.`;
   return [element("b", {}, `${words.ns(gpu_ns)} a frame`),
     where, isMeasured(share) && `, ${words.percent(share)} of the GPU time`, in_floor && ", too cheap to rank", "."];
@@ -109,7 +111,7 @@ function remedies(section, row, findings) {
   if (!own.length) return !row.in_floor && row.kind === "draw" && fixLine(REMEDIES[row.bound]);
   return own.map(({ kind, ids, evidence, fix, stack }) => element("div", { className: "remedy" },
     element("p", {}, element("b", {}, `Finding, ${kind}`), ids[0] === row.id ? `: ${evidence}` : ": it is one of the draws."),
-    fixLine(fix), callLine(stack?.slice(0, 2))));
+    fixLine(fix), callLine(stack)));
 }
 
 function detailParts(scope, row, findings, chooseRow) {

@@ -4,6 +4,7 @@
 /** As in tools/analysis/findings/: a finding that costs less of the frame is left out. */
 const NOTABLE_SHARE = 0.02;
 const NAMED_DRAWS = 3;
+const FIRST_CALLS = 2;
 
 const isOf = (finding, { run, context, surface }) =>
   finding.run === run && finding.context === context && finding.surface === surface;
@@ -38,7 +39,15 @@ function findingsIn(scope) {
 }
 
 const fixLine = (fix) => fix && element("p", { className: "fix" }, fix);
-const callLine = (calls) => calls && element("ol", { className: "calls" }, calls.map(callItem));
+
+/** The innermost calls, with a button for the rest. */
+function callLine(calls) {
+  if (!calls) return undefined;
+  const list = element("ol", { className: "calls" }, calls.slice(0, FIRST_CALLS).map(callItem));
+  const more = linkButton("more calls", "…", () => redraw(list, () => fill(list, calls.map(callItem))));
+  if (calls.length > FIRST_CALLS) list.append(element("li", {}, Object.assign(more, { ariaLabel: "All callers" })));
+  return list;
+}
 
 function drawLinks(key, draws, chooseRow) {
   const link = (row) => linkButton(`${key} ${row.id}`, row.name, () => chooseRow(row, "draw"));
@@ -63,10 +72,21 @@ function otherFindings(summary, chooseSection) {
   return others.length > 0 && [heading("h3", "In other contexts"), element("ul", {}, others.map(item))];
 }
 
+/** A picture pushes the findings off the first screen, so the heading leads to them. */
+function showLead(section, [finding, ...rest]) {
+  const [gain] = gainsOf(section).filter(({ verdict }) => verdict === "helped");
+  const cost = finding?.cost_ns > 0 && `${finding.isScaled || finding.basis === "estimated" ? "about " : ""}${words.ns(finding.cost_ns)} a frame`;
+  const lead = gain ? `Best measured gain: ${gain.change}, ${gainWords(gain)}`
+    : finding && `${rest.length ? `${rest.length + 1} findings, first` : "Finding"}: ${words.list([finding.kind, cost])}`;
+  fillOrHide(byId("lead"), lead);
+  byId("lead").onclick = () => byId("findings-panel").focus();
+}
+
 function showFindings(scope, findings, { chooseRow, chooseSection }) {
   const { summary } = scope.section;
   const isUnseen = (finding) => isOf(finding, summary) && scope instanceof FrameRange && !findingWithin(scope, finding);
   const unseen = report.findings.filter(isUnseen).length;
+  showLead(scope.section, findings);
   redraw(byId("findings-panel"), () => {
     fill(byId("findings-scope"), scope.title);
     fillOrHide(byId("findings"), findings.map((finding) => findingItem(scope, finding, chooseRow)));

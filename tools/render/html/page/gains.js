@@ -28,7 +28,7 @@ function gainItem(section, gain, least, chooseRow) {
     element("div", {},
       element("span", { className: "faint" }, words.list([times, place && `on ${place}`]), ". "), gain.caveats,
       drawLinks(gain.change, draws, chooseRow),
-      gain.verdict === "helped" && [fixLine(gain.fix), callLine(gain.stack?.slice(0, 2))]));
+      gain.verdict === "helped" && [fixLine(gain.fix), callLine(gain.stack)]));
 }
 
 const gainsOf = (section) => report.gains.filter((gain) => isOf(gain, section.summary));

@@ -183,7 +183,7 @@ class PictureView {
     if (marked.some(({ has_pixels }) => has_pixels)) lay(markImage(target, marked, map ? 0 : 120));
     if (this.cursor) this.paintCursor(pen, this.cursor[0] * width, this.cursor[1] * height);
     fillOrHide(byId("map-legend"), map && [
-      top > 0 && element("span", {}, "0 ", element("span", { className: "scale heat" }), ` ${show(top)} or more`),
+      top > 0 && isMeasured(map.top) && element("span", {}, "0 ", element("span", { className: "scale heat" }), ` ${show(top)} or more`),
       map.lacks.includes(1) && element("span", {}, lack ?? "hatched: not timed"),
     ]);
   }
@@ -201,7 +201,7 @@ class PictureView {
       this.isOutside && "This range has no picture; this is the nearest.",
       !target.bitmap && `No picture: ${target.picture?.skipped ?? "the log has none that can be read"}.`,
       this.map === "picture" ? this.markWords(target, marked)
-        : `Of the ${words.plural(target.drawn.length, "heavy draw")} here${share ? `, with ${share} of the GPU time` : ""}.`,
+        : `It adds up ${words.plural(target.drawn.length, "heavy draw")}${share ? `, with ${share} of the GPU time` : ""}; the rest is grey.`,
     ], " ");
   }
 

@@ -7,6 +7,7 @@ const LEAST_OWN_FLOORS = 0.01;
 /** A few frames are noisy, so their floor stays within this factor of the whole run's. */
 const FLOOR_LEEWAY = 2;
 const FLOOR_STEPS = 4096;
+const ONE_OFF_FACTOR = 2;
 const UNMEASURED = { kind: "unmeasured", name: "other draws, so far timed only in batches" };
 
 const sum = (values) => values.reduce((total, value) => total + (value || 0), 0);
@@ -27,6 +28,16 @@ const groupKey = (row, by) => (isRemainder(row) ? row.kind : GROUP_KEYS[by](row)
 function trustIn(span, frame) {
   if (span.shared) return 0;
   return span.first_use || frame === 0 ? 1 : span.trial ? 2 : 3;
+}
+
+/** Work that was seen once, and took far more than a usual frame has of the like, is no part of one. */
+function markOneOffs(tallies, runs) {
+  if (runs.length < 3) return;
+  const once = tallies.filter(({ count }) => count === 1);
+  const hiddenNs = runs.map(({ ns }) => ns);
+  for (const { earlier, ns } of once) hiddenNs[earlier] += ns ?? 0;
+  const usualNs = median(hiddenNs);
+  for (const tally of once) tally.isOneOff = tally.ns > ONE_OFF_FACTOR * usualNs;
 }
 
 class WholeRun {
@@ -84,28 +95,29 @@ class FrameRange extends WholeRun {
       .sort((a, b) => compareCells(this.figures(a).gpu_ns, this.figures(b).gpu_ns, -1));
   }
 
+  /** Each row's occurrences and best times, and for each frame its runs of draws. */
   #tallyDraws() {
     const tallies = new Map();
-    const runs = { count: 0, ns: 0, draws: 0, unnamed: 0 };
-    this.drawFrames.forEach(({ place, spans }, earlier) => {
-      for (const span of spans) {
-        if (span.kind === "pass") continue;
-        if (span.draws) {
-          runs.unnamed += span.draws;
-          if (isMeasured(span.gpu_ns)) Object.assign(runs, { count: runs.count + 1, ns: runs.ns + span.gpu_ns, draws: runs.draws + span.draws });
-          continue;
-        }
+    const runs = this.drawFrames.map(({ place, spans }, earlier) => {
+      const run = { count: 0, ns: 0, draws: 0, unnamed: 0 };
+      for (const span of spans.filter(({ draws, kind }) => draws && kind !== "pass")) {
+        run.unnamed += span.draws;
+        if (isMeasured(span.gpu_ns)) Object.assign(run, { count: run.count + 1, ns: run.ns + span.gpu_ns, draws: run.draws + span.draws });
+      }
+      for (const span of spans.filter(({ draws, kind }) => !draws && kind !== "pass")) {
         const row = this.section.rowOf(span) ?? this.section.leftOutRow(span);
-        const tally = tallies.get(row) ?? tallies.set(row, { count: 0, trust: 0, times: [] }).get(row);
+        const tally = tallies.get(row) ?? tallies.set(row, { count: 0, trust: 0, times: [], earlier }).get(row);
         const count = Math.min(span.stands_for ?? 1, earlier + 1);
         const trust = isMeasured(span.gpu_ns) ? trustIn(span, this.section.frames.number[place]) : -1;
         tally.count += count;
-        runs.unnamed -= count - 1;
+        run.unnamed -= count - 1;
         if (trust > tally.trust) Object.assign(tally, { trust, times: [] });
         if (trust === tally.trust) tally.times.push(span.gpu_ns);
       }
+      return run;
     });
     tallies.forEach((tally) => (tally.ns = median(tally.times)));
+    markOneOffs([...tallies.values()], runs);
     return { tallies, runs };
   }
 
@@ -114,7 +126,7 @@ class FrameRange extends WholeRun {
     const tally = this.#tallyDraws();
     const usualNs = this.section.summary.floor_ns ?? 0;
     const wholeNs = median(this.passFrames.map(({ place }) => this.section.frames.gpu_ms[place]).filter(isMeasured)) * NS_PER_MS;
-    if (!usualNs || !wholeNs) return this.#drawsAbove(usualNs, tally);
+    if (!this.section.summary.isolated || !wholeNs) return this.#drawsAbove(usualNs, tally);
     const floorAt = (step) => usualNs * FLOOR_LEEWAY ** (2 * step / FLOOR_STEPS - 1);
     const step = bisect(FLOOR_STEPS, (i) => totalOf(this.#drawsAbove(floorAt(i), tally)) <= wholeNs);
     const estimates = this.#drawsAbove(floorAt(step), tally);
@@ -129,13 +141,15 @@ class FrameRange extends WholeRun {
       const per_frame = count / this.drawFrames.length;
       estimates.set(row, { per_frame, in_floor, gpu_ns: isMeasured(ownNs) ? per_frame * ownNs : undefined });
     };
-    tallies.forEach(({ count, trust, times, ns }, row) => {
-      if (row.in_floor && ns < TINY_FLOORS * floorNs) add(row, count, row.gpu_ns / row.per_frame, true);
+    tallies.forEach(({ count, trust, times, ns, isOneOff }, row) => {
+      if (isOneOff) estimates.set(row, { per_frame: 0, once_ns: ns });
+      else if (row.in_floor && ns < TINY_FLOORS * floorNs) add(row, count, row.gpu_ns / row.per_frame, true);
       else add(row, count, trust ? Math.max(ns - floorNs, LEAST_OWN_FLOORS * floorNs) : ns, times.length > 0 && !trust);
     });
-    if (runs.unnamed > 0) {
+    const unnamed = sum(runs.map((run) => run.unnamed));
+    if (unnamed > 0 && 2 * runs.filter((run) => run.unnamed > 0).length >= runs.length) {
       const row = this.section.tables.draw.rows.find(({ kind }) => kind === "unmeasured") ?? UNMEASURED;
-      add(row, runs.unnamed, Math.max(runs.ns - runs.count * floorNs, 0) / runs.draws);
+      add(row, unnamed, median(runs.filter(({ draws }) => draws).map(({ ns, count, draws }) => Math.max(ns - count * floorNs, 0) / draws)));
     }
     return estimates;
   }

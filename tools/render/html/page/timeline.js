@@ -25,10 +25,10 @@ function layOut(spans) {
   return { lanes, totalNs: now };
 }
 
-function hatching(pen) {
+function hatching(pen, colour) {
   const tile = element("canvas", { width: 6, height: 6 });
   const tilePen = tile.getContext("2d");
-  tilePen.strokeStyle = themeColour("measured");
+  tilePen.strokeStyle = colour;
   tilePen.stroke(new Path2D("M0 6L6 0M-1 1L1 -1M5 7L7 5"));
   return pen.createPattern(tile, "repeat");
 }
@@ -138,7 +138,8 @@ class Timeline {
 
   paint(pen) {
     const { plot } = this;
-    const colours = { unmeasured: hatching(pen), ink: themeColour("ink"), edge: themeColour("measured") };
+    const colours = { ink: themeColour("ink"), edge: themeColour("measured") };
+    Object.assign(colours, { unmeasured: hatching(pen, colours.edge), partly: hatching(pen, "#0003") });
     LANES.forEach((lane, index) => {
       Object.assign(pen, { fillStyle: themeColour("faint"), textAlign: "right" });
       pen.fillText(lane.name, AXIS_PX - 6, lane.top + lane.height / 2);
@@ -166,7 +167,7 @@ class Timeline {
     const inner = width - (width > 3);
     pen.fillStyle = stall ? stallColour(stall.ratio) : width > 3 ? colours.unmeasured : colours.edge;
     pen.fillRect(left, top, inner, height);
-    pen.fillStyle = colours.unmeasured;
+    pen.fillStyle = colours.partly;
     if (stall?.lower_bound) pen.fillRect(left, top, inner, height);
     if (!stall && width > 3) {
       Object.assign(pen, { strokeStyle: colours.edge, lineWidth: 1 });
