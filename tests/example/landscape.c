@@ -13,16 +13,16 @@ static const char sky_shader[] =
     "    float cloud = 0.0;\n"
     "    for (float size = 2.0; size < 200.0; size *= 2.0)\n"
     "        cloud += sin(uv.x * size + cos(uv.y * size * 1.3)) / size;\n"
-    "    color = vec4(0.4, 0.6, 0.9, 1.0) + cloud;\n"
+    "    color = vec4(0.5, 0.7, 0.9, 1.0) + (uv.y < 0.2 + cloud / 3.0 ? -0.4 : cloud / 4.0);\n"
     "}\n";
 
 /* Four layers of one texture, on a plane that runs to the horizon. */
 static const char ground_shader[] =
-    "uniform sampler2D soil;\n"
+    "uniform sampler2D soil; const vec4 grass = vec4(0.15, 0.35, 0.0, 1.0);\n"
     "void main() {\n"
     "    vec2 place = vec2(uv.x - 0.5, 1.0) / (1.02 - uv.y);\n"
-    "    color = texture(soil, place) * texture(soil, place.yx * 1.7) +\n"
-    "            texture(soil, place * 2.3) * texture(soil, place.yx * 3.1);\n"
+    "    color = (texture(soil, place) * texture(soil, place.yx * 1.7) + fract(place.x * 3.0) +\n"
+    "             texture(soil, place * 2.3) * texture(soil, place.yx * 3.1)) / 4.0 + grass;\n"
     "}\n";
 
 static void draw_part(const char *name, GLuint program, int bottom, int top)

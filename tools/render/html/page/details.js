@@ -127,7 +127,7 @@ function detailParts(scope, row, findings, chooseRow) {
     row.bound && element("p", { id: "row-why" }, element("b", {}, `Bound by ${row.bound}`), row.evidence && `: ${row.evidence}`),
     !row.bound && row.evidence && !row.memory_stall?.skipped && element("p", { id: "row-why" }, row.evidence),
     remedies(section, row, findings),
-    gainLines(section, row),
+    gainLines(section, row, findings),
     scope instanceof FrameRange && !row.stray && heading("h3", "Over the whole run"),
     factList(rowFacts(row)),
     memberList(scope, row, chooseRow),

@@ -40,9 +40,11 @@ function showGains(section, chooseRow) {
   byId("gains-box").hidden = !gains.length;
 }
 
-/** For the details of a draw. */
-function gainLines(section, row) {
-  return gainsOf(section).filter((gain) => drawsOf(section, gain).includes(row)).map((gain) =>
+/** For the details of a draw, but for those that a finding about it has told. */
+function gainLines(section, row, findings) {
+  const isTold = ({ change, gain }) => findings.some((finding) =>
+    finding.ids?.[0] === row.id && finding.what_if === change && finding.gain === gain);
+  return gainsOf(section).filter((gain) => drawsOf(section, gain).includes(row) && !isTold(gain)).map((gain) =>
     element("p", { className: "tried" }, element("b", {}, `Tried ${gain.change}`),
       gain.ids.length > 1 && ` on it and ${gain.ids.length - 1} more`, `: gain ${gainWords(gain)}, ${gain.verdict}.`));
 }
