@@ -64,12 +64,28 @@ static void count_failures(struct gf_report_request *request, const struct gf_re
     }
 }
 
+struct observers {
+    struct gf_clues clues;
+    const struct gf_report_format *format;
+    void *formats_own;
+};
+
+static void observe(const struct gf_line *line, void *data)
+{
+    struct observers *observers = data;
+    gf_clues_add(line, &observers->clues);
+    if (observers->format->observe)
+        observers->format->observe(line, observers->formats_own);
+}
+
 static void print(struct gf_report_request *request, const struct gf_profile *profile,
-                  void *observer)
+                  const struct observers *observers)
 {
     struct gf_report report;
-    gf_report_init(&report, profile, &request->options);
-    report.observer = observer;
+    struct gf_report_options options = request->options;
+    options.clues = &observers->clues;
+    gf_report_init(&report, profile, &options);
+    report.observer = observers->formats_own;
     FILE *out = gf_output_open(request->output);
     request->format->print(out, &report);
     gf_output_close(out, request->output);
@@ -84,16 +100,19 @@ bool gf_report_write(struct gf_report_request *request, const char *const *paths
     const struct gf_report_format *format = request->format;
     struct gf_profile_options filter = request->filter;
     filter.keeps_history = format->needs_history;
-    filter.observe = format->observe;
-    filter.observer = format->observe ? format->create_observer() : NULL;
+    struct observers observers = {
+        .format = format, .formats_own = format->observe ? format->create_observer() : NULL};
+    filter.observe = observe;
+    filter.observer = &observers;
 
     struct gf_profile *profile = gf_profile_load(paths, path_count, &filter);
     bool is_usable =
         profile && passes_filter(profile, &filter) && can_sort(profile, request->options.sort);
     if (is_usable)
-        print(request, profile, filter.observer);
+        print(request, profile, &observers);
     gf_profile_destroy(profile);
     if (format->observe)
-        format->destroy_observer(filter.observer);
+        format->destroy_observer(observers.formats_own);
+    gf_clues_finish(&observers.clues);
     return is_usable;
 }

@@ -14,6 +14,8 @@ static const struct gf_option options[] = {
      "GPUFRAME_BUDGET"},
     {"shaders", NULL, "Record shader sources and compiler statistics", gf_pass_on,
      "GPUFRAME_SHADERS"},
+    {"pictures", NULL, "Record the screen, and where each heavy draw lands", gf_pass_on,
+     "GPUFRAME_PICTURES"},
 };
 
 static int run(size_t operand_count, char **operands)

@@ -30,6 +30,7 @@ void gf_report_init(struct gf_report *report, const struct gf_profile *profile,
                                  findings,
                                  gains,
                                  gf_profile_notes(profile, groups)};
+    report->naming = gf_naming_create(profile, options->clues, report->sites);
 }
 
 void gf_report_finish(struct gf_report *report)
@@ -37,6 +38,7 @@ void gf_report_finish(struct gf_report *report)
     gf_notes_finish(&report->notes);
     free(report->findings.of);
     free(report->gains.of);
+    gf_naming_destroy(report->naming);
     gf_sites_destroy(report->sites);
     for (size_t i = 0; i < report->profile->section_count; i++)
         gf_groups_finish(&report->groups[i]);

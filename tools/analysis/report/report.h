@@ -1,7 +1,7 @@
 /* A report: a profile's rows, grouped and ranked, with its findings and notes. */
 #pragma once
 
-#include "tools/analysis/report/sites.h"
+#include "tools/analysis/report/names.h"
 #include "tools/analysis/what_if/gains.h"
 #include "tools/util/notes.h"
 
@@ -10,7 +10,8 @@ struct gf_report_options {
     const char *sort; /* "time", "stall" or a counter's name */
     size_t top;       /* Groups of each section; 0 leaves it to the format */
     struct gf_metric_options metrics;
-    bool all_findings; /* Minor ones too, and as text more than the first few */
+    bool all_findings;            /* Minor ones too, and as text more than the first few */
+    const struct gf_clues *clues; /* Without them, only labels and stacks give names. */
 };
 
 struct gf_report {
@@ -21,6 +22,7 @@ struct gf_report {
     struct gf_findings findings;
     struct gf_gains gains;
     struct gf_notes notes;
+    struct gf_naming *naming;
     void *observer; /* The format's own */
 };
 

@@ -4,6 +4,7 @@
 #include <elfutils/libdwfl.h>
 #include <sys/stat.h>
 
+#include "tools/analysis/report/classes.h"
 #include "util/map.h"
 
 #define MAX_MODULES 64
@@ -12,7 +13,8 @@
 
 struct module {
     Dwfl *session;
-    Dwfl_Module *elf; /* NULL if it is missing here, or another build */
+    Dwfl_Module *elf;           /* NULL if it is missing here, or another build */
+    struct gf_classes *classes; /* NULL until a function has no name */
 };
 
 struct gf_sites {
@@ -40,8 +42,10 @@ void gf_sites_destroy(struct gf_sites *sites)
     if (!sites)
         return;
     size_t cursor = 0;
-    for (struct module *module; (module = gf_map_next(&sites->modules, &cursor));)
+    for (struct module *module; (module = gf_map_next(&sites->modules, &cursor));) {
+        gf_classes_destroy(module->classes);
         dwfl_end(module->session);
+    }
     gf_map_clear(&sites->modules);
     forget_stacks(sites);
     free(sites);
@@ -75,7 +79,7 @@ static struct module open_module(const char *path, const char *build_id)
     return (struct module){session, elf && has_build_id(elf, build_id) ? elf : NULL};
 }
 
-static Dwfl_Module *module_for(struct gf_sites *sites, const char *path, const char *build_id)
+static struct module *module_for(struct gf_sites *sites, const char *path, const char *build_id)
 {
     uint64_t key = gf_hash_text(gf_hash_text(GF_HASH_SEED, path), build_id);
     struct module *module = gf_map_find(&sites->modules, key);
@@ -83,13 +87,14 @@ static Dwfl_Module *module_for(struct gf_sites *sites, const char *path, const c
         module = gf_need(gf_map_insert(&sites->modules, key));
         *module = open_module(path, build_id);
     }
-    return module ? module->elf : NULL;
+    return module && module->elf ? module : NULL;
 }
 
 struct call {
     const char *function;
     const char *file;
     int line;
+    const char *type; /* Mangled; only for a virtual function that has no name */
 };
 
 /* Debug information may be in any encoding, and JSON may not. */
@@ -124,6 +129,9 @@ static void add_call(struct json_object *calls, const struct gf_stack_entry *ent
     struct json_object *object = gf_json_object();
     char *name = cxx_name(call.function);
     gf_json_add_text(object, "function", if_utf8(name ? name : call.function));
+    free(name);
+    name = call.type ? __cxa_demangle(call.type, NULL, NULL, NULL) : NULL;
+    gf_json_add_text(object, "class", if_utf8(name));
     free(name);
     gf_json_add_text(object, "file", if_utf8(call.file));
     gf_json_add_integer(object, "line", call.line > 0 ? call.line : GF_ABSENT);
@@ -179,9 +187,19 @@ static int scopes_at(Dwarf_Die *unit, Dwarf_Addr address, Dwarf_Die **scopes)
     return count;
 }
 
-static void add_calls_at(struct json_object *calls, const struct gf_stack_entry *entry,
-                         Dwfl_Module *elf, Dwarf_Addr address)
+static const char *type_at(struct module *module, Dwarf_Addr address)
 {
+    Dwarf_Addr bias;
+    Elf *elf = dwfl_module_getelf(module->elf, &bias);
+    if (elf && !module->classes)
+        module->classes = gf_classes_create(elf);
+    return elf ? gf_classes_find(module->classes, address - bias) : NULL;
+}
+
+static void add_calls_at(struct json_object *calls, const struct gf_stack_entry *entry,
+                         struct module *module, Dwarf_Addr address)
+{
+    Dwfl_Module *elf = module->elf;
     struct call call = {0};
     Dwarf_Addr bias;
     Dwarf_Die *unit = unit_at(elf, address, &bias), *scopes = NULL;
@@ -208,6 +226,8 @@ static void add_calls_at(struct json_object *calls, const struct gf_stack_entry 
     const char *name = dwfl_module_addrinfo(elf, address, &offset, &symbol, NULL, NULL, NULL);
     if (!call.function && name && offset < symbol.st_size)
         call.function = name;
+    if (!call.function)
+        call.type = type_at(module, address);
     add_call(calls, entry, call);
 }
 
@@ -221,11 +241,11 @@ static struct json_object *resolve(struct gf_sites *sites, const struct gf_site_
         if (i && path && strstr(path, "/libc.so"))
             break;
         int64_t offset = (int64_t)entry->offset;
-        Dwfl_Module *elf =
+        struct module *module =
             path ? module_for(sites, path, entry->build_id ? entry->build_id : "") : NULL;
         /* A return address is past its call, by one byte more if it has Thumb's low bit. */
-        if (elf && offset >= 2)
-            add_calls_at(calls, entry, elf, offset - 2);
+        if (module && offset >= 2)
+            add_calls_at(calls, entry, module, offset - 2);
         else
             add_call(calls, entry, (struct call){0});
     }

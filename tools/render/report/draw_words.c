@@ -70,9 +70,10 @@ struct gf_phrase gf_words_call(const struct gf_row *row)
     return phrase;
 }
 
-struct gf_phrase gf_words_draw(const struct gf_profile *profile, const struct gf_row *row)
+static struct gf_phrase with_size_and_program(struct gf_phrase phrase,
+                                              const struct gf_profile *profile,
+                                              const struct gf_row *row)
 {
-    struct gf_phrase phrase = gf_words_call(row);
     if (row->vertices >= 0)
         gf_phrase_add(&phrase, ", ", "%s verts", gf_text_count((double)row->vertices).text);
     if (row->instances > 1)
@@ -81,6 +82,31 @@ struct gf_phrase gf_words_draw(const struct gf_profile *profile, const struct gf
         add_program(&phrase, profile, row->program, true);
     else if (row->kind == GF_ROW_OP && row->pass.value >= 0)
         gf_phrase_add(&phrase, " ", "in pass %" PRId64, row->pass.value);
+    return phrase;
+}
+
+struct gf_phrase gf_words_draw(const struct gf_profile *profile, const struct gf_row *row)
+{
+    return with_size_and_program(gf_words_call(row), profile, row);
+}
+
+struct gf_phrase gf_words_named_draw(const struct gf_report *report, const struct gf_row *row)
+{
+    struct gf_phrase phrase = gf_name_of_draw(report->naming, row);
+    if (!*phrase.text || row->label || gf_profile_program_label(report->profile, row->program))
+        return gf_words_draw(report->profile, row);
+    if (row->kind == GF_ROW_DRAW && row->index.value >= 0)
+        gf_phrase_add(&phrase, " ", "#%" PRId64, row->index.value);
+    gf_phrase_add(&phrase, ": ", "%s", row->call ? row->call : "draw");
+    return with_size_and_program(phrase, report->profile, row);
+}
+
+static struct gf_phrase named_program(const struct gf_report *report, uint64_t program)
+{
+    struct gf_phrase phrase = {0};
+    if (!gf_profile_program_label(report->profile, program))
+        phrase = gf_clues_name_program(report->options->clues, program);
+    add_program(&phrase, report->profile, program, false);
     return phrase;
 }
 
@@ -109,11 +135,11 @@ struct gf_phrase gf_words_name(const struct gf_report *report, const struct gf_g
     else if (by == GF_BY_PASS && row->pass.value >= 0)
         gf_phrase_add(&phrase, "", "pass %" PRId64, row->pass.value);
     else if (by == GF_BY_DRAW)
-        phrase = gf_words_draw(report->profile, row);
+        phrase = gf_words_named_draw(report, row);
     else if (by == GF_BY_PROGRAM && row->kind == GF_ROW_OP && row->call)
         gf_phrase_add(&phrase, "", "%s", row->call);
     else if (by == GF_BY_PROGRAM && row->program)
-        add_program(&phrase, report->profile, row->program, false);
+        phrase = named_program(report, row->program);
     else if (by == GF_BY_LABEL && row->label)
         gf_phrase_add(&phrase, "", "%s", row->label);
     else if (by == GF_BY_SITE)

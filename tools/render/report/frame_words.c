@@ -235,10 +235,21 @@ struct gf_phrase gf_words_section(const struct gf_profile *profile,
     return title;
 }
 
+struct gf_phrase gf_words_named_section(const struct gf_report *report,
+                                        const struct gf_section *section)
+{
+    struct gf_phrase title = gf_words_section(report->profile, section, false), name = {0};
+    if (report->profile->section_count > 1)
+        name = gf_name_of_section(report->naming, section);
+    if (*name.text)
+        gf_phrase_add(&title, " ", "(%s)", name.text);
+    return title;
+}
+
 struct gf_phrase gf_words_finding_title(const struct gf_report *report,
                                         const struct gf_finding *finding)
 {
-    struct gf_phrase title = gf_words_section(report->profile, finding->section, false);
+    struct gf_phrase title = gf_words_named_section(report, finding->section);
     if (finding->id_count)
         gf_phrase_add(&title, ", ", "draw %08" PRIx32, finding->ids[0]);
     if (finding->id_count > 1)

@@ -115,6 +115,7 @@ struct json_object *gf_report_section_json(const struct gf_report *report,
     const struct gf_context *context = section->context;
     const struct gf_frames *frames = &section->frames;
     struct json_object *object = gf_report_placed_json(section);
+    gf_json_add_words(object, "name", gf_name_of_section(report->naming, section).text);
     copy_keys(
         object, context->json,
         (const char *const[]){"api", "winsys", "renderer", "gl_version", "gpu", "backends", NULL});
@@ -177,6 +178,7 @@ static void add_identity(struct json_object *object, const struct gf_report *rep
     bool is_draw = by == GF_BY_DRAW;
     if (is_draw) {
         gf_json_add(object, "id", gf_json_id(row->id));
+        gf_json_add_words(object, "title", gf_name_of_draw(report->naming, row).text);
         gf_json_add_integer(object, "index", row->index.value);
         gf_json_add_text(object, "call", row->call);
         gf_json_add_integer(object, "vertices", row->vertices);

@@ -19,6 +19,7 @@
 #define EXPLANATION_INDENT 9
 #define CALLS_COLUMNS (GF_COLUMNS - EXPLANATION_INDENT)
 #define STALL_COLUMNS 5
+#define NAME_COLUMNS 20
 
 static void print_line(FILE *out, int indent, const char *text)
 {
@@ -71,7 +72,7 @@ static bool is_rough(const struct gf_stall_mean *stall)
 }
 
 /* Returns the columns used. */
-static int print_stall_and_bound(FILE *out, const struct gf_group *group)
+static int print_stall(FILE *out, const struct gf_group *group)
 {
     const struct gf_stall_mean *stall = &group->stall;
     struct gf_phrase cell = gf_phrase("-");
@@ -79,7 +80,7 @@ static int print_stall_and_bound(FILE *out, const struct gf_group *group)
         cell = gf_phrase("%s%s", is_rough(stall) ? "~" : "",
                          gf_text_at_least(stall->ratio, stall->untested).text);
     fprintf(out, "%*s", gf_text_field(STALL_COLUMNS, cell.text), cell.text);
-    return STALL_COLUMNS + fprintf(out, "  %-8s ", or_dash(group->bound));
+    return STALL_COLUMNS;
 }
 
 static struct gf_phrase short_name(const struct gf_report *report, const struct gf_group *group)
@@ -92,10 +93,14 @@ static struct gf_phrase short_name(const struct gf_report *report, const struct 
     return gf_words_name(report, group);
 }
 
-static void print_summary_line(FILE *out, const struct gf_report *report, size_t index)
+/* There is room for the context's name or for its heaviest draw's. */
+static void print_summary_line(FILE *out, const struct gf_report *report, size_t index,
+                               bool has_names)
 {
     const struct gf_section *section = report->profile->sections[index];
     const struct gf_frames *frames = &section->frames;
+    if (has_names)
+        gf_text_print_padded(out, gf_name_of_section(report->naming, section).text, NAME_COLUMNS);
     int used = fprintf(out, "%7s %6" PRId64 "%c %8s %8s %8s %8s  %-5s",
                        gf_words_section(report->profile, section, true).text, frames->count,
                        frames->is_disturbed ? '*' : ' ', gf_text_ns(frames->median_ns).text,
@@ -104,8 +109,13 @@ static void print_summary_line(FILE *out, const struct gf_report *report, size_t
     if (report->groups[index].count) {
         const struct gf_group *top = report->groups[index].of;
         used += fprintf(out, " %5s ", gf_text_percent(top->share).text);
-        used += print_stall_and_bound(out, top);
-        gf_text_print(out, short_name(report, top).text, GF_COLUMNS - used);
+        used += print_stall(out, top);
+        if (has_names) {
+            fprintf(out, "  %s", or_dash(top->bound));
+        } else {
+            used += fprintf(out, "  %-8s ", or_dash(top->bound));
+            gf_text_print(out, short_name(report, top).text, GF_COLUMNS - used);
+        }
     } else {
         fputs("  none measured", out);
     }
@@ -115,11 +125,16 @@ static void print_summary_line(FILE *out, const struct gf_report *report, size_t
 static void print_summary(FILE *out, const struct gf_report *report, const size_t *slowest)
 {
     size_t count = report->profile->section_count;
-    fprintf(out, "\n%17s%-43s%s %s\n", "", "-- frames", "-- heaviest",
-            gf_grouping_names[report->options->by]);
+    int indent = 0;
+    for (size_t i = 0; !indent && i < GF_MIN(count, LISTED_SECTIONS); i++) {
+        if (*gf_name_of_section(report->naming, report->profile->sections[slowest[i]]).text)
+            indent = NAME_COLUMNS;
+    }
+    fprintf(out, "\n%*s%-43s%s %s\n%*s", indent + 17, "", "-- frames", "-- heaviest",
+            gf_grouping_names[report->options->by], indent, "");
     fputs("context frames    median      p95      p99      GPU  bound share stall  bound\n", out);
     for (size_t i = 0; i < GF_MIN(count, LISTED_SECTIONS); i++)
-        print_summary_line(out, report, count > LISTED_SECTIONS ? slowest[i] : i);
+        print_summary_line(out, report, count > LISTED_SECTIONS ? slowest[i] : i, indent);
     if (count > LISTED_SECTIONS)
         fprintf(out, "and %zu faster ones, which --format json lists.\n", count - LISTED_SECTIONS);
     fprintf(out, "\nThe %d slowest follow; --context N shows any other.\n", DETAILED_SECTIONS);
@@ -131,7 +146,8 @@ static int print_figures(FILE *out, const struct gf_report *report, const struct
     const char *sort = report->options->sort;
     int used = fprintf(out, "  %5s %9s ", gf_text_percent(group->share).text,
                        gf_text_ns(group->frame_ns).text);
-    used += print_stall_and_bound(out, group);
+    used += print_stall(out, group);
+    used += fprintf(out, "  %-8s ", or_dash(group->bound));
     if (gf_sort_names_counter(sort))
         used += fprintf(out, "%12s ", gf_text_count(group->sort_value).text);
     return used;
@@ -307,9 +323,10 @@ static void print_section(FILE *out, const struct gf_report *report, size_t inde
     const struct gf_section *section = report->profile->sections[index];
     const struct gf_frames *frames = &section->frames;
     bool is_alone = report->profile->section_count == 1;
-    fprintf(out, "\n%s: %" PRId64 " frame%s%s",
-            gf_words_section(report->profile, section, false).text, frames->count,
-            gf_text_plural((double)frames->count), frames->is_disturbed ? "*" : "");
+    fputc('\n', out);
+    gf_text_print(out, gf_words_named_section(report, section).text, GF_COLUMNS);
+    fprintf(out, ": %" PRId64 " frame%s%s", frames->count, gf_text_plural((double)frames->count),
+            frames->is_disturbed ? "*" : "");
     if (frames->times.count)
         fprintf(out, ", median %s, p95 %s, p99 %s", gf_text_ns(frames->median_ns).text,
                 gf_text_ns(frames->p95_ns).text, gf_text_ns(frames->p99_ns).text);

@@ -6,6 +6,9 @@
 /* What a group is: "#8 terrain/far: glDrawArrays, 4 verts, shaders b3f0c2d4". */
 struct gf_phrase gf_words_name(const struct gf_report *report, const struct gf_group *group);
 
+/* The same for one draw. With no label it leads with a name: "sky.frag #8: glDrawArrays, ...". */
+struct gf_phrase gf_words_named_draw(const struct gf_report *report, const struct gf_row *row);
+
 /* The same for one draw or pass, outside a report. */
 struct gf_phrase gf_words_draw(const struct gf_profile *profile, const struct gf_row *row);
 struct gf_phrase gf_words_pass(int64_t number, const struct gf_target_info *target);
@@ -44,6 +47,10 @@ struct gf_brief gf_words_utc(const struct gf_run *run, double start_ns, bool wit
 /* In full, "Context 3, surface 2 of run 1"; in brief, "1:3/2". */
 struct gf_phrase gf_words_section(const struct gf_profile *profile,
                                   const struct gf_section *section, bool is_brief);
+
+/* In full, and among several with its name: "Context 17 (SceneTerrain)". */
+struct gf_phrase gf_words_named_section(const struct gf_report *report,
+                                        const struct gf_section *section);
 
 /* Where a finding is and what it costs: "Context 1, draw 0c1e9a07: sync, 3.10 ms a frame." */
 struct gf_phrase gf_words_finding_title(const struct gf_report *report,
