@@ -87,6 +87,21 @@ def test_a_draw_has_one_number(show):
         assert re.findall(r"#\d+", page.text(place)) == ["#3"], place
 
 
+def test_draws_and_contexts_go_by_their_names(show, report):
+    log = Log()
+    for number, title in enumerate(["water.frag", "<b>fire.frag"], 1):
+        log.add(type="program", program=program(number), title=title)
+        context = log.context()
+        for _ in range(3):
+            context.frame([draw(number, MS, program=program(number))], "draw", number * MS)
+    page = show(log)
+    names = [context["name"] for context in report(log)["contexts"]]
+    assert page.texts("#contexts span.clip") == names and "fire" in names[1]
+    assert page.text("#section-title") == f"Context 2 ({names[1]})"
+    for place in "#rows .name", "#details h2", "#span-readout":
+        assert re.match(r".*fire\.frag #0: ", page.text(place)), place
+
+
 def test_the_filter_takes_words_and_stays_in_its_context(show):
     page = show(crowd())
     for text in "oak 147 ", " OAK  147", "147 oak":

@@ -13,7 +13,7 @@
 struct place {
     struct stretch {
         int64_t first, last;
-    } *stretches;
+    } * stretches;
     size_t count;
     int64_t last_look;
 };

@@ -184,5 +184,5 @@ static void print(FILE *out, const struct gf_report *report)
     fputs(page_tail, out);
 }
 
-const struct gf_report_format gf_html_format = {
-    "html", print, true, create_observer, observe, destroy_observer};
+const struct gf_report_format gf_html_format = {"html",          print,   true,
+                                                create_observer, observe, destroy_observer};

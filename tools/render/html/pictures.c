@@ -60,7 +60,8 @@ static struct take *most_dispensable(struct gf_page_pictures *pictures, struct t
 {
     struct take *chosen = latest;
     double least_gap = INFINITY;
-    for (struct take *take = pictures->takes + 1; take < pictures->takes + pictures->count; take++) {
+    for (struct take *take = pictures->takes + 1; take < pictures->takes + pictures->count;
+         take++) {
         const struct take *before = take - 1;
         double gap = (double)take->frame - (double)before->frame;
         if (take->has_ended && before->run == take->run && before->context == take->context &&

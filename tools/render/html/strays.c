@@ -85,7 +85,7 @@ static struct json_object *stray_json(const struct gf_report *report,
     };
     struct json_object *object = gf_json_object();
     gf_json_add_text(object, "kind", work->is_op ? "op" : "draw");
-    gf_json_add_words(object, "name", gf_words_draw(report->profile, &row).text);
+    gf_json_add_words(object, "name", gf_words_named_draw(report, &row).text);
     gf_json_add_text(object, "stray", is_in_opening(section, work) ? "opening" : "site");
     gf_json_add_hex(object, "id", work->id, 8);
     gf_json_add_integer(object, "index", work->index);

@@ -213,7 +213,7 @@ class PictureView {
     if (!footprint.grid) return `Nothing is marked: ${footprint.skipped ?? "its footprint cannot be read"}.`;
     if (!footprint.has_pixels) return "Nothing is marked: the chosen draw covers no pixel here.";
     return words.list([
-      `Marked: ${footprint.row.name}, on ${words.percent(footprint.coverage)} of the pixels`,
+      `Marked: ${shortName(footprint.row)}, on ${words.percent(footprint.coverage)} of the pixels`,
       footprint.layers >= 1.05 && `${footprint.layers.toFixed(1)} layers deep`,
       footprint.unoccluded && "hidden ones included",
     ]) + ".";

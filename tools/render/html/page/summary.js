@@ -4,11 +4,15 @@
 /** The list's bars are on a log scale, because one run's scenes can differ a thousandfold. */
 const METER_DECADES = 3;
 
-function titleOf({ run, context, surface }) {
+function numberOf({ run, context, surface }) {
   const hasSibling = report.sections.some((other) =>
     other.run === run && other.context === context && other.surface !== surface);
   const name = words.list([`Context ${context}`, hasSibling && `surface ${surface ?? 0}`]);
   return report.runs.length > 1 ? `${name} of run ${run}` : name;
+}
+
+function titleOf(summary) {
+  return words.list([numberOf(summary), summary.name && report.sections.length > 1 && `(${summary.name})`], " ");
 }
 
 function showNotes() {
@@ -26,10 +30,10 @@ class ContextList {
   constructor(choose) {
     const longest = report.sections[slowestSection()]?.median_ns;
     this.list = fill(byId("contexts"), report.sections.map((summary, index) => element("li",
-      { role: "option", title: summary.top ?? "", onclick: () => choose(index) },
+      { role: "option", title: words.list([titleOf(summary), summary.top], "\n"), onclick: () => choose(index) },
       element("div", {},
-        element("span", { className: "clip" }, titleOf(summary)),
-        element("small", { className: "clip" }, words.plural(summary.frames, "frame")),
+        element("span", { className: "clip" }, summary.name ?? numberOf(summary)),
+        element("small", { className: "clip" }, summary.name ? numberOf(summary) : words.plural(summary.frames, "frame")),
         words.ns(summary.median_ns) ?? element("span", { className: "faint" }, "not measured"),
         summary.disturbed && "*"),
       meter(1 + Math.log10(summary.median_ns / longest) / METER_DECADES))));

@@ -180,8 +180,8 @@ class Timeline {
     // Half a number would read as another number.
     const fits = (text) => pen.measureText(text).width < inner - 7;
     const name = this.nameOf(box.span);
-    const shortName = [name, name.split(",")[0], name.split(":")[0], name.match(/#\d+|^pass \d+/)?.[0] ?? ""].find(fits);
-    const lines = [shortName, [words.ns(box.span.gpu_ns)].find(fits)].slice(0, Math.floor(height / 20));
+    const label = [name, shortName({ name }), name.match(/#\d+|^pass \d+/)?.[0] ?? ""].find(fits);
+    const lines = [label, [words.ns(box.span.gpu_ns)].find(fits)].slice(0, Math.floor(height / 20));
     lines.forEach((line, i) => pen.fillText(line ?? "", left + 4, top + 14 + 15 * i));
     pen.restore();
   }

@@ -16,6 +16,9 @@ function withUnit(value, step, units) {
   return value.toPrecision(size < 0.1 ? 2 : 3) + units[unit];
 }
 
+/** A draw without its call, its size and its shaders: "sky.frag #8". */
+const shortName = ({ name }) => name.replace(/: gl[A-Z][^:]*$|, [^,]* verts\b.*/, "");
+
 const words = {
   ns: (ns) => withUnit(isMeasured(ns) ? Math.round(ns) : null, 1000, [" ns", " µs", " ms", " s"]),
   ms: (ms) => (isMeasured(ms) ? words.ns(ms * NS_PER_MS) : null),
