@@ -134,7 +134,8 @@ def test_timeline_is_to_scale_and_coloured_by_stalls(show):
     assert (0, 0, 0, 0) in colours(page, "#timeline", 0.68, DRAW_LANE_PX), "hatched"
 
     page.drag(*[point(page, "#timeline", 0.8, DRAW_LANE_PX)] * 2)
-    assert page.text("#span-readout") == page.text("#details h2") + " · 3.00 ms · stalls not measured"
+    assert page.text("#span-readout") == (
+        page.text("#details h2") + " · 3.00 ms · stalls not measured")
     assert "hud" in page.text("#details h2") and "hud" in page.text("#rows [aria-selected=true]")
     page.drag(point(page, "#timeline", 0.3, 10), point(page, "#timeline", 0.5, 10))
     assert colours(page, "#timeline", 0.02, DRAW_LANE_PX) == {(165, 28, 28, 255)}

@@ -100,6 +100,17 @@ def test_the_chosen_rows_pixels_are_marked(show):
     assert lit(page, IN_SKY, IN_GROUND, IN_NOTHING) == [True, True, False]
 
 
+def test_a_real_draw_is_found_where_it_landed(show, record):
+    run = record("pictures/shapes", "window", 3, GPUFRAME_PICTURES="1", GPUFRAME_DETAIL="all",
+                 TEST_CONTEXT="gles")
+    page = settled(show(run.path))
+    # The first two shapes, on a target of 160x120.
+    for line, (x, y) in zip(run.of("draw"), [(28, 28), (130, 105)]):
+        page.click("#picture", x / 160, 1 - y / 120)
+        assert len(settled(page).texts("#picture-draws button")) == 1
+        assert page.terms("#details")["id"].startswith(line["id"])
+
+
 def test_an_offscreen_draw_is_marked_on_its_own_target(show):
     page = choose(show(scene({20: TAKE})), "shadows")
     assert page.each("#picture-target", "it.value") == ["pass 0, offscreen"]
