@@ -25,10 +25,10 @@ function layOut(spans) {
   return { lanes, totalNs: now };
 }
 
-function hatching(pen) {
+function hatching(pen, colour) {
   const tile = element("canvas", { width: 6, height: 6 });
   const tilePen = tile.getContext("2d");
-  tilePen.strokeStyle = themeColour("measured");
+  tilePen.strokeStyle = colour;
   tilePen.stroke(new Path2D("M0 6L6 0M-1 1L1 -1M5 7L7 5"));
   return pen.createPattern(tile, "repeat");
 }
@@ -69,6 +69,7 @@ class Timeline {
   /** Marks a row's span, if this frame has one. */
   showRow(row) {
     this.row = row;
+    if (!this.section) return;
     const isOfRow = (box) => box && this.section.rowOf(box.span) === row;
     if (!isOfRow(this.box)) this.box = row && this.lanes.flat().find(isOfRow);
     this.describe(this.box);
@@ -116,8 +117,8 @@ class Timeline {
   nameOf(span) {
     if (span.kind === "pass") return words.list([`pass ${span.pass}`, words.target(span)], ": ");
     if (span.draws) return `${words.exact(span.draws)} draws measured as one`;
-    const index = span.kind === "draw" && isMeasured(span.index) && `#${span.index}`;
-    return words.list([index, this.section.rowOf(span)?.label, span.call ?? span.kind], " ");
+    // A draw's place differs from frame to frame, and it goes by its usual one everywhere.
+    return this.section.rowOf(span)?.name ?? span.call ?? span.kind;
   }
 
   describe(box) {
@@ -137,7 +138,8 @@ class Timeline {
 
   paint(pen) {
     const { plot } = this;
-    const colours = { unmeasured: hatching(pen), ink: themeColour("ink"), edge: themeColour("measured") };
+    const colours = { ink: themeColour("ink"), edge: themeColour("measured") };
+    Object.assign(colours, { unmeasured: hatching(pen, colours.edge), partly: hatching(pen, "#0003") });
     LANES.forEach((lane, index) => {
       Object.assign(pen, { fillStyle: themeColour("faint"), textAlign: "right" });
       pen.fillText(lane.name, AXIS_PX - 6, lane.top + lane.height / 2);
@@ -165,7 +167,7 @@ class Timeline {
     const inner = width - (width > 3);
     pen.fillStyle = stall ? stallColour(stall.ratio) : width > 3 ? colours.unmeasured : colours.edge;
     pen.fillRect(left, top, inner, height);
-    pen.fillStyle = colours.unmeasured;
+    pen.fillStyle = colours.partly;
     if (stall?.lower_bound) pen.fillRect(left, top, inner, height);
     if (!stall && width > 3) {
       Object.assign(pen, { strokeStyle: colours.edge, lineWidth: 1 });
@@ -178,8 +180,8 @@ class Timeline {
     // Half a number would read as another number.
     const fits = (text) => pen.measureText(text).width < inner - 7;
     const name = this.nameOf(box.span);
-    const shortName = [name, name.match(/^#\d+|^pass \d+/)?.[0] ?? ""].find(fits);
-    const lines = [shortName, [words.ns(box.span.gpu_ns)].find(fits)].slice(0, Math.floor(height / 20));
+    const label = [name, shortName({ name }), name.match(/#\d+|^pass \d+/)?.[0] ?? ""].find(fits);
+    const lines = [label, [words.ns(box.span.gpu_ns)].find(fits)].slice(0, Math.floor(height / 20));
     lines.forEach((line, i) => pen.fillText(line ?? "", left + 4, top + 14 + 15 * i));
     pen.restore();
   }
