@@ -1,4 +1,5 @@
 tools_sources += files(
+  'follower.c',
   'input.c',
   'line.c',
   'paths.c',

@@ -21,6 +21,9 @@ tools_sources += files(
   'shaders/dump.c',
   'shaders/json.c',
   'shaders/text.c',
+  'show/marked.c',
+  'show/text.c',
+  'top/text.c',
   'what_if/json.c',
   'what_if/text.c',
 )

@@ -4,7 +4,8 @@
 #include "tools/util/cli.h"
 
 /* NAME.c defines gf_NAME_verb. They are in the order of --help. */
-#define VERBS(X) X(run) X(report) X(what_if) X(diff) X(export) X(shaders) X(counters) X(doctor)
+#define VERBS(X)                                                                                   \
+    X(run) X(report) X(show) X(top) X(what_if) X(diff) X(export) X(shaders) X(counters) X(doctor)
 
 #define DECLARE(name) extern const struct gf_verb gf_##name##_verb;
 #define ADDRESS(name) &gf_##name##_verb,

@@ -30,6 +30,8 @@ static void take_kinds(void *kinds)
 static const struct gf_option options[] = {
     {"fail-on", "KIND,...", "Exit with 1 if a finding is of one of these kinds, or of 'any'",
      take_kinds, &request.failing_kinds},
+    {"top", "N", "Rows for each context (default: 10 as text, else all)", gf_take_count,
+     &request.options.top},
     GF_REPORT_OPTIONS(request),
     GF_FILTER_OPTIONS(&request.filter),
 };

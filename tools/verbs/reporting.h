@@ -24,8 +24,6 @@ void gf_take_report_format(void *format);
      gf_take_grouping, &(request).options.by}, \
     {"sort", "KEY", "Rank by time (default), stall or a counter's name", \
      gf_take_text, &(request).options.sort}, \
-    {"top", "N", "Rows for each context (default: 10 as text, else all)", \
-     gf_take_count, &(request).options.top}, \
     {"all-findings", NULL, "Show every finding, also those under 2% of the frame", \
      gf_take_flag, &(request).options.all_findings}, \
     GF_METRIC_OPTIONS(&(request).options.metrics), \

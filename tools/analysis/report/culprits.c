@@ -32,6 +32,24 @@ const struct gf_texture_info *gf_row_largest_texture(const struct gf_row *row)
     return largest;
 }
 
+void gf_phrase_add_texture(struct gf_phrase *phrase, const char *joint,
+                           const struct gf_texture_info *texture)
+{
+    gf_phrase_add(phrase, joint, "%dx%d", texture->width, texture->height);
+    if (texture->depth > 1)
+        gf_phrase_add(phrase, "", "x%d", texture->depth);
+    if (texture->format)
+        gf_phrase_add(phrase, " ", "%s", without_prefix(texture->format));
+    if (texture->bytes >= 0)
+        gf_phrase_add(phrase, ", ", "%s", gf_text_bytes((double)texture->bytes).text);
+    if (texture->min_filter && !texture->fetched)
+        gf_phrase_add(phrase, ", ", "%s", without_prefix(texture->min_filter));
+    if (texture->fetched)
+        gf_phrase_add(phrase, ", ", "read with texelFetch");
+    else if (texture->levels == 1)
+        gf_phrase_add(phrase, ", ", "no mipmaps");
+}
+
 static void add_textures(struct gf_phrase *phrase, const struct gf_row *row)
 {
     const struct gf_texture_info *largest = gf_row_largest_texture(row);
@@ -41,22 +59,8 @@ static void add_textures(struct gf_phrase *phrase, const struct gf_row *row)
     if (!largest)
         return;
     if (count > 1)
-        gf_phrase_add(phrase, ": ", "largest of %zu is %dx%d", count, largest->width,
-                      largest->height);
-    else
-        gf_phrase_add(phrase, ": ", "%dx%d", largest->width, largest->height);
-    if (largest->depth > 1)
-        gf_phrase_add(phrase, "", "x%d", largest->depth);
-    if (largest->format)
-        gf_phrase_add(phrase, " ", "%s", without_prefix(largest->format));
-    if (largest->bytes >= 0)
-        gf_phrase_add(phrase, ", ", "%s", gf_text_bytes((double)largest->bytes).text);
-    if (largest->min_filter && !largest->fetched)
-        gf_phrase_add(phrase, ", ", "%s", without_prefix(largest->min_filter));
-    if (largest->fetched)
-        gf_phrase_add(phrase, ", ", "read with texelFetch");
-    else if (largest->levels == 1)
-        gf_phrase_add(phrase, ", ", "no mipmaps");
+        gf_phrase_add(phrase, ": ", "largest of %zu is", count);
+    gf_phrase_add_texture(phrase, count > 1 ? " " : ": ", largest);
 }
 
 /* The largest that can cause this kind of stall, with `use` in words. That is NULL if none can. */

@@ -11,6 +11,10 @@ void gf_phrase_add_culprit(struct gf_phrase *phrase, const struct gf_row *row, c
 void gf_phrase_add_target(struct gf_phrase *phrase, const char *joint,
                           const struct gf_target_info *target);
 
+/* "256x256 RGBA8, 256 KiB, linear, no mipmaps" */
+void gf_phrase_add_texture(struct gf_phrase *phrase, const char *joint,
+                           const struct gf_texture_info *texture);
+
 /* Buffer textures aside. NULL if it has none. */
 const struct gf_texture_info *gf_row_largest_texture(const struct gf_row *row);
 

@@ -95,6 +95,12 @@ struct gf_stall_mean gf_stall_pool_mean(const struct gf_stall_pool *pool)
     return mean;
 }
 
+bool gf_stall_is_rough(const struct gf_stall_mean *stall)
+{
+    return stall->error > GF_FIRM_STALL_ERROR ||
+           (stall->samples == 1 && gf_backend_is(stall->source, GF_BACKEND_REPEATS));
+}
+
 double gf_group_stall_span_ns(const struct gf_group *group)
 {
     return (group->stall.is_split ? 1 : group->stall_coverage) * group->frame_ns;

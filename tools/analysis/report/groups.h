@@ -32,6 +32,9 @@ void gf_stall_pool_add(struct gf_stall_pool *pool, const struct gf_row *row, dou
  */
 struct gf_stall_mean gf_stall_pool_mean(const struct gf_stall_pool *pool);
 
+/* Whether it rests on one trial, or has a large error. */
+bool gf_stall_is_rough(const struct gf_stall_mean *stall);
+
 struct gf_group {
     const struct gf_section *section;
     /* Heaviest first. The first has what they all share. Only a pass can have none. */

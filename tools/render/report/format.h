@@ -15,6 +15,10 @@ struct gf_report_format {
 
 extern const struct gf_report_format gf_text_format, gf_json_format, gf_csv_format, gf_html_format;
 
+/* text.c: a heading, and at most `rows` lines for some groups, with no explanations. */
+void gf_report_print_table(FILE *out, const struct gf_report *report,
+                           const struct gf_groups *groups, size_t rows);
+
 /* json.c: the parts of --format json, for other formats to build on. */
 struct json_object *gf_report_placed_json(const struct gf_section *section);
 void gf_report_add_site(struct json_object *object, const struct gf_report *report,

@@ -65,19 +65,13 @@ static const char *or_dash(const char *text)
     return text ? text : "-";
 }
 
-static bool is_rough(const struct gf_stall_mean *stall)
-{
-    return stall->error > GF_FIRM_STALL_ERROR ||
-           (stall->samples == 1 && gf_backend_is(stall->source, GF_BACKEND_REPEATS));
-}
-
 /* Returns the columns used. */
 static int print_stall(FILE *out, const struct gf_group *group)
 {
     const struct gf_stall_mean *stall = &group->stall;
     struct gf_phrase cell = gf_phrase("-");
     if (stall->kind && !(group->stall_coverage < 0.5))
-        cell = gf_phrase("%s%s", is_rough(stall) ? "~" : "",
+        cell = gf_phrase("%s%s", gf_stall_is_rough(stall) ? "~" : "",
                          gf_text_at_least(stall->ratio, stall->untested).text);
     fprintf(out, "%*s", gf_text_field(STALL_COLUMNS, cell.text), cell.text);
     return STALL_COLUMNS;
@@ -295,6 +289,20 @@ static void print_ranking(FILE *out, const struct gf_report *report, const struc
     print_rest(out, report, &once, "done only once, so no part of a usual frame");
 }
 
+void gf_report_print_table(FILE *out, const struct gf_report *report,
+                           const struct gf_groups *groups, size_t rows)
+{
+    struct rest more = {0};
+    print_columns(out, report, groups->of);
+    for (size_t i = 0; i < groups->count; i++) {
+        if (i + (groups->count > rows) < rows)
+            print_group(out, report, &groups->of[i]);
+        else
+            add_to_rest(&more, &groups->of[i]);
+    }
+    print_rest(out, report, &more, "more");
+}
+
 static void print_slow_frames(FILE *out, const struct gf_report *report,
                               const struct gf_section *section, size_t limit)
 {
@@ -366,7 +374,7 @@ static void print_key(FILE *out, const struct gf_report *report)
         const struct gf_groups *groups = &report->groups[i];
         has_rows |= groups->count > 0;
         for (size_t row = 0; row < GF_MIN(groups->count, TOP_ALONE); row++)
-            has_rough |= is_rough(&groups->of[row].stall);
+            has_rough |= gf_stall_is_rough(&groups->of[row].stall);
     }
     has_rows &= report->options->by == GF_BY_DRAW;
     if ((has_rows || has_rough) && !report->notes.count)
