@@ -9,12 +9,18 @@
 
 void *gf_dlsym_entry(void *handle, const char *name) __attribute__((visibility("hidden")));
 
+#ifdef __GLIBC__
+#define CALLERS_HAVE_SCOPES true
+#else
+#define CALLERS_HAVE_SCOPES false
+#endif
+
 /* What RTLD_DEFAULT finds only for this caller: the libraries that a local plugin links. */
 static void *find_in_own_scope(const void *caller, const char *name)
 {
     struct gf_module module;
-    return gf_module_find(caller, &module) && *module.path ? gf_dlsym_in_loaded(module.path, name)
-                                                           : NULL;
+    bool has_scope = CALLERS_HAVE_SCOPES && gf_module_find(caller, &module) && *module.path;
+    return has_scope ? gf_dlsym_in_loaded(module.path, name) : NULL;
 }
 
 /* The global scope always has our export, but the host must not be told of GL that is not there. */

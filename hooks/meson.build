@@ -1,5 +1,6 @@
-if not cc.has_function('dlvsym', prefix: '#define _GNU_SOURCE\n#include <dlfcn.h>', dependencies: dl)
-  error('the dlsym hook needs glibc: this C library has no dlvsym')
+# A 32-bit program calls musl's dlsym by another name, for the sake of its time functions.
+if cc.get_define('_REDIR_TIME64', prefix: '#include <dlfcn.h>') == '1'
+  error('with musl, the dlsym hook is only for 64-bit programs')
 endif
 
 wrappers = custom_target(

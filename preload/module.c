@@ -12,6 +12,7 @@ extern const char gf_code_end[] __asm__("__etext") __attribute__((visibility("hi
 struct search {
     uintptr_t address;
     struct gf_module *module;
+    size_t visited;
 };
 
 static size_t padded(size_t size)
@@ -36,7 +37,9 @@ static void read_build_id(const unsigned char *notes, size_t size, struct gf_mod
 
 static int visit(struct dl_phdr_info *info, size_t size, void *data)
 {
-    const struct search *search = data;
+    struct search *search = data;
+    /* The program comes first. musl gives it a name, and glibc none. */
+    const char *path = search->visited++ ? info->dlpi_name : "";
     const ElfW(Phdr) *end = info->dlpi_phdr + info->dlpi_phnum;
     const ElfW(Phdr) *home = info->dlpi_phdr;
     (void)size;
@@ -47,7 +50,7 @@ static int visit(struct dl_phdr_info *info, size_t size, void *data)
         return 0;
 
     *search->module = (struct gf_module){
-        .path = info->dlpi_name,
+        .path = path,
         .load_bias = info->dlpi_addr,
         .is_code = home->p_flags & PF_X,
     };
@@ -74,7 +77,7 @@ bool gf_module_is_ours(const void *address)
 static int matches(struct dl_phdr_info *info, size_t size, void *pattern)
 {
     (void)size;
-    return fnmatch(pattern, info->dlpi_name, FNM_EXTMATCH) == 0;
+    return fnmatch(pattern, info->dlpi_name, 0) == 0;
 }
 
 bool gf_module_is_loaded(const char *pattern)

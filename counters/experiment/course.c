@@ -13,6 +13,7 @@
 #define SCRATCH_SHARE 0.4
 #define PRICE_DECAY 0.95
 #define PROBE_CALLS 8
+#define BUSY_TURNS 3
 #define BUSY_PIECE_NS (1.0 * GF_NS_PER_MS)
 
 #define ADDRESS(name) &gf_##name##_variant,
@@ -88,6 +89,31 @@ static bool passes_a_sample(struct gf_bench *bench)
     return gf_part_count_samples(&part) > 0;
 }
 
+static bool is_busy_each_time(struct gf_bench *bench, enum gf_draw_stage stage)
+{
+    struct gf_part part;
+    double piece_ns = fmax(BUSY_PIECE_NS, 3 * GF_TINY_FLOORS * bench->floor_ns);
+    if (bench->real_ns <= piece_ns || !gf_part_cut(&part, bench, stage, piece_ns, 1))
+        gf_part_whole(&part, bench, stage);
+    for (int turn = 0; turn < BUSY_TURNS; turn++) {
+        bench->was_busy = false;
+        gf_part_time_afresh(&part);
+        if (!bench->was_busy)
+            return false;
+    }
+    return true;
+}
+
+/* One long wait may have been a compile in the driver's flush, or another program's turn. */
+static bool is_busy_again(struct gf_bench *bench)
+{
+    bool was_sampled = bench->is_sampled;
+    bool is_busy = is_busy_each_time(bench, GF_GEOMETRY) ||
+                   (bench->call->kind == GF_CALL_DRAW && is_busy_each_time(bench, GF_FRAGMENTS));
+    bench->is_sampled = was_sampled;
+    return is_busy;
+}
+
 /* Pieces that fit in a cache are too short to tell, and a dispatch has no samples. */
 static bool keeps_gpu_busy(struct gf_bench *bench)
 {
@@ -96,7 +122,7 @@ static bool keeps_gpu_busy(struct gf_bench *bench)
         return false;
     if (!bench->was_busy && gf_part_cut(&part, bench, GF_GEOMETRY, BUSY_PIECE_NS, 1))
         gf_part_time(&part, 1);
-    return bench->was_busy;
+    return bench->was_busy && (bench->device->quirks.software || is_busy_again(bench));
 }
 
 /* On a driver that executes nothing, every time is that of the call, and would pass for geometry.

@@ -37,10 +37,7 @@ def adreno(number, renderer, quick=False):
 
 
 def nvidia(name, chipset, quick=False):
-    # In this Mesa nouveau has its counters, but does not announce the extension.
-    settings = {"NOUVEAU_CHIPSET": chipset,
-                "MESA_EXTENSION_OVERRIDE": "+GL_AMD_performance_monitor"}
-    return Gpu(name, "nouveau", f"NV{chipset}", "nouveau", settings, quick)
+    return Gpu(name, "nouveau", f"NV{chipset}", "nouveau", {"NOUVEAU_CHIPSET": chipset}, quick)
 
 
 def radeon(name, quick=False):

@@ -9,6 +9,8 @@ from .gpus import ONE_OF_EACH, SCENE, on
 
 NATIVE_COMMAND = SOURCE / "build" / "tools" / "gpuframe"
 FRAMES = 6
+# In this Mesa nouveau has its counters, but does not announce the extension.
+MONITORS = {"MESA_EXTENSION_OVERRIDE": "+GL_AMD_performance_monitor"}
 
 
 def native(*arguments):
@@ -51,10 +53,10 @@ def test_shaders_are_read_and_no_figure_is_invented(gpu, record):
     assert not report.get("findings")
 
 
-@on("A530", "A630", "A740", "V3D-4.2", "V3D-7.1", "VC4", "GF100", "GK110", "GM107", "polaris10",
-    "navi10")
+@on("A530", "A630", "A740", "V3D-4.2", "V3D-7.1", "VC4", "GF100", "GK110", "GM107")
 def test_default_counters_are_the_drivers_own(gpu, record):
-    run = record(SCENE, "frames", 2, "+", "counters", **gpu.options(GPUFRAME_DETAIL="all"))
+    run = record(SCENE, "frames", 2, "+", "counters",
+                 **gpu.options(GPUFRAME_DETAIL="all", **MONITORS))
 
     names = {name for _, counters in groups_of(run).values() for name in counters}
     logged = run.of("context")[0]["counters"]
@@ -63,9 +65,28 @@ def test_default_counters_are_the_drivers_own(gpu, record):
     assert len(chosen) >= 3 and chosen <= names
 
 
+@on("polaris10", "navi10")
+def test_radeonsi_has_the_counters_that_are_summed(gpu, record):
+    run = record(SCENE, "frames", 2, **gpu.options(GPUFRAME_DETAIL="all"))
+
+    assert {name for name in run.of("context")[0]["counters"] if name.startswith("amd-")} == {
+        "amd-busy-cycles", "amd-memory-stall-cycles", "amd-read-bytes", "amd-write-bytes"}
+    assert "refuses" not in backend(run, "perfmon").get("reason", "")
+
+
+@on("G52", "A630")
+def test_the_self_test_fails(gpu, bare):
+    done = bare("../tools/gpuframe", "doctor", "--self-test", "--format=json",
+                **gpu.options(library=False))
+
+    result = json.loads(done.stdout)
+    assert done.returncode == 1 and result["renderer"].startswith(gpu.renderer)
+    assert "pass" not in [check["verdict"] for check in result["checks"]]
+
+
 @on("A630", "V3D-4.2", "V3D-7.1", "VC4", "GF100", "GK110", "GM107", quick=["V3D-4.2"])
 def test_the_fake_lists_only_what_the_driver_has(gpu, bare):
-    real = groups_of(bare(SCENE, "counters", **gpu.options(library=False)))
+    real = groups_of(bare(SCENE, "counters", **gpu.options(library=False, **MONITORS)))
 
     faked = [row for row in rows_of("tests/hardware/monitors.tsv") if row[0] == gpu.renderer]
     assert faked

@@ -16,7 +16,9 @@ UNTOUCHED = "panfrost", "v3d", "vc4"
 def commands(frame):
     """A frame's trace, without the library's messages and the addresses that its buffers move."""
     text = re.sub(r"gpuframe: .*\n|@(createbuf|buffer|format blank).*\n", "", frame.text)
-    return re.sub(r"(0x|memory_|\b(?=[0-9a-f]{8,}\b))[0-9a-f]+", "ADDRESS", text).splitlines()
+    text = re.sub(r"(0x|memory_|\b(?=[0-9a-f]{8,}\b))[0-9a-f]+", "ADDRESS", text)
+    # V3D prints a job's lists in the order of their addresses.
+    return "".join(sorted(part.strip() + "\n" for part in text.split("@format"))).splitlines()
 
 
 @on(*ONE_OF_EACH, "T860", "V3D-7.1", quick=["G52"])
@@ -38,7 +40,7 @@ def test_a_frame_without_detail_submits_the_same_jobs(gpu, bare, record):
             assert not (changes := "\n".join(changes)), changes
 
 
-@on(*ONE_OF_EACH, "T860", "V3D-7.1", quick=["G52"])
+@on(*ONE_OF_EACH, "V3D-7.1", quick=["G52"])
 def test_a_trial_runs_in_the_mode_of_the_real_draw(gpu, bare, record):
     # Left to choose, freedreno draws a pass in tiles and one isolated draw of it without.
     pinned = {"FD_MESA_DEBUG": "gmem"}

@@ -38,8 +38,8 @@ FORMATS = {
     "v3d": Format(
         {"V3D_DEBUG": "cl_nobin"},
         "mode: 5 .. TRIANGLE_STRIP",
-        # The next three lines say how early the test is, which is nothing to one that always passes.
-        [r"Blend enable: \d", r"Depth-Test Function: (7|.*\n.*\n.*\n.*)"]),
+        # How early the test is done means nothing to one that always passes.
+        [r"Blend enable: \d", r"Depth-Test Function: (7|.*(\n +(Z|Early) .*)*)"]),
     "vc4": Format(
         {"VC4_DEBUG": "cl"},
         "mode: 5 .. TRIANGLE_STRIP",

@@ -1,0 +1,33 @@
+# shellcheck shell=bash
+
+# Debian has musl, but builds no other library for it: tests/musl/ makes up for that.
+extras=$PWD/build-musl/extras
+tuple=$(gcc -print-multiarch)
+UNITS=(tests/output/test_{map,queue,settings} tests/measuring/test_{estimate,sampler})
+PROGRAMS=(tests/output/{submit,print_schema} tests/host/loader/{host,linked}
+    tests/host/loader/plugins/lib{linked,EGL_layer,overlay,plugin}.so)
+
+build_extras() {
+    local library compile=(musl-gcc -shared -fPIC -w -D_GNU_SOURCE "-Wl,-Bsymbolic")
+    mkdir -p "$extras"
+    "${compile[@]}" tests/musl/glibc_names.c -o "$extras/libglibc_names.so"
+    for library in libEGL.so.1 libOpenGL.so.0; do
+        "${compile[@]}" tests/musl/egl.c "-Wl,-soname,$library" -o "$extras/$library"
+    done
+    ln -sf "/usr/lib/$tuple/"{libdrm.so.2,libcmocka.so.0,libjson-c.so.5} "$extras"
+}
+
+need_for_tests musl
+build_extras
+say "building in build-musl/"
+link=("-Wl,--allow-shlib-undefined,-rpath,$extras" "-L$extras"
+    "-Wl,--push-state,--no-as-needed,-lglibc_names,--pop-state")
+flags=(-idirafter /usr/include -idirafter "/usr/include/$tuple" -include
+    "$PWD/tests/musl/glibc_names.h")
+CC="musl-gcc" CFLAGS="${flags[*]}" LDFLAGS="${link[*]}" \
+    configure build-musl -Dtests=true -Dwerror=true -Dbuildtype=plain
+quietly ninja -C build-musl hooks/libgpuframe.so "${UNITS[@]}" "${PROGRAMS[@]}"
+for unit in "${UNITS[@]}"; do
+    quietly "build-musl/$unit"
+done
+run_pytest build-musl tests/output tests/host/test_loader.py "$@"
