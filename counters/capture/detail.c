@@ -160,7 +160,8 @@ static struct gf_trial *begin_trial(struct gf_detail_frame *frame, const struct 
         .real_ns = subject->decision.usual_ns,
         .allowance_ns = subject->decision.trial_ns,
         .is_afresh = subject->decision.is_untried,
-        .spares_compiles = subject->decision.keeps_pace,
+        .keeps_pace = subject->decision.keeps_pace,
+        .spare_ns = subject->decision.spare_ns,
     };
     int64_t start_ns = step_aside(frame);
     frame->trial_began_at_ns = frame->trial_ns;

@@ -21,7 +21,9 @@ struct gf_trial_request {
     int64_t real_ns;      /* what it usually takes, or 0 if that is not known */
     int64_t allowance_ns; /* what the trial may take, apart from compiles */
     bool is_afresh;       /* its earlier trials no longer hold */
-    bool spares_compiles; /* it goes without what is not needed for a stall, if that may compile */
+    /* These two limit compiles beyond those that its stalls need. */
+    bool keeps_pace;
+    int64_t spare_ns;
 };
 
 /*

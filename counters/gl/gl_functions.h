@@ -145,6 +145,7 @@
     X(ColorMaskIndexedEXT, OLD_INDEXED_ENABLE) \
     X(DisableIndexedEXT, OLD_INDEXED_ENABLE) \
     X(EnableIndexedEXT, OLD_INDEXED_ENABLE) \
+    X(IsEnabledIndexedEXT, OLD_INDEXED_ENABLE) \
     X(BlendEquationi, INDEXED_BLEND) \
     X(BlendEquationSeparatei, INDEXED_BLEND) \
     X(BlendFuncSeparatei, INDEXED_BLEND) \

@@ -110,7 +110,9 @@ static enum gf_need need_for_trials(const struct gf_calls *calls, const struct e
         return GF_NEED_ROUTINE;
     if ((doubt_of(entry) >= GREAT_DOUBT && entry->trials < FEW) ||
         (is_major && entry->trials == 1 && entry->doubt > 0))
-        return is_major ? GF_NEED_URGENT : GF_NEED_FIRST;
+        return entry->alone_ns >= fmin(calls->heaviest_ns, 2 * MAJOR_SHARE * calls->guess_ns)
+                   ? GF_NEED_URGENT
+                   : GF_NEED_FIRST;
     return is_heavy && entry->doubt > 0 ? GF_NEED_MORE : GF_NEED_ROUTINE;
 }
 
@@ -145,7 +147,7 @@ void gf_calls_review(struct gf_calls *calls)
         gf_is_other_work(calls->timed_ns, calls->familiar_ns, calls->last_familiar_ns);
     calls->last_familiar_ns = calls->familiar_ns;
     calls->floor_ns = measure_floor(calls);
-    calls->guess_ns = 0;
+    calls->guess_ns = calls->heaviest_ns = 0;
     double by_size[POWERS] = {0};
     for (size_t cursor = 0; (entry = next_current(calls, &cursor));) {
         correct_guess(calls, entry);
@@ -153,6 +155,7 @@ void gf_calls_review(struct gf_calls *calls)
         entry->run = 0;
         entry->trial_ns = 0;
         calls->guess_ns += entry->guess_ns;
+        calls->heaviest_ns = fmax(calls->heaviest_ns, entry->is_op ? 0 : entry->alone_ns);
         by_size[GF_MIN(ilogbf(entry->guess_ns), POWERS - 1)] += entry->guess_ns;
     }
     calls->tried_ns = least_tried_ns(calls, by_size);
@@ -180,6 +183,13 @@ static double wanted_trial_ns(const struct entry *entry)
     return GF_MIN(TRIAL_DRAWINGS * entry->alone_ns + LEAST_TRIAL_NS, LONGEST_TRIAL_NS);
 }
 
+/* Only what is urgent may risk the reserve on a compile that turns out dearer. */
+static double compile_price_ns(const struct entry *entry, enum gf_need need)
+{
+    double likely_ns = entry->compile_ns / (need == GF_NEED_URGENT ? 1 : VARIANT_SHARE);
+    return entry->trials ? 0 : fmax(likely_ns, VARIANT_COMPILE_NS);
+}
+
 bool gf_calls_plan_trials(struct gf_calls *calls, enum gf_need at_least, int64_t allowance_ns,
                           int most)
 {
@@ -198,8 +208,7 @@ bool gf_calls_plan_trials(struct gf_calls *calls, enum gf_need at_least, int64_t
         entry = candidates[planned];
         double wanted_ns = fmin(wanted_trial_ns(entry), calls->trials_ns);
         double given_ns = fmin(wanted_ns, room_ns);
-        int64_t price_ns =
-            (int64_t)(given_ns + (entry->trials ? 0 : fmax(entry->compile_ns, VARIANT_COMPILE_NS)));
+        int64_t price_ns = (int64_t)(given_ns + compile_price_ns(entry, at_least));
         if (allowance_ns < price_ns || given_ns < wanted_ns * (1 - 1.0 / FEW))
             break;
         allowance_ns -= price_ns;
@@ -398,6 +407,7 @@ struct gf_decision gf_sampler_decide(struct gf_sampler *sampler, uint64_t key, b
         .stands_for = entry->members ? 1 : ++entry->unlogged,
         .is_tiny = is_tiny(calls, entry) && entry->samples > 1,
         .usual_ns = (int64_t)entry->alone_ns,
+        .spare_ns = calls->spare_ns,
         .is_untried = !entry->trials,
         .keeps_pace = calls->keeps_pace,
         .is_too_dear = deserves_trials(calls, entry) && !entry->trials && is_too_dear(calls, entry),

@@ -85,15 +85,14 @@ static double slack_ns(const struct gf_sampler *sampler)
 {
     double gpu_ns = sampler->passes_ns > 0 ? gpu_frame_ns(sampler) : sampler->calls.guess_ns;
     double spare_ns = sampler->pauses.count ? usual_ns(sampler->pauses) - gpu_ns : 0;
-    return spare_ns > 0 && spare_ns > PACED_SHARE * usual_ns(sampler->periods)
-               ? SLACK_MARGIN * spare_ns
-               : INFINITY;
+    bool keeps_pace = spare_ns > 0 && spare_ns > PACED_SHARE * usual_ns(sampler->periods);
+    return keeps_pace ? spare_ns : INFINITY;
 }
 
 static enum gf_detail begin_draw_frame(struct gf_sampler *sampler, enum gf_coverage coverage)
 {
     double frame_ns = sampler->baselines.count > 1 ? usual_frame_ns(sampler) : 0;
-    double growth_ns = fmin(fmax(GROWTH * frame_ns, LEAST_GROWTH_NS), slack_ns(sampler) / 2);
+    double growth_ns = fmin(fmax(GROWTH * frame_ns, LEAST_GROWTH_NS), GROWTH * slack_ns(sampler));
     gf_calls_begin_frame(
         &sampler->calls, coverage,
         (int)GF_CLAMP(growth_ns / span_cost_ns(sampler), FEW, GF_MAX_PLANNED_SPANS));
@@ -108,7 +107,8 @@ static double trials_ns(const struct gf_sampler *sampler)
         spans_ns = usual_ns(sampler->growths);
         room_ns += usual_frame_ns(sampler) - spans_ns;
     }
-    return fmax(fmin(room_ns * TRIAL_MARGIN, slack_ns(sampler) - spans_ns), LEAST_TRIAL_NS);
+    return fmin(fmax(room_ns * TRIAL_MARGIN, LEAST_TRIAL_NS),
+                fmax((slack_ns(sampler) - spans_ns) * SLACK_MARGIN, LEAST_PACED_TRIAL_NS));
 }
 
 static bool plan_trials(struct gf_sampler *sampler, enum gf_need need, int64_t funds_ns, int most)
@@ -188,6 +188,8 @@ static bool wants_times(const struct gf_sampler *sampler, int64_t balance_ns)
     if (sampler->looks_due > 0)
         return funds_ns(balance_ns, FIRST_FRAMES) > 0;
     int64_t enough = sampler->calls.is_searching ? FEW * ENOUGH : ENOUGH;
+    if (is_fresh(sampler) && sampler->calls.is_searching && sampler->scene_frames < ENOUGH)
+        return funds_ns(balance_ns, FIRST_FRAMES) > 0;
     bool is_due = (double)sampler->outlook.now_ns >= sampler->routine_at_ns ||
                   (is_fresh(sampler) && sampler->scene_frames < enough);
     return is_due && funds_ns(balance_ns, MORE_FRAMES) > 0;
@@ -199,6 +201,9 @@ static bool wants_trials(struct gf_sampler *sampler, int64_t balance_ns, bool is
     int64_t had = sampler->scene_frames;
     enum gf_need need = sampler->calls.need;
     int64_t funds = funds_ns(balance_ns, ranks[need]);
+    sampler->calls.spare_ns = funds_ns(balance_ns, MORE_TRIALS);
+    if (need < GF_NEED_URGENT && sampler->frames < sampler->trials_from)
+        return false;
     if (need == GF_NEED_ROUTINE)
         return is_timed_anyway && had % ENOUGH == 0 && plan_trials(sampler, need, funds, 1);
     /* A trial warms its draw's caches, so some frames go without. So do those of a search, in which
@@ -264,6 +269,7 @@ enum gf_detail gf_sampler_begin_frame(struct gf_sampler *sampler, struct gf_fram
     sampler->outlook = outlook;
     sampler->is_baseline = false;
     sampler->calls.blind_trials = 0;
+    sampler->calls.spare_ns = INT64_MAX;
     sampler->calls.isolates = outlook.isolates && sampler->options.detail == GF_DETAIL_SETTING_AUTO;
     sampler->detail = plan(sampler);
     sampler->is_baseline |= sampler->detail == GF_DETAIL_NONE;
@@ -365,6 +371,10 @@ int64_t gf_sampler_end_frame(struct gf_sampler *sampler, struct gf_frame_costs c
         return overhead_ns;
     }
 
+    /* A compile is far longer, and comes once. */
+    if (costs.trial_ns && (double)overhead_ns > slack_ns(sampler) &&
+        overhead_ns < VARIANT_COMPILE_NS)
+        sampler->trials_from = sampler->frames + PENALTY_FRAMES * ++sampler->late_frames;
     sampler->refundable_ns = isolation_ns;
     remember(&sampler->waits, (double)costs.waited_ns);
     if (sampler->detail == GF_DETAIL_DRAW && costs.spans > 0 && sampler->baselines.count > 1) {

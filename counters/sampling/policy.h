@@ -30,7 +30,11 @@
 /* A frame with this part to spare keeps a pace, and is planned to use only the next part of that.
  */
 #define PACED_SHARE 0.25
-#define SLACK_MARGIN 0.5
+#define SLACK_MARGIN 0.35
+#define LEAST_PACED_TRIAL_NS (2.0 * GF_NS_PER_MS)
+/* Each trial that makes it late all the same puts off all but urgent ones for this many more
+ * frames. */
+#define PENALTY_FRAMES 500
 /* One trial takes this many times its draw's time and the least, up to the longest. */
 #define TRIAL_DRAWINGS 3
 #define LEAST_TRIAL_NS (4.0 * GF_NS_PER_MS)
@@ -44,7 +48,8 @@
 
 /* A draw with this part of the frame is measured alone in every draw frame, and is tried often. */
 #define HEAVY_SHARE 0.015
-/* With this part, its second trial is as urgent as a first. */
+/* With this part, its second trial is as urgent as a first. With twice that, or as the heaviest,
+ * both may use the reserve. */
 #define MAJOR_SHARE 0.15
 /* The lightest draws, up to this part of the frame together, are never tried. */
 #define UNTRIED_SHARE 0.03

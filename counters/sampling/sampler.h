@@ -77,6 +77,7 @@ struct gf_decision {
     bool is_tiny;            /* nothing but its time is worth having */
     int64_t usual_ns;        /* what it takes alone, or 0 until it has been measured */
     int64_t trial_ns;        /* how long a trial of it may take, or 0 for none */
+    int64_t spare_ns;        /* what it may compile for, beyond what its stalls need */
     bool is_untried;         /* its earlier trials, if any, no longer hold */
     bool keeps_pace;         /* any compile would make the frame miss its deadline */
     bool is_too_dear;        /* it would get a trial, but for the compiling that this takes */

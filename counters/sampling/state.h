@@ -40,8 +40,9 @@ struct gf_calls {
     double last_familiar_ns;
     bool is_other_scene;       /* most of its time was new, and most of the old had gone */
     double longest_compile_ns; /* that a trial may cause */
-    double tried_ns;           /* the least time of a draw that is worth a trial */
-    enum gf_need need;         /* the greatest */
+    double heaviest_ns;
+    double tried_ns;   /* the least time of a draw that is worth a trial */
+    enum gf_need need; /* the greatest */
     int spans_outside_window;
     struct gf_run_tally runs[GF_MAX_PLANNED_SPANS + 1];
 
@@ -56,6 +57,7 @@ struct gf_calls {
     int awaited_runs;       /* those whose times have not come yet */
     double trials_ns;       /* how long its trials may take together */
     int64_t trial_slack_ns; /* how far its trials may overrun before the rest are put off */
+    int64_t spare_ns;       /* in the bucket, above all reserves */
     int64_t granted_ns;     /* to the latest trial */
     int blind_trials;       /* for calls that have had none, heavy or not */
 
@@ -85,8 +87,9 @@ struct gf_sampler {
     int64_t frames_by_detail[GF_DETAIL_DRAW + 1];
     struct gf_scene_cues cues;
     int64_t fresh_until_ns;
-    int64_t scene_frames;   /* the detail frames that are firming up its figures */
-    int64_t looks_due;      /* and those that it is owed at once */
+    int64_t scene_frames; /* the detail frames that are firming up its figures */
+    int64_t looks_due;    /* and those that it is owed at once */
+    int64_t late_frames, trials_from;
     int64_t pass_due_after; /* this many draw frames */
     double routine_at_ns;
     uint64_t dice;

@@ -57,7 +57,9 @@ void scene_begin_fixed(void)
 
 void scene_run(void (*frame)(void))
 {
-    for (int i = 0; i < SCENE_FRAMES; i++) {
+    const char *asked = getenv("TEST_FRAMES");
+
+    for (long i = 0; i < (asked ? strtol(asked, NULL, 10) : SCENE_FRAMES); i++) {
         frame();
         scene_end_frame();
     }

@@ -27,7 +27,8 @@ extern struct scene scene;
 void scene_begin(void);
 /* The same for a fixed-function quad in client arrays. */
 void scene_begin_fixed(void);
-/* Calls `frame` and scene_end_frame() for each frame, then destroys the context. */
+/* Calls `frame` and scene_end_frame() for each frame, or $TEST_FRAMES, then destroys the context.
+ */
 void scene_run(void (*frame)(void));
 /* Prints errors and the picture, swaps, and clears depth. */
 void scene_end_frame(void);

@@ -17,6 +17,7 @@ tools_sources += files(
   'report/draw_words.c',
   'report/frame_words.c',
   'report/json.c',
+  'report/scenes.c',
   'report/text.c',
   'shaders/dump.c',
   'shaders/json.c',

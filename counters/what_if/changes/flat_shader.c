@@ -31,6 +31,8 @@ static const char *obstacle(const struct gf_gl *gl, const struct gf_programs *pr
         return "it uses a program pipeline";
     if (gf_program_integer(gl, programs->names[0], GL_DELETE_STATUS))
         return "its program has been deleted, and lives only while it is in use";
+    if (gl->IsEnabled(GL_BLEND) && gf_gl_integer(gl, GL_BLEND_EQUATION_RGB) >= GL_MULTIPLY)
+        return "its blend equation needs its own fragment shader";
     return NULL;
 }
 

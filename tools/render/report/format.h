@@ -27,6 +27,8 @@ struct json_object *gf_report_section_json(const struct gf_report *report,
                                            const struct gf_section *section);
 struct json_object *gf_report_group_json(const struct gf_report *report,
                                          const struct gf_group *group);
+/* `span_ns` is the time that its ratio is of. */
+struct json_object *gf_report_stall_json(const struct gf_stall_mean *stall, double span_ns);
 /* Adds "parts", "untested" and "lower_bound", where they apply. */
 void gf_report_add_stall_parts(struct json_object *object, const struct gf_stall_mean *stall);
 struct json_object *gf_report_finding_json(const struct gf_report *report,

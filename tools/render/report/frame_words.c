@@ -1,6 +1,7 @@
 /* Words for runs, sections, their frames and their findings. */
 #include <time.h>
 
+#include "tools/render/report/scenes.h"
 #include "tools/render/report/words.h"
 
 #define NAMED_PROGRAMS 2
@@ -20,6 +21,7 @@ static const struct wording {
 };
 
 static const struct wording causes[] = {
+    {"measuring", "in gpuframe's own measuring"},
     {"compile", "compiling shaders"},
     {"upload", "in uploads and maps"},
     {"gpu", "on the GPU"},
@@ -32,28 +34,6 @@ static const struct wording causes[] = {
 static double usual(const struct gf_section *section, enum gf_part part)
 {
     return gf_series_mean(&section->frames.parts[part]);
-}
-
-static void add_scene_change(struct gf_phrase *phrase, const struct gf_section *section)
-{
-    const struct gf_frames *frames = &section->frames;
-    if (section->opening_frames) {
-        gf_phrase_add(phrase, " ",
-                      "GPU figures leave out frames %" PRId64 "-%" PRId64
-                      ", an opening that draws something else.",
-                      frames->first, section->opening_last);
-        return;
-    }
-    const struct gf_stretch *longest = &frames->stretches.longest;
-    int64_t measured = frames->count - frames->by_detail[GF_DETAIL_NONE];
-    int64_t others = measured - longest->measured;
-    if (!longest->measured || others < 2 || (double)others < GF_SKEWING_SHARE * (double)measured)
-        return;
-    gf_phrase_add(phrase, " ",
-                  "These figures mix scenes: %" PRId64 " of the %" PRId64 " measured frames lie "
-                  "outside the longest. To see it alone: gpuframe report --context %" PRIu32
-                  " --frames %" PRId64 "-%" PRId64,
-                  others, measured, section->context->serial, longest->first, longest->last);
 }
 
 struct gf_phrase gf_words_frame_bound(const struct gf_section *section)
@@ -82,7 +62,7 @@ struct gf_phrase gf_words_frame_bound(const struct gf_section *section)
         gf_phrase_add(&phrase, " ", "It may be waiting for the GPU, which was not timed.");
     if (figures.text[0])
         gf_phrase_add(&phrase, " ", "Per frame: %s.", figures.text);
-    add_scene_change(&phrase, section);
+    gf_phrase_add_coverage(&phrase, section);
     return phrase;
 }
 

@@ -2,6 +2,7 @@
 #include "output/encode.h"
 #include "tools/render/metrics/print.h"
 #include "tools/render/report/format.h"
+#include "tools/render/report/scenes.h"
 #include "tools/render/report/words.h"
 #include "tools/render/what_if/print.h"
 
@@ -55,7 +56,7 @@ void gf_report_add_stall_parts(struct json_object *object, const struct gf_stall
     gf_json_add_flag(object, "lower_bound", stall->untested);
 }
 
-static struct json_object *stall_json(const struct gf_stall_mean *stall, double span_ns)
+struct json_object *gf_report_stall_json(const struct gf_stall_mean *stall, double span_ns)
 {
     struct json_object *object = gf_json_object();
     gf_json_add_number(object, "ratio", stall->ratio);
@@ -71,7 +72,7 @@ static void add_stalls(struct json_object *object, const struct gf_stalls *stall
 {
     struct json_object *all = gf_json_array();
     for (size_t i = 0; i < stalls->count; i++) {
-        struct json_object *stall = stall_json(&stalls->of[i], span_ns);
+        struct json_object *stall = gf_report_stall_json(&stalls->of[i], span_ns);
         gf_json_add_integer(stall, "samples", stalls->of[i].samples);
         json_object_array_add(all, stall);
     }
@@ -122,6 +123,8 @@ struct json_object *gf_report_section_json(const struct gf_report *report,
     gf_json_add_integer(object, "frames", frames->count);
     gf_json_add_integer(object, "draw_frames", frames->by_detail[GF_DETAIL_DRAW]);
     gf_json_add_integer(object, "pass_frames", frames->by_detail[GF_DETAIL_PASS]);
+    gf_scenes_add_json(object, section);
+    gf_json_add_integer(object, "own_hitches", frames->own_count ? frames->own_count : GF_ABSENT);
     gf_json_add_integer(object, "opening_frames",
                         section->opening_frames ? section->opening_frames : GF_ABSENT);
     gf_json_add_flag(object, "disturbed", frames->is_disturbed);
@@ -236,7 +239,8 @@ struct json_object *gf_report_group_json(const struct gf_report *report,
     gf_json_add_number(object, "per_frame", group->presence);
     gf_json_add_text(object, "bound", group->bound);
     if (group->stall.kind) {
-        struct json_object *stall = stall_json(&group->stall, gf_group_stall_span_ns(group));
+        struct json_object *stall =
+            gf_report_stall_json(&group->stall, gf_group_stall_span_ns(group));
         gf_json_add_number(stall, "coverage", is_draw ? NAN : group->stall_coverage);
         gf_json_add(object, "memory_stall", stall);
     }

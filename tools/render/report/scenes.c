@@ -36,7 +36,7 @@ static void print_scene(FILE *out, const struct gf_report *report, const struct 
         if (scene->stall.kind)
             gf_phrase_add(&words, ", ", "stall %s",
                           gf_text_at_least(scene->stall.ratio, scene->stall.untested).text);
-        gf_phrase_add(&words, ": ", "%s", gf_words_draw(report->profile, scene->heaviest).text);
+        gf_phrase_add(&words, ": ", "%s", gf_words_named_draw(report, scene->heaviest).text);
     }
     gf_text_end_line(out, used, words.text);
 }

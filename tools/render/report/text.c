@@ -1,6 +1,7 @@
 /* --format text: what to fix, on one screen. */
 #include "tools/render/metrics/print.h"
 #include "tools/render/report/format.h"
+#include "tools/render/report/scenes.h"
 #include "tools/render/report/words.h"
 #include "tools/render/what_if/print.h"
 
@@ -11,6 +12,8 @@
 #define TOP_FINDINGS 3
 #define FINDING_INDENT 2
 #define TOP_AMONG_MANY 5
+#define SCENES_ALONE 6
+#define SCENES_AMONG_MANY 2
 #define SLOW_FRAMES_ALONE 5
 #define SLOW_FRAMES_AMONG_MANY 2
 /* Groups with this share are explained, up to this many. */
@@ -309,11 +312,17 @@ static void print_slow_frames(FILE *out, const struct gf_report *report,
     const struct gf_frames *frames = &section->frames;
     if (!frames->slowest_count)
         return;
-    fprintf(out, "  %" PRId64 " slow frame%s%s:\n", frames->slow_count,
+    fprintf(out, "  %" PRId64 " slow frame%s%s%s:\n", frames->slow_count,
             gf_text_plural((double)frames->slow_count),
+            frames->own_count
+                ? gf_phrase(", %" PRId64 " of gpuframe's making", frames->own_count).text
+                : "",
             frames->slowest_count > limit ? " (more in --format html or json)" : "");
-    for (size_t i = 0; i < GF_MIN(frames->slowest_count, limit); i++) {
+    for (size_t i = 0, shown = 0, own = 0; i < frames->slowest_count; i++) {
         const struct gf_slow_frame *slow = &frames->slowest[i];
+        /* The library's own would crowd out the program's. */
+        if (slow->own_ns > 0 ? own++ : shown++ >= limit)
+            continue;
         struct gf_phrase why = gf_words_slow_frame(report, section, slow);
         struct gf_phrase lead =
             gf_phrase("    frame %-6" PRId64 " %8s  ", slow->frame, gf_text_ns(slow->time_ns).text);
@@ -348,6 +357,7 @@ static void print_section(FILE *out, const struct gf_report *report, size_t inde
     else
         fprintf(out, "  No draw was measured%s.\n",
                 section->passes.count ? "; --by pass ranks the passes" : " in these frames");
+    gf_scenes_print(out, report, section, is_alone ? SCENES_ALONE : SCENES_AMONG_MANY);
     print_slow_frames(out, report, section, is_alone ? SLOW_FRAMES_ALONE : SLOW_FRAMES_AMONG_MANY);
     gf_metrics_print_section(out, report, index, report->options->top ? report->options->top : top);
 }
