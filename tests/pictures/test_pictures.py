@@ -18,7 +18,7 @@ LAYERS = [1, 3, None, 1, 1, 1]
 
 @pytest.fixture
 def take(bare, record, request):
-    """take(context, scenario, ...) gives the first frame's pictures, if the host noticed nothing."""
+    """take(context, scenario, ...) gives the first pictures, if the host noticed nothing."""
 
     def run(context, *arguments, detail="all"):
         environment = dict(CONTEXTS.get(context, {"TEST_CONTEXT": context}))

@@ -54,7 +54,8 @@ def test_the_first_function_that_is_no_wrapper_names_a_draw(record, gpuframe):
     rows = json.loads(gpuframe("report", log.path, "--format", "json").stdout)["rows"]
     draws = sorted((row for row in rows if row["kind"] == "draw"), key=lambda row: row["index"])
     assert {row["stack"][0]["function"] for row in draws} == {"rectangle"}
-    assert [draws[i]["title"].split(" in ")[1] for i in (0, 6)] == ["draw_shapes", "draw_two_passes"]
+    functions = [draws[i]["title"].split(" in ")[1] for i in (0, 6)]
+    assert functions == ["draw_shapes", "draw_two_passes"]
 
 
 @pytest.mark.slow
@@ -66,5 +67,5 @@ def test_the_contexts_of_a_stripped_program_read_as_its_scenes(record, gpuframe,
     names = [f"Scene{name.title()}" for name in scenes]
     assert [context["name"] for context in found["contexts"]] == names
     text = gpuframe("report", log.path).stdout
-    assert all(f"\n{name} " in text for name in names)
+    assert all(f" {name}\n" in text for name in names)
     assert max(map(len, text.splitlines())) <= 100

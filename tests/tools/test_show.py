@@ -69,7 +69,8 @@ def test_a_picture_that_cannot_be_made_gets_a_reason(gpuframe, tmp_path, picture
 
 
 @pytest.mark.parametrize("options, reason", [
-    ([], "--draw"), (["--draw", "#2"], "8 hex digits"), (["--draw", "0000000c"], "no draw 0000000c"),
+    ([], "--draw"), (["--draw", "#2"], "8 hex digits"),
+    (["--draw", "0000000c"], "no draw 0000000c"),
     (["--draw", "0000000a", "--frames", "50-"], "--frames"),
     (["--draw", "0000000a", "-o", "log"], "overwrite"),
 ])

@@ -158,7 +158,9 @@ def test_run_shows_the_view_and_then_the_report(tmp_path, terminal):
 
 
 @pytest.mark.parametrize("options, is_watched", [
-    (["--top"], True), (["--top", "1"], False), (["--top=1"], False), (["--top", "--top", "1"], True)])
+    (["--top"], True), (["--top", "1"], False), (["--top=1"], False),
+    (["--top", "--top", "1"], True),
+])
 def test_with_a_number_top_still_sets_the_rows(gpuframe, options, is_watched):
     done = gpuframe("run", *options, "--format", "json", "sh", "-c",
                     f"{SUBMIT} context=1 frames=3; sleep {0.6 * is_watched}", LD_PRELOAD=SANITIZER,

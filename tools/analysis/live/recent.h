@@ -14,8 +14,9 @@
 struct gf_recent *gf_recent_create(void);
 void gf_recent_destroy(struct gf_recent *recent);
 
-/* A gf_follower_handler. Another process's run line starts it afresh. */
-void gf_recent_add(const struct gf_line *line, const char *text, size_t size, void *recent);
+/* A gf_follower_handler, with one of these as `data`. Another process's run line starts it afresh.
+ */
+void gf_recent_add(const struct gf_line *line, const char *text, size_t size, void *data);
 
 /* How many frame and end lines it has been given. */
 int64_t gf_recent_news(const struct gf_recent *recent);

@@ -22,7 +22,7 @@ struct gf_places {
 };
 
 /* A profile's observer. It keeps each context's latest footprint that has pixels, if any has. */
-void gf_places_add(const struct gf_line *line, void *places);
+void gf_places_add(const struct gf_line *line, void *data);
 void gf_places_finish(struct gf_places *places);
 
 /* NULL if the draw has no footprint there. */

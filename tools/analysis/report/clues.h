@@ -19,7 +19,7 @@ struct gf_clues {
 };
 
 /* A profile's observer. */
-void gf_clues_add(const struct gf_line *line, void *clues);
+void gf_clues_add(const struct gf_line *line, void *data);
 void gf_clues_finish(struct gf_clues *clues);
 
 /* The rest accept NULL for no clues. */
@@ -27,7 +27,7 @@ const struct gf_program_clues *gf_clues_of_program(const struct gf_clues *clues,
 uint32_t gf_clues_link_site(const struct gf_clues *clues, uint32_t run, uint32_t context);
 
 /* Its title, or else the uniforms that set it apart. It may be empty. */
-struct gf_phrase gf_clues_name_program(const struct gf_clues *clues, uint64_t program);
+struct gf_phrase gf_clues_name_program(const struct gf_clues *clues, uint64_t hash);
 
 /* Whether an identifier has only words that any renderer uses: "Mesh::render_vbo", "u_mvp". */
 bool gf_is_commonplace(const char *identifier);

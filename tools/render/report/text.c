@@ -19,7 +19,7 @@
 #define EXPLANATION_INDENT 9
 #define CALLS_COLUMNS (GF_COLUMNS - EXPLANATION_INDENT)
 #define STALL_COLUMNS 5
-#define NAME_COLUMNS 20
+#define SUMMARY_DRAW_COLUMNS 21
 
 static void print_line(FILE *out, int indent, const char *text)
 {
@@ -66,7 +66,7 @@ static const char *or_dash(const char *text)
 }
 
 /* Returns the columns used. */
-static int print_stall(FILE *out, const struct gf_group *group)
+static int print_stall_and_bound(FILE *out, const struct gf_group *group)
 {
     const struct gf_stall_mean *stall = &group->stall;
     struct gf_phrase cell = gf_phrase("-");
@@ -74,12 +74,16 @@ static int print_stall(FILE *out, const struct gf_group *group)
         cell = gf_phrase("%s%s", gf_stall_is_rough(stall) ? "~" : "",
                          gf_text_at_least(stall->ratio, stall->untested).text);
     fprintf(out, "%*s", gf_text_field(STALL_COLUMNS, cell.text), cell.text);
-    return STALL_COLUMNS;
+    return STALL_COLUMNS + fprintf(out, "  %-8s ", or_dash(group->bound));
 }
 
+/* There is room for one name. The context's says more than a draw's that has no label. */
 static struct gf_phrase short_name(const struct gf_report *report, const struct gf_group *group)
 {
     const struct gf_row *row = group->row_count ? group->rows[0] : NULL;
+    struct gf_phrase scene = gf_name_of_section(report->naming, group->section);
+    if (*scene.text && report->options->by == GF_BY_DRAW && !(row && row->label))
+        return scene;
     if (row && row->kind == GF_ROW_UNMEASURED)
         return gf_phrase("draws timed in batches");
     if (row && row->kind != GF_ROW_POOLED && report->options->by == GF_BY_DRAW)
@@ -87,14 +91,10 @@ static struct gf_phrase short_name(const struct gf_report *report, const struct 
     return gf_words_name(report, group);
 }
 
-/* There is room for the context's name or for its heaviest draw's. */
-static void print_summary_line(FILE *out, const struct gf_report *report, size_t index,
-                               bool has_names)
+static void print_summary_line(FILE *out, const struct gf_report *report, size_t index)
 {
     const struct gf_section *section = report->profile->sections[index];
     const struct gf_frames *frames = &section->frames;
-    if (has_names)
-        gf_text_print_padded(out, gf_name_of_section(report->naming, section).text, NAME_COLUMNS);
     int used = fprintf(out, "%7s %6" PRId64 "%c %8s %8s %8s %8s  %-5s",
                        gf_words_section(report->profile, section, true).text, frames->count,
                        frames->is_disturbed ? '*' : ' ', gf_text_ns(frames->median_ns).text,
@@ -103,15 +103,12 @@ static void print_summary_line(FILE *out, const struct gf_report *report, size_t
     if (report->groups[index].count) {
         const struct gf_group *top = report->groups[index].of;
         used += fprintf(out, " %5s ", gf_text_percent(top->share).text);
-        used += print_stall(out, top);
-        if (has_names) {
-            fprintf(out, "  %s", or_dash(top->bound));
-        } else {
-            used += fprintf(out, "  %-8s ", or_dash(top->bound));
-            gf_text_print(out, short_name(report, top).text, GF_COLUMNS - used);
-        }
+        used += print_stall_and_bound(out, top);
+        gf_text_print(out, short_name(report, top).text, GF_COLUMNS - used);
     } else {
-        fputs("  none measured", out);
+        struct gf_phrase scene = gf_name_of_section(report->naming, section);
+        used += fprintf(out, "  %-*s", *scene.text ? SUMMARY_DRAW_COLUMNS : 0, "none measured");
+        gf_text_print(out, scene.text, GF_COLUMNS - used);
     }
     fputc('\n', out);
 }
@@ -119,16 +116,11 @@ static void print_summary_line(FILE *out, const struct gf_report *report, size_t
 static void print_summary(FILE *out, const struct gf_report *report, const size_t *slowest)
 {
     size_t count = report->profile->section_count;
-    int indent = 0;
-    for (size_t i = 0; !indent && i < GF_MIN(count, LISTED_SECTIONS); i++) {
-        if (*gf_name_of_section(report->naming, report->profile->sections[slowest[i]]).text)
-            indent = NAME_COLUMNS;
-    }
-    fprintf(out, "\n%*s%-43s%s %s\n%*s", indent + 17, "", "-- frames", "-- heaviest",
-            gf_grouping_names[report->options->by], indent, "");
+    fprintf(out, "\n%17s%-43s%s %s\n", "", "-- frames", "-- heaviest",
+            gf_grouping_names[report->options->by]);
     fputs("context frames    median      p95      p99      GPU  bound share stall  bound\n", out);
     for (size_t i = 0; i < GF_MIN(count, LISTED_SECTIONS); i++)
-        print_summary_line(out, report, count > LISTED_SECTIONS ? slowest[i] : i, indent);
+        print_summary_line(out, report, count > LISTED_SECTIONS ? slowest[i] : i);
     if (count > LISTED_SECTIONS)
         fprintf(out, "and %zu faster ones, which --format json lists.\n", count - LISTED_SECTIONS);
     fprintf(out, "\nThe %d slowest follow; --context N shows any other.\n", DETAILED_SECTIONS);
@@ -140,8 +132,7 @@ static int print_figures(FILE *out, const struct gf_report *report, const struct
     const char *sort = report->options->sort;
     int used = fprintf(out, "  %5s %9s ", gf_text_percent(group->share).text,
                        gf_text_ns(group->frame_ns).text);
-    used += print_stall(out, group);
-    used += fprintf(out, "  %-8s ", or_dash(group->bound));
+    used += print_stall_and_bound(out, group);
     if (gf_sort_names_counter(sort))
         used += fprintf(out, "%12s ", gf_text_count(group->sort_value).text);
     return used;

@@ -14,7 +14,7 @@ static void print_chart(FILE *out, const struct gf_track *track)
 {
     static const char *const bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     double times_ns[CHART_COLUMNS] = {0}, slowest_ns = 1;
-    size_t columns = GF_MIN(track->count, CHART_COLUMNS);
+    size_t tallest = GF_COUNT(bars) - 1, columns = GF_MIN(track->count, CHART_COLUMNS);
     for (size_t i = 0; i < track->count; i++) {
         const float *values = track->frames[i].values;
         double *time_ns = &times_ns[i * columns / track->count];
@@ -24,7 +24,7 @@ static void print_chart(FILE *out, const struct gf_track *track)
     }
     fputs("  ", out);
     for (size_t i = 0; i < columns; i++)
-        fputs(bars[lround(times_ns[i] / slowest_ns * (GF_COUNT(bars) - 1))], out);
+        fputs(bars[lround(times_ns[i] / slowest_ns * (double)tallest)], out);
     fprintf(out, " slowest %s\n", gf_text_ns(slowest_ns).text);
 }
 
