@@ -26,10 +26,11 @@ void gf_report_init(struct gf_report *report, const struct gf_profile *profile,
     *report = (struct gf_report){options,
                                  profile,
                                  groups,
-                                 gf_sites_create(),
+                                 options->sites ? options->sites : gf_sites_create(),
                                  findings,
                                  gains,
                                  gf_profile_notes(profile, groups)};
+    report->owns_sites = !options->sites;
     report->naming = gf_naming_create(profile, options->clues, report->sites);
 }
 
@@ -39,7 +40,10 @@ void gf_report_finish(struct gf_report *report)
     free(report->findings.of);
     free(report->gains.of);
     gf_naming_destroy(report->naming);
-    gf_sites_destroy(report->sites);
+    if (report->owns_sites)
+        gf_sites_destroy(report->sites);
+    else
+        gf_sites_forget_log(report->sites);
     for (size_t i = 0; i < report->profile->section_count; i++)
         gf_groups_finish(&report->groups[i]);
     free(report->groups);

@@ -12,6 +12,7 @@ struct gf_report_options {
     struct gf_metric_options metrics;
     bool all_findings;            /* Minor ones too, and as text more than the first few */
     const struct gf_clues *clues; /* Without them, only labels and stacks give names. */
+    struct gf_sites *sites;       /* To borrow, for one report after another; or NULL */
 };
 
 struct gf_report {
@@ -23,6 +24,7 @@ struct gf_report {
     struct gf_gains gains;
     struct gf_notes notes;
     struct gf_naming *naming;
+    bool owns_sites;
     void *observer; /* The format's own */
 };
 

@@ -10,6 +10,7 @@
 #define MAX_MODULES 64
 #define MAX_DEPTH 64
 #define MAX_REMEMBERED_STACKS 256
+#define MAX_REMEMBERED_ADDRESSES 2048
 
 struct module {
     Dwfl *session;
@@ -18,23 +19,30 @@ struct module {
 };
 
 struct gf_sites {
-    struct gf_map modules; /* By a hash of path and build id */
-    struct gf_map stacks;  /* Resolved arrays, by the address of the log's */
+    struct gf_map modules;   /* By a hash of path and build id */
+    struct gf_map stacks;    /* Resolved arrays, by the address of the log's */
+    struct gf_map addresses; /* The calls at each, by a hash of its module and offset */
 };
 
 struct gf_sites *gf_sites_create(void)
 {
     struct gf_sites *sites = gf_new(1, sizeof(*sites));
-    *sites = (struct gf_sites){GF_MAP_OF(struct module), GF_MAP_OF(struct json_object *)};
+    *sites = (struct gf_sites){GF_MAP_OF(struct module), GF_MAP_OF(struct json_object *),
+                               GF_MAP_OF(struct json_object *)};
     return sites;
 }
 
-static void forget_stacks(struct gf_sites *sites)
+static void forget(struct gf_map *arrays)
 {
     size_t cursor = 0;
-    for (struct json_object **stack; (stack = gf_map_next(&sites->stacks, &cursor));)
-        json_object_put(*stack);
-    gf_map_clear(&sites->stacks);
+    for (struct json_object **array; (array = gf_map_next(arrays, &cursor));)
+        json_object_put(*array);
+    gf_map_clear(arrays);
+}
+
+void gf_sites_forget_log(struct gf_sites *sites)
+{
+    forget(&sites->stacks);
 }
 
 void gf_sites_destroy(struct gf_sites *sites)
@@ -47,7 +55,8 @@ void gf_sites_destroy(struct gf_sites *sites)
         dwfl_end(module->session);
     }
     gf_map_clear(&sites->modules);
-    forget_stacks(sites);
+    forget(&sites->stacks);
+    forget(&sites->addresses);
     free(sites);
 }
 
@@ -231,6 +240,28 @@ static void add_calls_at(struct json_object *calls, const struct gf_stack_entry 
     add_call(calls, entry, call);
 }
 
+/* Finding a symbol takes a walk through all of them, and stacks share most of their addresses. */
+static struct json_object *calls_at(struct gf_sites *sites, const struct gf_stack_entry *entry)
+{
+    const char *path = entry->module, *build_id = entry->build_id ? entry->build_id : "";
+    uint64_t key = gf_hash_text(gf_hash_text(GF_HASH_SEED, path ? path : ""), build_id);
+    if (sites->addresses.count == MAX_REMEMBERED_ADDRESSES)
+        forget(&sites->addresses);
+    struct json_object **calls =
+        gf_need(gf_map_insert(&sites->addresses, gf_hash_number(key, entry->offset)));
+    if (*calls)
+        return *calls;
+    *calls = gf_json_array();
+    int64_t offset = (int64_t)entry->offset;
+    struct module *module = path ? module_for(sites, path, build_id) : NULL;
+    /* A return address is past its call, by one byte more if it has Thumb's low bit. */
+    if (module && offset >= 2)
+        add_calls_at(*calls, entry, module, offset - 2);
+    else
+        add_call(*calls, entry, (struct call){0});
+    return *calls;
+}
+
 static struct json_object *resolve(struct gf_sites *sites, const struct gf_site_record *site)
 {
     struct json_object *calls = gf_json_array();
@@ -240,14 +271,9 @@ static struct json_object *resolve(struct gf_sites *sites, const struct gf_site_
         /* From here on, it is the code that starts a program or a thread. */
         if (i && path && strstr(path, "/libc.so"))
             break;
-        int64_t offset = (int64_t)entry->offset;
-        struct module *module =
-            path ? module_for(sites, path, entry->build_id ? entry->build_id : "") : NULL;
-        /* A return address is past its call, by one byte more if it has Thumb's low bit. */
-        if (module && offset >= 2)
-            add_calls_at(calls, entry, module, offset - 2);
-        else
-            add_call(calls, entry, (struct call){0});
+        struct json_object *here = calls_at(sites, entry);
+        for (size_t j = 0; j < gf_json_length(here); j++)
+            json_object_array_add(calls, json_object_get(json_object_array_get_idx(here, j)));
     }
     return calls;
 }
@@ -255,7 +281,7 @@ static struct json_object *resolve(struct gf_sites *sites, const struct gf_site_
 struct json_object *gf_sites_resolve(struct gf_sites *sites, const struct gf_site_record *site)
 {
     if (sites->stacks.count == MAX_REMEMBERED_STACKS)
-        forget_stacks(sites);
+        forget(&sites->stacks);
     struct json_object **calls = gf_need(gf_map_insert(&sites->stacks, (uintptr_t)site));
     if (!*calls)
         *calls = resolve(sites, site);

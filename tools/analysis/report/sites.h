@@ -7,6 +7,9 @@
 struct gf_sites *gf_sites_create(void);
 void gf_sites_destroy(struct gf_sites *sites);
 
+/* Before it is used for another profile. What it has read of the modules is kept. */
+void gf_sites_forget_log(struct gf_sites *sites);
+
 /*
  * Takes a site line, or NULL. Returns an array to put, innermost call first, with an
  * entry for each inlined call too. Each has `module` and `offset`; and `function`, `file` and

@@ -102,7 +102,7 @@ static size_t section_to_show(const struct gf_profile *profile, const struct gf_
     return shown;
 }
 
-void gf_top_print(FILE *out, const struct gf_snapshot *snapshot, int rows)
+void gf_top_print(FILE *out, const struct gf_snapshot *snapshot, struct gf_sites *sites, int rows)
 {
     const struct gf_profile *profile = snapshot->profile;
     if (!profile || !profile->section_count) {
@@ -112,7 +112,7 @@ void gf_top_print(FILE *out, const struct gf_snapshot *snapshot, int rows)
         return;
     }
     struct gf_report report;
-    struct gf_report_options options = {.sort = "time", .clues = &snapshot->clues};
+    struct gf_report_options options = {.sort = "time", .clues = &snapshot->clues, .sites = sites};
     gf_report_init(&report, profile, &options);
     size_t index = section_to_show(profile, snapshot);
     const struct gf_section *section = profile->sections[index];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tools/analysis/live/recent.h"
+#include "tools/analysis/report/sites.h"
 
 /* It aims at no more than `rows` lines. */
-void gf_top_print(FILE *out, const struct gf_snapshot *snapshot, int rows);
+void gf_top_print(FILE *out, const struct gf_snapshot *snapshot, struct gf_sites *sites, int rows);

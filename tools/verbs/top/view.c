@@ -12,7 +12,8 @@ bool gf_view_open(struct gf_view *view, const char *path)
 {
     view->path = path;
     view->follower = gf_follower_create(path);
-    view->recent = view->follower ? gf_recent_create() : NULL;
+    view->recent = gf_recent_create();
+    view->sites = gf_sites_create();
     return view->follower;
 }
 
@@ -21,7 +22,7 @@ static void show(struct gf_view *view, const struct gf_snapshot *snapshot)
     char *text = NULL;
     size_t size;
     FILE *page = gf_need(open_memstream(&text, &size));
-    gf_top_print(page, snapshot, view->is_in_place ? gf_screen_rows() : PLAIN_ROWS);
+    gf_top_print(page, snapshot, view->sites, view->is_in_place ? gf_screen_rows() : PLAIN_ROWS);
     fclose(page);
     if (view->is_in_place) {
         gf_screen_enter(view->takes_keys);
@@ -63,6 +64,8 @@ void gf_view_close(struct gf_view *view)
     gf_screen_leave();
     gf_follower_destroy(view->follower);
     gf_recent_destroy(view->recent);
+    gf_sites_destroy(view->sites);
+    view->sites = NULL;
     view->follower = NULL;
     view->recent = NULL;
 }

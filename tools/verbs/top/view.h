@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tools/analysis/live/recent.h"
+#include "tools/analysis/report/sites.h"
 #include "tools/log/follower.h"
 
 /* Start with the first three set. */
@@ -14,6 +15,7 @@ struct gf_view {
     const char *path;
     struct gf_follower *follower;
     struct gf_recent *recent;
+    struct gf_sites *sites;
     int64_t shown_news;
     bool has_shown, has_ended;
     int64_t pause_ns; /* Until the next refresh */
