@@ -177,6 +177,7 @@ static void odd_state(void)
 {
     begin();
     framebuffer = scene_buffer(GL_PIXEL_PACK_BUFFER, 4096);
+    glClear(GL_COLOR_BUFFER_BIT);
     glEnablei(GL_BLEND, 1);
     glBlendEquationSeparatei(0, GL_MAX, GL_MIN);
     glBlendFunci(1, GL_ONE, GL_ONE);
