@@ -14,7 +14,7 @@ static void print_chart(FILE *out, const struct gf_track *track)
 {
     static const char *const bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     double times_ns[CHART_COLUMNS] = {0}, slowest_ns = 1;
-    size_t columns = GF_MIN(track->count, CHART_COLUMNS);
+    size_t tallest = GF_COUNT(bars) - 1, columns = GF_MIN(track->count, CHART_COLUMNS);
     for (size_t i = 0; i < track->count; i++) {
         const float *values = track->frames[i].values;
         double *time_ns = &times_ns[i * columns / track->count];
@@ -24,7 +24,7 @@ static void print_chart(FILE *out, const struct gf_track *track)
     }
     fputs("  ", out);
     for (size_t i = 0; i < columns; i++)
-        fputs(bars[lround(times_ns[i] / slowest_ns * (GF_COUNT(bars) - 1))], out);
+        fputs(bars[lround(times_ns[i] / slowest_ns * (double)tallest)], out);
     fprintf(out, " slowest %s\n", gf_text_ns(slowest_ns).text);
 }
 
@@ -102,7 +102,7 @@ static size_t section_to_show(const struct gf_profile *profile, const struct gf_
     return shown;
 }
 
-void gf_top_print(FILE *out, const struct gf_snapshot *snapshot, int rows)
+void gf_top_print(FILE *out, const struct gf_snapshot *snapshot, struct gf_sites *sites, int rows)
 {
     const struct gf_profile *profile = snapshot->profile;
     if (!profile || !profile->section_count) {
@@ -112,7 +112,7 @@ void gf_top_print(FILE *out, const struct gf_snapshot *snapshot, int rows)
         return;
     }
     struct gf_report report;
-    struct gf_report_options options = {.sort = "time", .clues = &snapshot->clues};
+    struct gf_report_options options = {.sort = "time", .clues = &snapshot->clues, .sites = sites};
     gf_report_init(&report, profile, &options);
     size_t index = section_to_show(profile, snapshot);
     const struct gf_section *section = profile->sections[index];
