@@ -55,7 +55,8 @@ class Firefox:
         self.socket = self.websocket.create_connection(
             self.server_url(), TIMEOUT_S, suppress_origin=True, http_no_proxy=["*"])
         self.call("session.new", capabilities={})
-        self.tab = {"context": self.call("browsingContext.getTree")["contexts"][0]["context"]}
+        # The first tab leaves the focus in the address bar.
+        self.tab = {"context": self.call("browsingContext.create", type="tab")["context"]}
         self.call("session.subscribe", contexts=[self.tab["context"]],
                   events=["log.entryAdded", "network.beforeRequestSent", "browsingContext.load"])
         self.call("script.addPreloadScript", functionDeclaration=REPORT_VIOLATIONS)

@@ -228,7 +228,7 @@ def test_keyboard_reaches_everything(show):
 
     page.focus("#contexts [aria-selected=true]")
     page.press("ArrowDown")
-    assert page.text("#section-title") == "Context 2"
+    assert page.text("#section-title") == "Context 2 (terrain)"
     page.focus("#chart")
     page.press("Home", "ArrowRight", "]", "]", "]", "[", "ArrowLeft")
     assert page.text("#frame-title") == "Frame 19"

@@ -103,7 +103,8 @@ static struct json_object *finding_json(const struct gf_report *report,
     struct json_object *object = gf_report_finding_json(report, finding);
     struct gf_finding costless = *finding;
     costless.cost_ns = 0;
-    gf_json_add_text(object, "costless_title", gf_words_finding_title(report, &costless).text);
+    if (finding->id_count && finding->cost_ns > 0)
+        gf_json_add_text(object, "costless_title", gf_words_finding_title(report, &costless).text);
     add_stretches(object, sightings, finding);
     return object;
 }

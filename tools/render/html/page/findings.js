@@ -22,8 +22,8 @@ function findingWithin(scope, finding) {
   if (draws.length ? !present.length : finding.seen?.some(overlaps) === false) return undefined;
   const growth = sum(present.map((row) => scope.figures(row).gpu_ns)) / sum(draws.map((row) => row.gpu_ns));
   const cost_ns = finding.cost_ns * growth;
-  const place = finding.costless_title.replace(/\.$/, "");
   if (cost_ns > 0 && isMeasured(cost_ns)) {
+    const place = finding.costless_title.replace(/\.$/, "");
     return { ...finding, cost_ns, isScaled: true, title: `${place}, about ${words.ns(cost_ns)} a frame in this range.` };
   }
   return { ...finding, title: finding.title.replace(/\.$/, " over the whole run.") };
