@@ -219,11 +219,12 @@ def test_a_real_draw_has_its_source_line(show, record):
 def test_keyboard_reaches_everything(show):
     page = show(scene(scene()))
     stops = []
-    for _ in range(26):
+    # One more Tab would leave the page.
+    while "timeline" not in stops and len(stops) < 40:
         page.press("Tab")
         stops.append(page.evaluate("document.activeElement.closest('[id]')?.id"))
     wanted = ["contexts", "chart", "range-first", "slow-frames", "grouping", "counter", "filter",
-              "sort-stall", "rows", "timeline"]
+              "sort-stall", "rows", "details", "timeline"]
     assert [stop for stop in dict.fromkeys(stops) if stop in wanted] == wanted
 
     page.focus("#contexts [aria-selected=true]")
