@@ -15,6 +15,10 @@ build_extras() {
         "${compile[@]}" tests/musl/egl.c "-Wl,-soname,$library" -o "$extras/$library"
     done
     ln -sf "/usr/lib/$tuple/"{libdrm.so.2,libcmocka.so.0,libjson-c.so.5} "$extras"
+    # They ask for glibc's loader by name.
+    for library in "/usr/lib/$tuple/"ld-linux*; do
+        ln -sf libglibc_names.so "$extras/${library##*/}"
+    done
 }
 
 need_for_tests musl
