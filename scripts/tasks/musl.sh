@@ -6,6 +6,9 @@ tuple=$(gcc -print-multiarch)
 UNITS=(tests/output/test_{map,queue,settings} tests/measuring/test_{estimate,sampler})
 PROGRAMS=(tests/output/{submit,print_schema} tests/host/loader/{host,linked}
     tests/host/loader/plugins/lib{linked,EGL_layer,overlay,plugin}.so)
+# These need GLX, dlvsym or mallinfo2, or expect glibc's scopes, locales, wording or export list.
+LEFT_OUT='libGL names_are_found dlsym_hook'
+LEFT_OUT+=' hooked deep_bound local_plugin exports grow_memory decimal_comma unwritable'
 
 build_extras() {
     local library compile=(musl-gcc -shared -fPIC -w -D_GNU_SOURCE "-Wl,-Bsymbolic")
@@ -24,7 +27,8 @@ build_extras() {
 need_for_tests musl
 build_extras
 say "building in build-musl/"
-link=("-Wl,--allow-shlib-undefined,-rpath,$extras" "-L$extras"
+# musl-gcc leaves out the table that unwinding starts from, which a musl system's gcc does not.
+link=("-Wl,--eh-frame-hdr,--allow-shlib-undefined,-rpath,$extras" "-L$extras"
     "-Wl,--push-state,--no-as-needed,-lglibc_names,--pop-state")
 flags=(-idirafter /usr/include -idirafter "/usr/include/$tuple" -include
     "$PWD/tests/musl/glibc_names.h")
@@ -34,4 +38,5 @@ quietly ninja -C build-musl hooks/libgpuframe.so "${UNITS[@]}" "${PROGRAMS[@]}"
 for unit in "${UNITS[@]}"; do
     quietly "build-musl/$unit"
 done
-run_pytest build-musl tests/output tests/host/test_loader.py "$@"
+run_pytest build-musl tests/output tests/host/test_loader.py \
+    -k "not (${LEFT_OUT// / or })" "$@"

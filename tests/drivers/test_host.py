@@ -8,7 +8,7 @@ from host.test_gl_state import CASES, CONTEXTS
 from .gpus import on
 
 PROGRAMS = ["targets", "textures", "shaders", "queries"]
-NEEDS_GLES_32 = {"advanced_blending", "framebuffer_fetch"}
+NEEDS_GLES_32 = {"advanced_blending", "framebuffer_fetch", "integer_target", "two_attachments"}
 # With nothing executed, what is read back is whatever the memory held.
 PIXELS = r"\w+ [0-9a-f]{8}"
 # A driver says when it compiles and why it flushes, and measuring a draw moves both.
