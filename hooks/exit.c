@@ -46,7 +46,8 @@ static int run_main(int argc, char **argv, char **environment)
     return status;
 }
 
-int __libc_start_main(main_function *main, int argc, char **argv, void *init, void *fini, void *last)
+int __libc_start_main(main_function *main, int argc, char **argv, void *init, void *fini,
+                      void *last)
 {
     start_function *start = gf_real_dlsym(RTLD_NEXT, "__libc_start_main");
     host_main = main;

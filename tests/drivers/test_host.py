@@ -9,8 +9,8 @@ from .gpus import on
 
 PROGRAMS = ["targets", "textures", "shaders", "queries"]
 NEEDS_GLES_32 = {"advanced_blending", "framebuffer_fetch", "integer_target", "two_attachments"}
-# With nothing executed, what is read back is whatever the memory held.
-PIXELS = r"\w+ [0-9a-f]{8}"
+# With nothing executed, a pixel or a query's result is whatever the memory held.
+READ_BACK = r"\w+ [0-9a-f]{8}|result \d+"
 # A driver says when it compiles and why it flushes, and measuring a draw moves both.
 REMARKS = r"message (8246 8250|8248 8251) .*"
 
@@ -28,7 +28,7 @@ def scenarios(gpu, program, context):
 
 def observed(run):
     return [line for line in run.stdout.splitlines()
-            if line and not re.fullmatch(f"{PIXELS}|{REMARKS}", line)]
+            if line and not re.fullmatch(f"{READ_BACK}|{REMARKS}", line)]
 
 
 @pytest.fixture

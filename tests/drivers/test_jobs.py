@@ -18,7 +18,8 @@ def commands(frame):
     text = re.sub(r"gpuframe: .*\n|@(createbuf|buffer|format blank).*\n", "", frame.text)
     text = re.sub(r"(0x|memory_|\b(?=[0-9a-f]{8,}\b))[0-9a-f]+", "ADDRESS", text)
     # V3D prints a job's lists in the order of their addresses.
-    return "".join(sorted(part.strip() + "\n" for part in text.split("@format"))).splitlines()
+    parts = re.split(r"^(?=@|scene:|kernel:)", text, flags=re.M)
+    return "".join(sorted(part.strip() + "\n" for part in parts)).splitlines()
 
 
 @on(*ONE_OF_EACH, "T860", "V3D-7.1", quick=["G52"])

@@ -1,4 +1,5 @@
-/* An EGL and a GL that draw nothing, as Debian has no Mesa for musl. They serve tests/host/loader. */
+/* An EGL and a GL that draw nothing, as Debian has no Mesa for musl. They serve tests/host/loader.
+ */
 #include <dlfcn.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -28,7 +29,7 @@ RETURNS(0, glReadPixels)
 RETURNS(0, glVertexPointer)
 static RETURNS(0, do_nothing)
 
-unsigned eglChooseConfig(void *display, const int *wanted, void **configs, int room, int *count)
+    unsigned eglChooseConfig(void *display, const int *wanted, void **configs, int room, int *count)
 {
     *count = 1;
     return true;

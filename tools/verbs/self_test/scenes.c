@@ -28,6 +28,11 @@ const struct gf_subject gf_subjects[GF_SUBJECT_COUNT] = {
     [ARITHMETIC_SUBJECT] = {"textured-math", GF_STALL_NONE},
 };
 
+static int64_t now_ns(void)
+{
+    return gf_clock_ns(CLOCK_MONOTONIC);
+}
+
 static void bind_new_target(int side)
 {
     GLuint framebuffer, colour;
@@ -54,10 +59,10 @@ static bool draw(const struct gf_scene_plan *plan, size_t subject, size_t scene)
 static double time_draw(const struct gf_scene_plan *plan, size_t subject, bool cached)
 {
     glFinish();
-    int64_t start_ns = gf_now_ns();
+    int64_t start_ns = now_ns();
     draw(plan, subject, gf_scene_of(subject, cached));
     glFinish();
-    return (double)(gf_now_ns() - start_ns);
+    return (double)(now_ns() - start_ns);
 }
 
 /* An untimed drawing first, as the caches are full of another draw's data. */
@@ -127,9 +132,9 @@ static void time_draws(struct gf_scene_plan *plan)
     double together_ns[GF_SUBJECT_COUNT][MOST_ROUNDS] = {0};
     double draw_ns[GF_SUBJECT_COUNT][MOST_ROUNDS] = {0};
     double twin_ns[GF_SUBJECT_COUNT][MOST_ROUNDS] = {0};
-    int64_t stop_ns = gf_now_ns() + TIMING_NS;
+    int64_t stop_ns = now_ns() + TIMING_NS;
     size_t rounds = 0;
-    for (; rounds < LEAST_ROUNDS || (rounds < MOST_ROUNDS && gf_now_ns() < stop_ns); rounds++) {
+    for (; rounds < LEAST_ROUNDS || (rounds < MOST_ROUNDS && now_ns() < stop_ns); rounds++) {
         for (size_t i = 0; i < GF_SUBJECT_COUNT; i++) {
             if (plan->can_draw[i]) {
                 together_ns[i][rounds] = time_draw(plan, i, false);
@@ -167,7 +172,7 @@ static void play(struct gf_scene_plan *plan, size_t scene, struct gf_texture_cop
     int64_t most = copy || scene == GF_SCENE_TOGETHER ? FRAMES_FOR_TIMES : MOST_FRAMES;
     int64_t stop_ns = INT64_MAX;
     played->first_frame = frames_so_far + 1;
-    for (int64_t frame = 0; frame <= most && gf_now_ns() < stop_ns; frame++, frames_so_far++) {
+    for (int64_t frame = 0; frame <= most && now_ns() < stop_ns; frame++, frames_so_far++) {
         if (copy)
             gf_texture_copy_draw(copy);
         else if (draw_frame(plan, scene) != plan->pixel_hashes[scene] && frame > 0)
@@ -175,7 +180,7 @@ static void play(struct gf_scene_plan *plan, size_t scene, struct gf_texture_cop
         glFinish();
         played->frames = frame;
         if (frame == 0)
-            stop_ns = gf_now_ns() + SCENE_NS * (scene == GF_SCENE_TOGETHER ? 4 : 1);
+            stop_ns = now_ns() + SCENE_NS * (scene == GF_SCENE_TOGETHER ? 4 : 1);
     }
 }
 
