@@ -89,10 +89,9 @@ static bool passes_a_sample(struct gf_bench *bench)
     return gf_part_count_samples(&part) > 0;
 }
 
-static bool is_busy_each_time(struct gf_bench *bench, enum gf_draw_stage stage)
+static bool is_busy_each_time(struct gf_bench *bench, enum gf_draw_stage stage, double piece_ns)
 {
     struct gf_part part;
-    double piece_ns = fmax(BUSY_PIECE_NS, 3 * GF_TINY_FLOORS * bench->floor_ns);
     if (bench->real_ns <= piece_ns || !gf_part_cut(&part, bench, stage, piece_ns, 1))
         gf_part_whole(&part, bench, stage);
     for (int turn = 0; turn < BUSY_TURNS; turn++) {
@@ -108,8 +107,12 @@ static bool is_busy_each_time(struct gf_bench *bench, enum gf_draw_stage stage)
 static bool is_busy_again(struct gf_bench *bench)
 {
     bool was_sampled = bench->is_sampled;
-    bool is_busy = is_busy_each_time(bench, GF_GEOMETRY) ||
-                   (bench->call->kind == GF_CALL_DRAW && is_busy_each_time(bench, GF_FRAGMENTS));
+    double piece_ns = fmax(BUSY_PIECE_NS, 3 * GF_TINY_FLOORS * bench->floor_ns);
+    bool is_busy = is_busy_each_time(bench, GF_GEOMETRY, piece_ns);
+    /* A piece may be all hidden, and then only the whole tells. */
+    if (!is_busy && bench->call->kind == GF_CALL_DRAW)
+        is_busy = is_busy_each_time(bench, GF_FRAGMENTS, piece_ns) ||
+                  is_busy_each_time(bench, GF_FRAGMENTS, INFINITY);
     bench->is_sampled = was_sampled;
     return is_busy;
 }

@@ -24,7 +24,8 @@ def verdicts(done):
 
 
 def test_a_driver_that_executes_nothing_fails(gpuframe):
-    done = gpuframe("doctor", "--self-test", "--format=json", status=1, GALLIUM_NOOP="1", **SOFTWARE)
+    done = gpuframe("doctor", "--self-test", "--format=json", status=1, GALLIUM_NOOP="1",
+                    **SOFTWARE)
 
     assert verdicts(done) == {**dict.fromkeys(NAMES, "skipped"), "scenes": "fail"}
 
