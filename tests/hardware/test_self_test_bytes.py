@@ -19,6 +19,6 @@ def test_a_counter_that_reads_double_fails(system):
     result = json.loads(system.gpuframe("doctor", "--self-test", "--format=json", status=1).stdout)
     checks = {check["name"]: (check["verdict"], check["measured"]) for check in result["checks"]}
     assert "OpenGL ES 3.1" in result["gl_version"] and "panfrost" in result["backends"]
-    assert checks["pixels"][0] == "pass"
+    assert (checks["scenes"][0], checks["pixels"][0]) == ("pass", "pass"), checks["scenes"]
     assert checks["bytes read"] == ("pass", "64.0 MiB")
     assert checks["bytes written"] == ("fail", "128 MiB")
