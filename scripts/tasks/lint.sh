@@ -10,9 +10,10 @@ lint_c_format() {
 }
 
 lint_c() {
-    # clang-tidy needs the generated headers.
+    # clang-tidy needs the generated headers, and tests/musl is not part of this build.
     build build -Dtests=true -Dwerror=true &&
-        sources '*.c' | quietly xargs -0 -n 8 -P "$(nproc)" clang-tidy -p build --quiet
+        sources '*.c' ':!tests/musl' |
+        quietly xargs -0 -n 8 -P "$(nproc)" clang-tidy -p build --quiet
 }
 
 lint_layers() {
