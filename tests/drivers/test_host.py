@@ -9,6 +9,8 @@ from .gpus import on
 
 PROGRAMS = ["targets", "textures", "shaders", "queries"]
 NEEDS_GLES_32 = {"advanced_blending", "framebuffer_fetch", "integer_target", "two_attachments"}
+BEYOND = {"panfrost": NEEDS_GLES_32, "v3d": NEEDS_GLES_32, "nouveau": {"framebuffer_fetch"},
+          "radeonsi": {"framebuffer_fetch"}}
 # With nothing executed, a pixel or a query's result is whatever the memory held.
 READ_BACK = r"\w+ [0-9a-f]{8}|result \d+"
 # A driver says when it compiles and why it flushes, and measuring a draw moves both.
@@ -20,7 +22,7 @@ def scenarios(gpu, program, context):
     words = []
     for case in CASES:
         owner, name = case.scenario.split()
-        is_beyond = name in NEEDS_GLES_32 and gpu.driver in ("panfrost", "v3d")
+        is_beyond = name in BEYOND.get(gpu.driver, ())
         if owner == program and context in case.contexts.split() and not is_beyond:
             words += ["+", name, *([] if case.argument is None else [case.argument])]
     return words[1:]
