@@ -40,7 +40,7 @@ static bool expand(char path[static PATH_MAX], const char *pattern)
 /* Turns log.jsonl into log-PID.jsonl. */
 static bool add_pid(char path[static PATH_MAX])
 {
-    const char *name = basename(path);
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     const char *dot = strrchr(name, '.');
     int stem = dot && dot != name ? (int)(dot - path) : (int)strlen(path);
     char longer[PATH_MAX];

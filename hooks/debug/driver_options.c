@@ -16,6 +16,7 @@ static const struct option {
     {"GALLIUM_THREAD", "0"},
     {"FD_MESA_DEBUG", "shaderdb", true},
     {"ETNA_MESA_DEBUG", "shaderdb", true},
+    {"VC4_DEBUG", "shaderdb", true},
 };
 
 static void set(const struct option *option)

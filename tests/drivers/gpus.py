@@ -54,7 +54,7 @@ GPUS = {gpu.name: gpu for gpu in [
     adreno("740", "FD740"),
     Gpu("V3D-4.2", "v3d", "V3D 4.2", "v3d", quick=True),
     Gpu("V3D-7.1", "v3d", "V3D 7.1", "v3d", {"TEST_V3D_71": "1"}),
-    Gpu("VC4", "vc4", "VC4 V3D 2.1", "vc4", {"VC4_DEBUG": "shaderdb"}, quick=True),
+    Gpu("VC4", "vc4", "VC4 V3D 2.1", "vc4", quick=True),
     nvidia("GF100", "C0"),
     nvidia("GK110", "F0", quick=True),
     nvidia("GM107", "117"),

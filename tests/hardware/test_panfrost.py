@@ -65,7 +65,7 @@ def test_the_report_has_that_stall_on_that_draw(system, mali, kind, ratio):
     assert system.report(run, "--sort=stall")["rows"][0]["id"] == heavy["id"]
 
     text = system.report_text(run)
-    assert re.search(rf" {ratio:.0%} \S+ {heavy['id']} #1 ", text)
+    assert re.search(rf" {ratio:.0%} \S+ {heavy['id']} {heavy['title']} #1 ", text)
     assert "for the whole GPU and every program on it" in text
 
 
@@ -75,7 +75,7 @@ def test_the_bus_stall_is_reported_beside_any_other(system, mali):
     run = system.record(GPUFRAME_BACKENDS=ALL_BACKENDS)
     report = system.report(run)
     assert [row(report, i)["metrics"]["bus_stall"]["value"] for i in range(3)] == [0, 0.25, 0]
-    assert "25% #1 glDrawArrays" in system.report_text(run)
+    assert f"25% {row(report, 1)['title']} #1" in system.report_text(run)
 
 
 @pytest.mark.parametrize(

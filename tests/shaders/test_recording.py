@@ -73,6 +73,7 @@ def test_a_warm_cache_is_not_used(scene, tmp_path):
 def test_the_users_driver_options_stand(scene):
     run = scene("programs", 0, FD_MESA_DEBUG="perfcntrs", MESA_SHADER_CACHE_DISABLE="false")
     expected = {"FD_MESA_DEBUG": "perfcntrs,shaderdb", "ETNA_MESA_DEBUG": "shaderdb",
+                "VC4_DEBUG": "shaderdb",
                 "MESA_SHADER_CACHE_DISABLE": "false", "GALLIUM_THREAD": "0"}
     assert expected.items() <= run.of("run")[0]["system"]["environment"].items()
 

@@ -51,7 +51,7 @@ size_t gf_drm_list_files(struct gf_drm_file *files)
 
 static bool is_render_node(const struct gf_drm_node *node)
 {
-    return strstr(basename(node->path), DRM_RENDER_MINOR_NAME) != NULL;
+    return strstr(node->path, "/" DRM_RENDER_MINOR_NAME) != NULL;
 }
 
 /* A GPU has a primary node too, so only two render nodes prove two GPUs. */

@@ -39,7 +39,7 @@ bool gf_gpu_clock_init_in(struct gf_gpu_clock *clock, const char *folder_glob)
 bool gf_gpu_clock_init(struct gf_gpu_clock *clock, const struct gf_drm_node *node)
 {
     char folder[sizeof("/sys/class/drm//device") + sizeof(node->path)];
-    snprintf(folder, sizeof(folder), "/sys/class/drm/%s/device", basename(node->path));
+    snprintf(folder, sizeof(folder), "/sys/class/drm%s/device", strrchr(node->path, '/'));
     return gf_gpu_clock_init_in(clock, folder) ||
            (strcmp(node->driver, "msm") == 0 && gf_gpu_clock_init_in(clock, ADRENO_DEVICE_GLOB));
 }
