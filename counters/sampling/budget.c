@@ -30,3 +30,13 @@ void gf_budget_spend_upkeep(struct gf_budget *budget, int64_t cost_ns)
 {
     budget->upkeep_ns += cost_ns;
 }
+
+bool gf_budget_may_overdraw(const struct gf_budget *budget, int64_t now_ns)
+{
+    return budget->fraction > 0 && (double)now_ns >= budget->overdraft_at_ns;
+}
+
+void gf_budget_note_overdraft(struct gf_budget *budget, int64_t now_ns, double payback_ns)
+{
+    budget->overdraft_at_ns = (double)now_ns + payback_ns / SAFE_SHARE;
+}

@@ -186,7 +186,7 @@ static void begin_scene(struct gf_sampler *sampler, int64_t now_ns)
 static bool wants_times(const struct gf_sampler *sampler, int64_t balance_ns)
 {
     if (sampler->looks_due > 0)
-        return funds_ns(balance_ns, FIRST_FRAMES) > 0;
+        return true;
     int64_t enough = sampler->calls.is_searching ? FEW * ENOUGH : ENOUGH;
     if (is_fresh(sampler) && sampler->calls.is_searching && sampler->scene_frames < ENOUGH)
         return funds_ns(balance_ns, FIRST_FRAMES) > 0;
@@ -233,8 +233,11 @@ static void review(struct gf_sampler *sampler)
 static enum gf_detail plan_within_budget(struct gf_sampler *sampler)
 {
     int64_t balance_ns = gf_budget_balance_ns(sampler->options.budget, sampler->outlook.now_ns);
+    sampler->overdraws = balance_ns <= 0 && sampler->looks_due > 0 &&
+                         gf_budget_may_overdraw(sampler->options.budget, sampler->outlook.now_ns);
     /* A review that came before the runs' times would learn nothing from them. */
-    if (!may_be_detailed(sampler) || balance_ns <= 0 || sampler->calls.awaited_runs > 0)
+    if (!may_be_detailed(sampler) || (balance_ns <= 0 && !sampler->overdraws) ||
+        sampler->calls.awaited_runs > 0)
         return GF_DETAIL_NONE;
     if (!sampler->fresh_until_ns)
         begin_scene(sampler, sampler->outlook.now_ns);
@@ -384,6 +387,8 @@ int64_t gf_sampler_end_frame(struct gf_sampler *sampler, struct gf_frame_costs c
     }
     if (sampler->options.detail == GF_DETAIL_SETTING_AUTO) {
         double payback_ns = gf_budget_spend(budget, GF_MAX(overhead_ns, costs.spans * LINE_NS));
+        if (sampler->overdraws)
+            gf_budget_note_overdraft(budget, costs.now_ns, payback_ns);
         sampler->routine_at_ns = (double)costs.now_ns + payback_ns / ROUTINE_SHARE;
     }
     return overhead_ns;

@@ -89,6 +89,7 @@ struct gf_sampler {
     int64_t fresh_until_ns;
     int64_t scene_frames; /* the detail frames that are firming up its figures */
     int64_t looks_due;    /* and those that it is owed at once */
+    bool overdraws;       /* the frame in hand is one of those, and the bucket is empty */
     int64_t late_frames, trials_from;
     int64_t pass_due_after; /* this many draw frames */
     double routine_at_ns;

@@ -241,6 +241,20 @@ static void scenes_that_want_more_than_there_is_leave_a_reserve(void **state)
     }
 }
 
+static void a_debt_hides_no_scene_and_is_still_paid_back(void **state)
+{
+    (void)state;
+    struct simulation *simulation = start(FRACTION, (struct workload){4, MS, .span_ns = 100 * US});
+    play(simulation, 1);
+    gf_budget_spend(&budget, GF_NS_PER_S);
+    for (int scene = 0; scene < 40; scene++) {
+        begin_scene(simulation, (struct workload){scene % 2 ? 2 : 12, MS, .span_ns = 100 * US});
+        play(simulation, 1.5);
+        assert_true(simulation->samples[0] >= 4);
+    }
+    assert_true(gf_budget_balance_ns(&budget, now_ns) > 0);
+}
+
 static void a_frame_with_time_to_spare_is_not_made_late(void **state)
 {
     (void)state;
@@ -420,6 +434,7 @@ int main(void)
             after_ten_seconds_a_scene_costs_an_eighth_of_the_budget_and_is_still_measured),
         cmocka_unit_test(a_late_scene_is_measured_and_tried_at_once),
         cmocka_unit_test(scenes_that_want_more_than_there_is_leave_a_reserve),
+        cmocka_unit_test(a_debt_hides_no_scene_and_is_still_paid_back),
         cmocka_unit_test(a_frame_with_time_to_spare_is_not_made_late),
         cmocka_unit_test(a_draw_whose_variants_would_freeze_the_program_is_not_tried),
         cmocka_unit_test(a_heavy_draw_is_found_past_the_end_of_the_ledger),

@@ -46,16 +46,17 @@ static double lost_overlap_ns(const struct gf_open_block *block, double last_dra
 }
 
 /*
- * The library's time is on the CPU. If the GPU still had more than a frame's work at the end, it
+ * The library's time is on the CPU. If the GPU still had more than a frame's work at both ends, it
  * set the pace, and that time added nothing.
  */
-static void close_block(struct gf_open_block *block, double last_drain_ns)
+static void close_block(struct gf_open_block *block, double opening_drain_ns, double last_drain_ns)
 {
     struct gf_block_times *times = &block->sums;
     double wall_ns =
         (times->frame_ns - lost_overlap_ns(block, last_drain_ns)) / (double)block->frames;
     times->own_ns /= (double)block->frames;
-    times->frame_ns = fmin(fmax(last_drain_ns, wall_ns - times->own_ns), wall_ns);
+    times->frame_ns =
+        fmin(fmax(fmin(opening_drain_ns, last_drain_ns), wall_ns - times->own_ns), wall_ns);
     times->drained_ns /= (double)block->drained_frames;
     times->asleep_ns /= (double)block->drained_frames;
     times->swap_ns /= (double)block->drained_frames;
@@ -98,8 +99,10 @@ bool gf_contests_add(struct gf_contests *contests, const struct gf_context *cont
         return true;
     struct gf_contest *contest = contest_for(contests, context, &test, store);
     note_facts(contest, &frame->block, store);
-    if (frame->block.timed_frames <= 0)
+    if (frame->block.timed_frames <= 0) {
+        contest->opening_drain_ns = amount(frame->block.drain_ns);
         return true;
+    }
 
     struct gf_open_block *block = &contest->open[frame->what_if != NULL];
     if (block->pair != frame->block.pair || block->frames >= frame->block.timed_frames)
@@ -107,7 +110,7 @@ bool gf_contests_add(struct gf_contests *contests, const struct gf_context *cont
     add_times(block, frame);
     block->has_effect |= frame->block.calls > 0;
     if (block->frames == frame->block.timed_frames) {
-        close_block(block, amount(frame->block.drain_ns));
+        close_block(block, contest->opening_drain_ns, amount(frame->block.drain_ns));
         close_pair(contest, store);
     }
     return true;

@@ -42,6 +42,7 @@ struct gf_contest {
     const char *refusal;
     bool reads_back, may_keep;
     struct gf_open_block open[2];
+    double opening_drain_ns; /* Of the latest block that has settled */
     struct gf_contest *next;
 };
 
