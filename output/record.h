@@ -198,7 +198,7 @@ struct gf_work_record {
     const struct gf_buffer_info *buffers;
     size_t buffer_count;
     struct gf_draw_state state;
-    int64_t pixels; /* 0 if they were not counted, or none passed */
+    int64_t pixels;   /* 0 if they were not counted, or none passed */
     int64_t variants; /* that the driver compiled for its trial */
 };
 

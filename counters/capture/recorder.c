@@ -387,9 +387,11 @@ bool gf_recorder_would_store_depth(const struct gf_recorder *recorder)
 {
     const struct gf_frames *frames = &recorder->frames;
     const struct gf_device *device = frames->device;
-    bool is_finished = is_in_block(recorder) ? gf_what_if_must_drain(frames->what_if) : frames->spans.open && frames->current.detail == GF_DETAIL_PASS;
-    return is_finished && device->quirks.tiler &&
-           !device->quirks.software && !device->host->gl_forbidden &&
+    bool is_finished = is_in_block(recorder)
+                           ? gf_what_if_must_drain(frames->what_if)
+                           : frames->spans.open && frames->current.detail == GF_DETAIL_PASS;
+    return is_finished && device->quirks.tiler && !device->quirks.software &&
+           !device->host->gl_forbidden &&
            (device->gl->has[GF_GL_INVALIDATE] || device->gl->has[GF_GL_DISCARD]) &&
            !gf_target_framebuffer(device->gl);
 }

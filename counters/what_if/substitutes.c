@@ -80,7 +80,10 @@ static uint64_t key_of(const struct gf_texture *texture)
         texture->sampler,     texture->min_filter,   texture->mag_filter,
         texture->anisotropy,
     };
-    return gf_hash_bytes(GF_HASH_SEED, parts, sizeof(parts));
+    uint64_t key = GF_HASH_SEED;
+    for (size_t i = 0; i < GF_COUNT(parts); i++)
+        key = gf_hash_number(key, parts[i]);
+    return key;
 }
 
 static void bind(const struct gf_gl *gl, const struct gf_texture *original, GLuint texture,

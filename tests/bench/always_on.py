@@ -1,4 +1,4 @@
-"""Whether the library can be left on: its steady cost, late scenes, deadlines and large programs."""
+"""Whether the library can be left on: steady cost, late scenes, deadlines and large programs."""
 
 import os
 import random
@@ -93,7 +93,7 @@ def five_scenes(bench: Bench) -> Iterator[Sample]:
     firsts = [*(int(first) for first, in run.printed("scene")), len(run.frames)]
     for name, first, end in zip(SCENES, firsts, firsts[1:]):
         yield from scene_samples(bench, name, max(
-            found, key=lambda scene: min(scene["last"], end) - max(scene["first"], first)))
+            found, key=lambda scene: int(min(scene["last"], end) - max(scene["first"], first))))
     overhead_ns = sum(frame.get("overhead_ns", 0) for frame in run.logged("frame"))
     allowed_ns = NS_PER_S + BUDGET * sum(frame.wall_ns for frame in run.frames)
     yield Sample("overhead_ns / the budget", overhead_ns / allowed_ns, at_most(1))

@@ -80,5 +80,6 @@ def game_gain(bench: Bench) -> Iterator[Sample]:
     rows = tried(bench, [], [*game, "--anisotropic=4", "--profile-time=20"], **folders)
     named = bool(rows) and (rows[0]["change"], rows[0]["verdict"]) == ("no-anisotropy", "helped")
     yield Sample("no-anisotropy comes first, and helped", named, at_least(1))
-    yield Sample("gain - the setting's", rows[0]["gain"] - (1 - fixed_ns / slow_ns) if named else None,
+    yield Sample("gain - the setting's",
+                 rows[0]["gain"] - (1 - fixed_ns / slow_ns) if named else None,
                  within(0.1), f"{slow_ns / NS_PER_MS:.0f} to {fixed_ns / NS_PER_MS:.0f} ms")

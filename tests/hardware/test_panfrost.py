@@ -65,7 +65,7 @@ def test_the_report_has_that_stall_on_that_draw(system, mali, kind, ratio):
     assert system.report(run, "--sort=stall")["rows"][0]["id"] == heavy["id"]
 
     text = system.report_text(run)
-    assert re.search(rf" {ratio:.0%} \S+ {heavy['id']} {heavy['title']} #1 ", text)
+    assert re.search(rf" {ratio:.0%} \S+ {heavy['id']} {heavy['title']} #1:", text)
     assert "for the whole GPU and every program on it" in text
 
 

@@ -34,7 +34,8 @@ def test_trials_fit_in_the_time_that_a_paced_frame_has_to_spare(record, gpuframe
     run = record(PLAYER, 300, *during(0, TEXTURED, texture(512)), "sleep=8", "viewport=400,400",
                  "draw", "swap", **GPUS[gpu])
     usual_ns = draw_ns(pixels=400 * 400, misses=True)
-    assert max(frame["wall_ns"] - frame["idle_ns"] for frame in run.of("frame")[1:]) < usual_ns + 8 * MS
+    longest_ns = max(frame["wall_ns"] - frame["idle_ns"] for frame in run.of("frame")[1:])
+    assert longest_ns < usual_ns + 8 * MS
     assert report(gpuframe, run)["rows"][0]["memory_stall"]["ratio"] == pytest.approx(0.8, abs=0.03)
 
 
@@ -55,7 +56,7 @@ def test_a_heavy_draw_is_named_late_in_a_huge_crowd(record, gpuframe):
     assert heavy["share"] == pytest.approx(0.5, abs=0.05)
 
 
-def test_under_detail_all_tiny_draws_have_a_line_in_every_frame_and_take_turns_alone(record, gpuframe):
+def test_under_detail_all_tiny_draws_always_have_a_line_and_take_turns_alone(record, gpuframe):
     run = record(PLAYER, 20, f"0@{PLAIN}", "viewport=1,1", "draw=3,160", "viewport=400,400",
                  *labelled("heavy"), "swap", **ALL_UNTRIED, **TILER)
     frames = grouped(run.of("draw"), "frame")

@@ -4,7 +4,7 @@ import random
 
 import pytest
 from pytest import approx
-from synthetic import MS, US, Log, draw, op, program, shares_in
+from synthetic import MS, US, Log, draw, program
 from synthetic import report_fixture  # noqa: F401
 
 USUAL = {"wall_ns": 10 * MS, "cpu_ns": 4 * MS, "swap_ns": 5 * MS, "sync_ns": 0, "upload_ns": 0,

@@ -53,7 +53,8 @@ def test_a_lasting_rise_in_time_is_a_scene_with_its_own_heaviest_draw(report):
          lambda number: number > 20 and number % 10 == 0)
     [found] = report(log)["contexts"]
     first, second = found["scenes"]
-    assert first["last"] == pytest.approx(300, abs=2) and found["gpu_ns"] == pytest.approx(17.5 * MS, 0.01)
+    assert first["last"] == pytest.approx(300, abs=2)
+    assert found["gpu_ns"] == pytest.approx(17.5 * MS, 0.01)
     assert (first["frame_ns"], second["frame_ns"]) == (10 * MS, 40 * MS)
     assert [(each["id"], each["share"], round(each["memory_stall"]["ratio"], 3))
             for each in (first["heaviest"], second["heaviest"])] == [
@@ -63,7 +64,8 @@ def test_a_lasting_rise_in_time_is_a_scene_with_its_own_heaviest_draw(report):
 
 @pytest.mark.parametrize("draws, ms", [
     ([80] * 50 + [900] * 2 + [80] * 48, [10]), ([*range(60, 120)] * 2, [10]), ([5, 80] * 60, [10]),
-    ([80] * 300, [10, 30]), ([80] * 300, [10] * 95 + [200] * 5), ([80] * 3000, [0.1] * 1500 + [0.5] * 1500)],
+    ([80] * 300, [10, 30]), ([80] * 300, [10] * 95 + [200] * 5),
+    ([80] * 3000, [0.1] * 1500 + [0.5] * 1500)],
     ids=["spike", "swell", "alternating draws", "alternating times", "stutters", "under 1 ms"])
 def test_what_does_not_last_is_no_scene(report, draws, ms):
     log = Log()

@@ -1,4 +1,4 @@
-"""What each change does to the host: its twin's picture in changed frames, and its own in others."""
+"""What each change does: the twin's picture in changed frames, and the host's own in others."""
 
 import pytest
 from findings.scenes import APIS

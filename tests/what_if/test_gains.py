@@ -17,7 +17,8 @@ def add_block(context, test, pair, changed, frame_keys, **facts):
         keys = frame_keys(changed, place)
         block = {"test": test, "pair": pair, "calls": 1, **facts, **keys.pop("block", {})}
         block.update({"timed_frames": TIMED} if place >= 0 else {})
-        block.update({"drain_ns": 1} if place in (-1, TIMED - 1) and "drain_ns" not in block else {})
+        if place in (-1, TIMED - 1):
+            block.setdefault("drain_ns", 1)
         context.frame(what_if=test.split(":")[0] if changed else None, block=block, **keys)
 
 
@@ -62,7 +63,8 @@ def test_the_gain_is_the_part_of_the_frame_saved(gain, after_ms, part, verdict):
 
 
 def test_frames_after_a_switch_do_not_count(gain):
-    row = gain(tried(lambda changed, place: {"wall_ns": (200 if place < 0 else 10 - 5 * changed) * MS}))
+    row = gain(tried(lambda changed, place: {
+        "wall_ns": (200 if place < 0 else 10 - 5 * changed) * MS}))
     assert row["gain"] == pytest.approx(0.5)
 
 
@@ -132,7 +134,8 @@ def test_a_capped_rate_gives_the_gain_in_busy_time(gain, pause):
 
 
 def test_a_slow_swap_at_no_refresh_rate_is_work(gain):
-    row = gain(tried(lambda changed, place: {"wall_ns": (27 - 5 * changed) * MS, "swap_ns": 9 * MS}))
+    row = gain(tried(lambda changed, place: {
+        "wall_ns": (27 - 5 * changed) * MS, "swap_ns": 9 * MS}))
     assert "capped" not in row and row["gain"] == pytest.approx(5 / 27)
 
 

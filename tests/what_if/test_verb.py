@@ -62,7 +62,8 @@ def test_it_tries_what_a_finding_suggests_and_stops_when_that_is_clear(act, tmp_
     done = act()
     assert "texture-stall, so trying small-textures" in done.stderr and "; done" in done.stderr
     row, fix = done.stdout.splitlines()[3:5]
-    assert row.split() == "small-textures 1 00000001 10.0 ms 4.00 ms 60% (60% to 60%) helped".split()
+    assert " ".join(row.split()) == (
+        "small-textures 1 00000001 10.0 ms 4.00 ms 60% (60% to 60%) helped")
     assert fix.startswith("  Fix: ")
 
 

@@ -79,7 +79,8 @@ static void offer_slow_frame(struct gf_frames *frames, const struct gf_timed_fra
         own_ns = frame.freeze_ns + or_zero(frame.parts[GF_PART_COMPILE_NS]) +
                  or_zero(frame.parts[GF_PART_UPLOAD_NS]);
     }
-    if (frame.is_disturbed && frame.frame && timed->overhead_ns >= LEAST_HITCH_NS && own_ns < LEAST_HITCH_NS) {
+    if (frame.is_disturbed && frame.frame && timed->overhead_ns >= LEAST_HITCH_NS &&
+        own_ns < LEAST_HITCH_NS) {
         frame.time_ns += timed->overhead_ns;
         own_ns = frame.own_ns = timed->overhead_ns;
     }

@@ -36,4 +36,4 @@ void gf_steering_init(struct gf_steering *steering, struct gf_logs *logs,
 void gf_steering_finish(struct gf_steering *steering);
 
 /* For a struct gf_launch_ticker. */
-int64_t gf_steering_tick(void *steering);
+int64_t gf_steering_tick(void *data);
