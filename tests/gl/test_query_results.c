@@ -77,6 +77,7 @@ static void ignore_two(GLuint first, GLuint second)
 }
 
 static struct gf_gl gl = {
+    .vendor = "Test",
     .has = {[GF_GL_SHADERS] = true,
             [GF_GL_TIMER] = true,
             [GF_GL_QUERY_BUFFER] = true,
