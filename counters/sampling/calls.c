@@ -131,6 +131,9 @@ static double least_tried_ns(const struct gf_calls *calls, const double by_size[
 
 static void forget_stale_trials(struct entry *entry)
 {
+    /* A draw may be tried before it has a time. */
+    if (entry->tried_at_ns == 0)
+        entry->tried_at_ns = entry->alone_ns;
     if (entry->alone_ns > UNLIKE_FACTOR * entry->tried_at_ns ||
         UNLIKE_FACTOR * entry->alone_ns < entry->tried_at_ns)
         entry->trials = 0;

@@ -104,7 +104,8 @@ def test_the_chart_counts_freezes_and_not_frames_that_found_the_gpu_idle(show):
             keys.update(wall_ns=keys["wall_ns"] + sleep_ns, idle_ns=sleep_ns)
         context.frame(**keys)
     page = show(log)
-    assert len(page.texts("#slow-frames button")) == 9
+    causes = [text.split(", ")[1] for text in page.texts("#slow-frames button")]
+    assert causes == ["blocked"] * 9 + ["measuring"] * 7
     assert page.texts("#slow-frames button")[0] == (
         "frame 40: 208 ms, blocked, at 0.55 s (00:00:00 UTC)")
     page.enter("#range-first", "2")
@@ -163,7 +164,7 @@ def test_table_sorts_with_the_unmeasured_last(show):
     page = show(scene())
     page.click("#sort-stall")
     assert names(page) == ["terrain", "sky", "hud"]
-    assert page.column("stall") == ["100% 4.20 ms", "0%", "–"]
+    assert page.column("stall") == ["100% 4.96 ms", "0%", "–"]
     page.click("#sort-stall")
     assert names(page) == ["sky", "terrain", "hud"]
     assert page.each("th[aria-sort]", "[it.textContent, it.ariaSort]") == [["stall", "ascending"]]
