@@ -9,6 +9,7 @@
 
 /* Of 64 MiB, the rest is for stand-ins and for what a driver adds. */
 #define MOST_BYTES (48 << 20)
+#define COUNTED_BYTES (8 << 20)
 /* The part of its allowance that a trial may spend on making scratch memory. */
 #define SCRATCH_SHARE 0.4
 #define PRICE_DECAY 0.95
@@ -37,6 +38,13 @@ static void count_variants(struct gf_course *course)
     }
 }
 
+/* Counting pixels takes a whole scratch target, once. Without a budget that is not put off. */
+static bool must_count_pixels(const struct gf_course *course)
+{
+    const struct gf_bench *bench = &course->bench;
+    return course->has_no_budget && bench->turn == 1 && !bench->lessons->has_pixels;
+}
+
 static void run_variant(struct gf_course *course, const struct gf_variant *variant,
                         enum gf_stall_id kind)
 {
@@ -44,6 +52,8 @@ static void run_variant(struct gf_course *course, const struct gf_variant *varia
     int sharers = GF_MAX(course->variants_left, 1);
     course->variants_left--;
     bench->allowance_ns = (course->allowance_ns - bench->spent_ns) / sharers;
+    if (variant == &gf_pixels_variant && must_count_pixels(course))
+        bench->allowance_ns = fmax(bench->allowance_ns, bench->real_ns);
     const char *setback =
         bench->allowance_ns > 0 ? variant->run(bench, kind) : "its trial ran out of time";
     if (kind != GF_STALL_NONE) {
@@ -141,7 +151,8 @@ static bool is_executed(struct gf_course *course)
 static int64_t affordable_bytes(const struct gf_course *course)
 {
     double bytes = SCRATCH_SHARE * course->allowance_ns / course->habits->ns_per_byte;
-    return (int64_t)fmin(bytes, MOST_BYTES);
+    return (int64_t)fmin(must_count_pixels(course) ? fmax(bytes, COUNTED_BYTES) : bytes,
+                         MOST_BYTES);
 }
 
 /* Memory that was just freed comes cheap, and the next may not. A first time may hold a compile. */

@@ -14,6 +14,7 @@ struct gf_course {
     struct gf_bench bench;
     struct gf_driver_habits *habits;
     bool geometry_only;
+    bool has_no_budget;
     double allowance_ns;
 
     unsigned wanted, failed; /* a bit for each enum gf_stall_id */
