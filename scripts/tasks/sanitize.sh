@@ -7,7 +7,7 @@ THREADED='(output or thread or plugins_load) and not last_thread'
 sanitized() {
     local folder=build-$1 preloads
     CC=gcc build "$folder" -Dtests=true -Db_sanitize="$2" -Db_lundef=false -Doptimization=1
-    meson test -C "$folder" --no-rebuild --print-errorlogs
+    meson test -C "$folder" --no-rebuild --print-errorlogs --timeout-multiplier 10
     preloads="$(gcc -print-file-name="$3") $PWD/$folder/tests/support/libkeep_loaded.so"
     GPUFRAME_TEST_SANITIZER_RUNTIME=$preloads run_pytest "$folder" "${@:4}"
 }
