@@ -15,7 +15,7 @@ static __typeof__(png_image_write_to_memory) *write_png;
 static void load_encoder(void)
 {
     void *library = dlopen(LIBPNG, RTLD_NOW | RTLD_LOCAL);
-    write_png = library ? dlvsym(library, "png_image_write_to_memory", "PNG16_0") : NULL;
+    write_png = library ? dlsym(library, "png_image_write_to_memory") : NULL;
     if (!write_png)
         gf_error("no pictures are taken, as they need libpng: %s", dlerror());
 }
