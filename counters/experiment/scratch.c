@@ -83,11 +83,8 @@ const char *gf_scratch_survey(struct gf_scratch *scratch, const struct gf_device
     *scratch = (struct gf_scratch){.gl = gl};
     if (!gl->has[GF_GL_FRAMEBUFFERS] || device->host->multiview)
         return NO_SCRATCH;
-    if (gl->CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
-        /* Having been asked, Mesa would check again in the next call, and tell the host. */
-        gl->Clear(0);
+    if (!gf_target_check(gl))
         return "its target is incomplete";
-    }
     struct gf_binding bound = {GL_RENDERBUFFER, gf_gl_integer(gl, GL_RENDERBUFFER_BINDING)};
     if (!gf_objects_can_rebind(device->host->objects, gl, bound))
         return GF_DELETED_ELSEWHERE;

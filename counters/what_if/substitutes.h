@@ -28,7 +28,27 @@ const char *gf_substitutes_bind(struct gf_substitutes *substitutes,
                                 const struct gf_substitution *substitution,
                                 const struct gf_subject *subject);
 
-/* These three are a change's, as they are. */
 void gf_substitutes_undo(void *state, const struct gf_subject *subject);
 void gf_substitutes_release(void *state, const struct gf_gl *gl);
 void gf_substitutes_yield(void *state, const struct gf_gl *gl, GLuint name);
+
+/* Defines the change `name`, once in a file. */
+#define GF_DEFINE_SUBSTITUTING_CHANGE(name, substitution)                                          \
+    static bool applies(void *state, const struct gf_subject *subject)                             \
+    {                                                                                              \
+        (void)state;                                                                               \
+        return gf_substitutes_apply_to(substitution, subject);                                     \
+    }                                                                                              \
+    static const char *apply(void *state, struct gf_subject *subject)                              \
+    {                                                                                              \
+        return gf_substitutes_bind(state, substitution, subject);                                  \
+    }                                                                                              \
+    const struct gf_change name = {                                                                \
+        applies,                                                                                   \
+        apply,                                                                                     \
+        gf_substitutes_undo,                                                                       \
+        .needs_textures = true,                                                                    \
+        .state_bytes = sizeof(struct gf_substitutes),                                              \
+        .release = gf_substitutes_release,                                                         \
+        .yield_texture = gf_substitutes_yield,                                                     \
+    }

@@ -1,8 +1,4 @@
-"""The HTML report in headless Chromium and Firefox, with real key and mouse events.
-
-An engine starts a `process`, and after `attach` has one tab. It keeps the tab's `requests`, and its
-`complaints`: exceptions, and what the page's policy blocked.
-"""
+"""The HTML report in headless Chromium and Firefox, with real key and mouse events."""
 
 import base64
 import json

@@ -1,11 +1,12 @@
-"""Drives headless Chromium over its DevTools pipe. browser.py describes the interface."""
+"""Drives headless Chromium over its DevTools pipe."""
 
 import json
 import os
 import select
 import subprocess
 
-TIMEOUT_S = 120
+from tools.browser_engine import TIMEOUT_S, Engine
+
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update",
          "--disable-dev-shm-usage", "--host-resolver-rules=MAP * ^NOTFOUND",
@@ -14,18 +15,17 @@ FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--d
 KEY_CODES = {"Backspace": 8, "Tab": 9, "Enter": 13, "ArrowUp": 38, "ArrowDown": 40}
 
 
-class Chromium:
+class Chromium(Engine):
     package = "chromium"
 
     def __init__(self, program, folder):
         flags = [*FLAGS, f"--user-data-dir={folder}"] + ["--no-sandbox"] * (os.geteuid() == 0)
         # Chromium reads commands from descriptor 3 and answers on 4.
-        self.process = subprocess.Popen(
+        super().__init__(subprocess.Popen(
             ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >&2', "sh", program, *flags],
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0, start_new_session=True,
-            env={**os.environ, "XDG_CONFIG_HOME": str(folder), "XDG_CACHE_HOME": str(folder)})
-        self.unread, self.serial, self.session = b"", 0, {}
-        self.complaints, self.requests, self.has_loaded = [], [], False
+            env={**os.environ, "XDG_CONFIG_HOME": str(folder), "XDG_CACHE_HOME": str(folder)}))
+        self.unread, self.session = b"", {}
 
     def attach(self):
         tab = self.call("Target.createTarget", url="about:blank")
@@ -51,24 +51,12 @@ class Chromium:
         self.has_loaded |= event == "Page.loadEventFired"
         return message
 
-    def call(self, method, **parameters):
-        self.serial += 1
-        command = {"id": self.serial, "method": method, "params": parameters, **self.session}
-        self.process.stdin.write(json.dumps(command).encode() + b"\0")
-        while (message := self.receive()).get("id") != self.serial:
-            pass
-        assert "error" not in message, message
-        return message["result"]
+    def send(self, command):
+        self.process.stdin.write(json.dumps({**command, **self.session}).encode() + b"\0")
 
     def resize(self, width, height):
         self.call("Emulation.setDeviceMetricsOverride", width=width, height=height,
                   deviceScaleFactor=1, mobile=False)
-
-    def load(self, start):
-        self.has_loaded = False
-        start()
-        while not self.has_loaded:
-            self.receive()
 
     def navigate(self, url):
         self.load(lambda: self.call("Page.navigate", url=url))

@@ -1,4 +1,4 @@
-"""Drives headless Firefox over WebDriver BiDi. browser.py describes the interface."""
+"""Drives headless Firefox over WebDriver BiDi."""
 
 import json
 import os
@@ -7,7 +7,8 @@ import time
 
 import pytest
 
-TIMEOUT_S = 120
+from tools.browser_engine import TIMEOUT_S, Engine
+
 PREFERENCES = {
     # It resolves no name, and has no service to ask for.
     "network.dns.disabled": True,
@@ -28,20 +29,19 @@ REPORT_VIOLATIONS = """() => addEventListener("securitypolicyviolation",
     (event) => console.error(`blocked by ${event.violatedDirective}`))"""
 
 
-class Firefox:
+class Firefox(Engine):
     package = "firefox-esr"
 
     def __init__(self, program, folder):
         self.websocket = pytest.importorskip("websocket", reason="needs python3-websocket")
         (folder / "user.js").write_text("".join(
             f'user_pref("{name}", {json.dumps(value)});\n' for name, value in PREFERENCES.items()))
-        self.process = subprocess.Popen(
+        super().__init__(subprocess.Popen(
             [program, "--headless", "--no-remote", "--profile", folder,
              "--remote-debugging-port=0"], stdin=subprocess.DEVNULL, start_new_session=True,
             env={**os.environ, "HOME": str(folder), "MOZ_DISABLE_NONLOCAL_CONNECTIONS": "1",
-                 "MOZ_CRASHREPORTER_DISABLE": "1"})
-        self.folder, self.serial, self.socket, self.tab = folder, 0, None, {}
-        self.complaints, self.requests, self.has_loaded = [], [], False
+                 "MOZ_CRASHREPORTER_DISABLE": "1"}))
+        self.folder, self.socket, self.tab = folder, None, {}
 
     def server_url(self):
         path = self.folder / "WebDriverBiDiServer.json"
@@ -71,23 +71,12 @@ class Firefox:
         self.has_loaded |= event == "browsingContext.load"
         return message
 
-    def call(self, method, **parameters):
-        self.serial += 1
-        self.socket.send(json.dumps({"id": self.serial, "method": method, "params": parameters}))
-        while (message := self.receive()).get("id") != self.serial:
-            pass
-        assert message["type"] == "success", message
-        return message["result"]
+    def send(self, command):
+        self.socket.send(json.dumps(command))
 
     def resize(self, width, height):
         self.call("browsingContext.setViewport", **self.tab,
                   viewport={"width": width, "height": height})
-
-    def load(self, start):
-        self.has_loaded = False
-        start()
-        while not self.has_loaded:
-            self.receive()
 
     def navigate(self, url):
         self.call("browsingContext.navigate", **self.tab, url=url, wait="complete")

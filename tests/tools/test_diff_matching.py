@@ -264,8 +264,8 @@ def test_real_runs_with_one_more_draw_fail_a_gate_on_fragments(play, gpuframe):
 @pytest.mark.parametrize("metric", ["gpu", "median", "p95", "p99", "cpu", "fragments", "vertices",
                                     "primitives"])
 def test_each_metric_judges_a_real_run_with_the_default_detail(record, gpuframe, metric):
-    log = record("measuring/player", 30, SHADER % 1, "draw", "draw", "swap", GPUFRAME_BUDGET="100",
-                 GPUFRAME_BACKENDS="-experiment").path
+    log = record("measuring/player", 30, SHADER % 1, "draw", "draw", "call=glFinish", "swap",
+                 GPUFRAME_BUDGET="100", GPUFRAME_BACKENDS="-experiment").path
     done = gpuframe("diff", log, log, "--format", "json", "--metric", metric, "--fail-over", 10)
     context, = json.loads(done.stdout)["contexts"]
     assert (context["metric"].removesuffix("_ns"), context["change"]) == (metric, 0)

@@ -41,23 +41,4 @@ static bool fill(const struct gf_gl *gl, const struct gf_texture *original,
 
 static const struct gf_substitution substitution = {wants, plan, fill};
 
-static bool applies(void *state, const struct gf_subject *subject)
-{
-    (void)state;
-    return gf_substitutes_apply_to(&substitution, subject);
-}
-
-static const char *apply(void *state, struct gf_subject *subject)
-{
-    return gf_substitutes_bind(state, &substitution, subject);
-}
-
-const struct gf_change gf_mipmaps_change = {
-    applies,
-    apply,
-    gf_substitutes_undo,
-    .needs_textures = true,
-    .state_bytes = sizeof(struct gf_substitutes),
-    .release = gf_substitutes_release,
-    .yield_texture = gf_substitutes_yield,
-};
+GF_DEFINE_SUBSTITUTING_CHANGE(gf_mipmaps_change, &substitution);
