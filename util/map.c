@@ -1,7 +1,6 @@
 #include "util/map.h"
 
-#include <stdlib.h>
-
+#include "util/pages.h"
 #include "util/util.h"
 
 #define FIRST_CAPACITY 16
@@ -41,7 +40,7 @@ static bool grow(struct gf_map *map)
 {
     struct gf_map larger = *map;
     larger.capacity = map->capacity ? map->capacity * 2 : FIRST_CAPACITY;
-    larger.slots = calloc(larger.capacity, slot_size(map));
+    larger.slots = gf_pages_alloc(larger.capacity * slot_size(map));
     if (!larger.slots)
         return false;
 
@@ -50,7 +49,7 @@ static bool grow(struct gf_map *map)
         if (slot->used)
             memcpy(slot_at(&larger, probe(&larger, slot->key)), slot, slot_size(map));
     }
-    free(map->slots);
+    gf_map_clear(map);
     *map = larger;
     return true;
 }
@@ -126,6 +125,6 @@ void *gf_map_next(const struct gf_map *map, size_t *cursor)
 
 void gf_map_clear(struct gf_map *map)
 {
-    free(map->slots);
+    gf_pages_free(map->slots, map->capacity * slot_size(map));
     *map = (struct gf_map){.value_size = map->value_size};
 }

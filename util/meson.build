@@ -1,7 +1,7 @@
 util = declare_dependency(
   link_with: static_library(
     'util',
-    files('intern.c', 'map.c', 'median.c', 'scene_cues.c', 'series.c'),
+    files('intern.c', 'map.c', 'median.c', 'pages.c', 'scene_cues.c', 'series.c'),
     include_directories: root_include,
   ),
   include_directories: root_include,

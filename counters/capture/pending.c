@@ -1,6 +1,6 @@
 #include "counters/capture/pending.h"
 
-#include <stdlib.h>
+#include "util/pages.h"
 
 #define CAPACITY GF_MAX_PENDING_SPANS
 /* Room for a pass and a frame, which are added where waiting for the GPU may not be possible. */
@@ -22,6 +22,7 @@ struct item {
 
 struct gf_pending {
     struct gf_lines lines;
+    size_t bytes; /* of all this */
     size_t head, count;
     bool span_is_open;
     struct item items[CAPACITY];
@@ -30,10 +31,12 @@ struct gf_pending {
 
 struct gf_pending *gf_pending_create(const struct gf_sources *sources, struct gf_sampler *sampler)
 {
-    struct gf_pending *pending =
-        calloc(1, sizeof(*pending) + CAPACITY * sources->counter_count * sizeof(int64_t));
-    if (pending)
-        pending->lines = (struct gf_lines){.sources = sources, .sampler = sampler};
+    size_t bytes = sizeof(struct gf_pending) + CAPACITY * sources->counter_count * sizeof(int64_t);
+    struct gf_pending *pending = gf_pages_alloc(bytes);
+    if (!pending)
+        return NULL;
+    pending->lines = (struct gf_lines){.sources = sources, .sampler = sampler};
+    pending->bytes = bytes;
     return pending;
 }
 
@@ -43,7 +46,7 @@ void gf_pending_destroy(struct gf_pending *pending)
         return;
     pending->span_is_open = false;
     gf_pending_drain(pending, GF_GIVE_UP);
-    free(pending);
+    gf_pages_free(pending, pending->bytes);
 }
 
 static void log_item(struct gf_pending *pending, struct item *item)

@@ -134,6 +134,22 @@ static bool choose_band(struct gf_scratch *scratch, int64_t most_bytes, double p
     return true;
 }
 
+/*
+ * Mesa keeps a window upside down. Laid out alike, its depth is copied as bytes, where otherwise
+ * the driver would compile shaders to turn it over.
+ */
+static void orient_like_host(const struct gf_scratch *scratch)
+{
+    if (!scratch->framebuffers.draw && scratch->gl->has[GF_GL_FLIP_Y])
+        scratch->gl->FramebufferParameteri(GL_FRAMEBUFFER, GL_FRAMEBUFFER_FLIP_Y_MESA, GL_TRUE);
+}
+
+static bool has_depth_and_stencil(const struct gf_format *format)
+{
+    return format->internal_format == GL_DEPTH24_STENCIL8 ||
+           format->internal_format == GL_DEPTH32F_STENCIL8;
+}
+
 static void add_renderbuffer(const struct gf_scratch *scratch, int slot, GLuint *name)
 {
     const struct gf_gl *gl = scratch->gl;
@@ -152,7 +168,7 @@ static void add_renderbuffer(const struct gf_scratch *scratch, int slot, GLuint 
 
     GLenum point = slot == DEPTH ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0 + slot;
     gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, point, GL_RENDERBUFFER, *name);
-    if (format == GL_DEPTH24_STENCIL8 || format == GL_DEPTH32F_STENCIL8)
+    if (has_depth_and_stencil(scratch->formats[slot]))
         gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, GL_RENDERBUFFER, *name);
 }
 
@@ -186,9 +202,13 @@ static bool copy_tested_buffers(const struct gf_scratch *scratch, GLuint source,
         return false;
     to.x -= scratch->shift_x;
     to.y -= scratch->shift_y;
+    /* To copy one half of each pixel takes a shader. */
+    GLbitfield buffers = has_depth_and_stencil(scratch->formats[DEPTH])
+                             ? GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT
+                             : scratch->tested_buffers;
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, source);
     gl->BlitFramebuffer(x, y, x + to.width, y + to.height, to.x, to.y, to.x + to.width,
-                        to.y + to.height, scratch->tested_buffers, GL_NEAREST);
+                        to.y + to.height, buffers, GL_NEAREST);
     return !gf_gl_failed(gl);
 }
 
@@ -212,6 +232,7 @@ static void keep_tested_buffers(struct gf_scratch *scratch)
     const struct gf_gl *gl = scratch->gl;
     gl->GenFramebuffers(1, &scratch->kept_framebuffer);
     gl->BindFramebuffer(GL_FRAMEBUFFER, scratch->kept_framebuffer);
+    orient_like_host(scratch);
     add_renderbuffer(scratch, DEPTH, &scratch->kept_renderbuffer);
     fill_tested_buffers(scratch, scratch->framebuffers.draw, scratch->band.x, scratch->band.y);
     gl->BindFramebuffer(GL_FRAMEBUFFER, scratch->framebuffer);
@@ -225,6 +246,7 @@ const char *gf_scratch_create(struct gf_scratch *scratch, int64_t most_bytes, do
         return "a scratch target would take too much time or memory";
     gl->GenFramebuffers(1, &scratch->framebuffer);
     gf_scratch_bind(scratch);
+    orient_like_host(scratch);
     add_renderbuffers(scratch);
     if (gf_gl_failed(gl) || gl->CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
         return NO_SCRATCH;

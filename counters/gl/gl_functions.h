@@ -132,6 +132,7 @@
     X(CopyImageSubData, COPY_IMAGE) \
     X(InvalidateFramebuffer, INVALIDATE) \
     X(DiscardFramebufferEXT, DISCARD) \
+    X(FramebufferParameteri, FLIP_Y) \
     X(BindSampler, SAMPLERS) \
     X(DeleteSamplers, SAMPLERS) \
     X(GenSamplers, SAMPLERS) \
