@@ -71,6 +71,8 @@ static void survey_vertices(struct survey *survey)
     for (GLint i = 0, count = gf_gl_integer(gl, GL_MAX_VERTEX_ATTRIBS); i < count; i++) {
         if (!attribute_integer(gl, i, GL_VERTEX_ATTRIB_ARRAY_ENABLED))
             continue;
+        survey->buffers->shares_attributes |=
+            (GLuint)attribute_integer(gl, i, GL_VERTEX_ATTRIB_ARRAY_DIVISOR) > 1;
         bool has_bindings = gl->version >= (gl->is_es ? 31 : 43);
         GLint stride = has_bindings
                            ? indexed_integer(gl, GL_VERTEX_BINDING_STRIDE,
@@ -178,6 +180,7 @@ const char *gf_buffers_survey(const struct gf_device *device, const struct gf_ca
     const struct gf_gl *gl = device->gl;
     struct survey survey = {device, &programs->whole.memory, buffers};
     buffers->count = 0;
+    buffers->shares_attributes = false;
     if (call->kind == GF_CALL_DRAW)
         survey_vertices(&survey);
     if (call->arguments && call->arguments->type) {

@@ -27,6 +27,7 @@ struct gf_buffer {
 struct gf_buffers {
     struct gf_buffer items[GF_MAX_TRIAL_BUFFERS];
     size_t count;
+    bool shares_attributes; /* several instances in a row read the same element */
 };
 
 /* Returns why the list is not whole, or NULL. */

@@ -1,7 +1,5 @@
 #include "counters/experiment/commands.h"
 
-#include "counters/experiment/buffers.h"
-
 #define MAX_INDIRECT_BYTES (1 << 20)
 
 /* A strip is cut only where its winding starts over. A fan or a loop cannot be cut. */
@@ -124,13 +122,25 @@ static bool knows_its_call(const struct gf_call *call, const struct gf_program *
            (program->traits.unknown || gf_shader_uses(&program->memory, GF_USES_CALL_SHAPE));
 }
 
+/* A base instance moves every instanced attribute on by whole elements, and gl_InstanceID by none.
+ */
+static bool can_skip_instances(const struct gf_gl *gl, const struct gf_program *program,
+                               const struct gf_buffers *buffers)
+{
+    return gl->has[GF_GL_BASE_INSTANCE] && !buffers->shares_attributes &&
+           !program->traits.unknown && !gf_shader_uses(&program->memory, GF_USES_INSTANCE);
+}
+
 void gf_commands_init(struct gf_commands *commands, const struct gf_device *device,
-                      const struct gf_call *call, const struct gf_programs *programs)
+                      const struct gf_call *call, const struct gf_programs *programs,
+                      const struct gf_buffers *buffers)
 {
     const struct gf_call_arguments *from = call->arguments;
     *commands = (struct gf_commands){device->gl, call->kind == GF_CALL_DISPATCH};
     if (!from || knows_its_call(call, &programs->whole))
         return;
+    commands->skips_instances =
+        !commands->is_dispatch && can_skip_instances(device->gl, &programs->whole, buffers);
     commands->mode = from->mode;
     commands->type = from->type;
     if (commands->is_dispatch) {
@@ -148,6 +158,12 @@ void gf_commands_init(struct gf_commands *commands, const struct gf_device *devi
         add_all(commands, from, NULL, 0);
 }
 
+static int64_t instances_before(const struct gf_command *item, int64_t in_piece, double place)
+{
+    int64_t skipped = (int64_t)(place / (double)item->count) / in_piece * in_piece;
+    return GF_MIN(skipped, item->instances - in_piece);
+}
+
 struct gf_command gf_commands_cut(const struct gf_commands *commands, double place, double size)
 {
     const struct gf_command *item = commands->items;
@@ -160,8 +176,11 @@ struct gf_command gf_commands_cut(const struct gf_commands *commands, double pla
     struct gf_command piece = *item;
     piece.instances = (int64_t)GF_CLAMP(size / (double)item->count, 1, (double)item->instances);
     int64_t count = GF_MAX((int64_t)size / commands->step, 1) * commands->step;
-    if (count + commands->overlap >= item->count)
+    if (count + commands->overlap >= item->count) {
+        if (commands->skips_instances)
+            piece.base_instance += instances_before(item, piece.instances, place);
         return piece;
+    }
     int64_t skipped = (int64_t)(place / (double)item->instances) / count * count;
     skipped = commands->is_dispatch ? 0 : GF_MIN(skipped, item->count - 1) / count * count;
     piece.first += skipped * first_step(commands);

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "counters/gl/programs.h"
+#include "counters/experiment/buffers.h"
 
 /* Of a longer list, evenly spaced commands stand for the rest. */
 #define GF_MAX_COMMANDS 256
@@ -18,6 +18,7 @@ struct gf_command {
 struct gf_commands {
     const struct gf_gl *gl;
     bool is_dispatch;
+    bool skips_instances; /* a base instance can stand for the instances before a piece */
     GLenum mode, type;
     int step;    /* a command can be cut at multiples of this many vertices */
     int overlap; /* and a strip then needs this many more */
@@ -28,11 +29,12 @@ struct gf_commands {
 };
 
 void gf_commands_init(struct gf_commands *commands, const struct gf_device *device,
-                      const struct gf_call *call, const struct gf_programs *programs);
+                      const struct gf_call *call, const struct gf_programs *programs,
+                      const struct gf_buffers *buffers);
 
 /*
  * The piece of about `size` vertices or work groups that holds `place`, which counts them through
- * `items`. GL can begin only at the first instance or work group, so pieces may coincide.
+ * `items`. Where GL can begin only at the first instance or work group, pieces may coincide.
  */
 struct gf_command gf_commands_cut(const struct gf_commands *commands, double place, double size);
 

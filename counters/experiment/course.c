@@ -248,7 +248,8 @@ static const char *survey(struct gf_bench *bench)
     const char *hazard = gf_hazard_of_state(bench->device, bench->programs);
     if (hazard || problem || bench->textures.problem)
         return hazard ? hazard : problem ? problem : bench->textures.problem;
-    gf_commands_init(&bench->commands, bench->device, bench->call, bench->programs);
+    gf_commands_init(&bench->commands, bench->device, bench->call, bench->programs,
+                     &bench->buffers);
     if (bench->call->kind == GF_CALL_DRAW)
         return gf_scratch_survey(&bench->scratch, bench->device);
     bench->stage_ns[GF_GEOMETRY] = bench->real_ns;

@@ -226,13 +226,13 @@ static struct gf_stall stall_so_far(struct gf_trial *trial, const struct gf_work
     return gf_stall_estimate_read(estimate, &trial->figures);
 }
 
-/* Doubt fades as trials fail, at once if the draw is skipped: that is seldom by chance. */
+/* Doubt fades as trials fail, at once if all have been skipped: that is seldom by chance. */
 static double doubt_of(const struct history *history, bool can_find_stall)
 {
     struct gf_stall stall =
         gf_stall_estimate_read(&history->estimate, &(struct gf_stall_figures){0});
     int64_t successes = history->estimate.trials;
-    if (!can_find_stall)
+    if (!can_find_stall && successes == 0)
         return history->trials < 2 ? SETTLED_ERROR : 0;
     if (history->trials >= (successes + 1) * LEAST_TRIALS)
         return 0;

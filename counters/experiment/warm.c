@@ -103,6 +103,14 @@ static double share_of_stage(const struct gf_part *part, struct gf_time cold)
     return is_timed ? cold.wall_ns / fmax(left_ns, 1) : part->share;
 }
 
+/* Cores join one short dispatch late, and its repeats at once. Their CPU time leaves that out. */
+static struct gf_time by_cpu_time(struct gf_time saved, struct gf_time cold)
+{
+    if (cold.cpu_ns > 0)
+        saved.wall_ns = saved.cpu_ns / cold.cpu_ns * cold.wall_ns;
+    return saved;
+}
+
 const char *gf_warm_repeats(struct gf_bench *bench, enum gf_draw_stage stage, enum gf_stall_id kind)
 {
     if (!bench->real_ns)
@@ -136,6 +144,8 @@ const char *gf_warm_repeats(struct gf_bench *bench, enum gf_draw_stage stage, en
     cold = no_colder_than_real(&part, cold, warm);
     if (gf_series_mean(&bench->lessons->coldness[stage]) > MOST_COLDNESS)
         return "its pieces take far longer than they do in the whole draw";
-    return gf_bench_credit(bench, stage, kind, gf_time_less(cold, warm), cold,
-                           share_of_stage(&part, cold));
+    struct gf_time saved = gf_time_less(cold, warm);
+    if (bench->commands.is_dispatch && !gf_bench_doubt(saved, cold))
+        saved = by_cpu_time(saved, cold);
+    return gf_bench_credit(bench, stage, kind, saved, cold, share_of_stage(&part, cold));
 }

@@ -9,11 +9,12 @@ static const struct {
     const char *prefix;
     enum gf_shader_use use;
 } words[] = {
-    {"samplerBuffer", GF_USES_BUFFERS}, {"sampler", GF_USES_TEXTURES},
-    {"gl_FragCoord", GF_USES_POSITION}, {"gl_NumWorkGroups", GF_USES_CALL_SHAPE},
-    {"gl_DrawID", GF_USES_CALL_SHAPE},  {"atomic", GF_USES_ATOMICS},
-    {"imageAtomic", GF_USES_ATOMICS},   {"coherent", GF_USES_ATOMICS},
-    {"volatile", GF_USES_ATOMICS},
+    {"samplerBuffer", GF_USES_BUFFERS},    {"sampler", GF_USES_TEXTURES},
+    {"gl_FragCoord", GF_USES_POSITION},    {"gl_NumWorkGroups", GF_USES_CALL_SHAPE},
+    {"gl_DrawID", GF_USES_CALL_SHAPE},     {"atomic", GF_USES_ATOMICS},
+    {"imageAtomic", GF_USES_ATOMICS},      {"coherent", GF_USES_ATOMICS},
+    {"volatile", GF_USES_ATOMICS},         {"gl_Instance", GF_USES_INSTANCE},
+    {"gl_BaseInstance", GF_USES_INSTANCE},
 };
 
 struct scan {

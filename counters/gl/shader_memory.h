@@ -10,6 +10,7 @@ enum gf_shader_use {
     GF_USES_POSITION = 1 << 2,   /* where the fragment is in its target */
     GF_USES_CALL_SHAPE = 1 << 3, /* how many work groups there are, or which draw of many it is */
     GF_USES_ATOMICS = 1 << 4,    /* or anything else by which one invocation can wait for another */
+    GF_USES_INSTANCE = 1 << 5,   /* which instance it is drawing */
 };
 
 struct gf_shader_memory {

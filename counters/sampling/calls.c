@@ -230,13 +230,19 @@ static bool is_stale(uint64_t key, void *value, void *data)
     return calls->frame - entry->seen_in > ENOUGH;
 }
 
-static void move_window(struct gf_calls *calls, int spans)
+static void move_window(struct gf_calls *calls, int length)
+{
+    calls->window_start = calls->window_end < calls->count ? calls->window_end : 0;
+    calls->window_end = calls->window_start + length;
+}
+
+static void plan_window(struct gf_calls *calls, int spans)
 {
     bool holds_all = calls->count <= spans;
-    calls->window_start = !holds_all && calls->window_end < calls->count ? calls->window_end : 0;
-    calls->window_end =
-        calls->window_start +
-        (holds_all ? spans : GF_MAX(spans - calls->spans_outside_window, spans / FEW));
+    if (holds_all)
+        calls->window_end = 0;
+    move_window(calls,
+                holds_all ? spans : GF_MAX(spans - calls->spans_outside_window, spans / FEW));
     calls->spans_outside_window = 0;
 }
 
@@ -251,11 +257,10 @@ void gf_calls_begin_frame(struct gf_calls *calls, enum gf_coverage coverage, int
     calls->index = calls->run = calls->full_runs = calls->awaited_runs = 0;
     calls->timed_ns = calls->familiar_ns = 0;
     if (coverage == GF_COVER_POOLING_TINY) {
-        calls->window_start = calls->window_end < calls->count ? calls->window_end : 0;
-        calls->window_end = calls->window_start + spans;
+        move_window(calls, spans);
         return;
     }
-    move_window(calls, spans);
+    plan_window(calls, spans);
     /* Heavy calls may take half of the spans, and runs a third. */
     calls->heavy_ns = calls->guess_ns * GF_MAX(HEAVY_SHARE, 2.0 / spans);
     calls->planned_runs = GF_MAX(spans / 3, FEW);

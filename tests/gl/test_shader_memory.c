@@ -81,6 +81,8 @@ static void each_use_is_found_in_its_stage(void **state)
         {"x = gl_FragCoord.x;", GF_USES_POSITION},
         {"x = gl_NumWorkGroups.x;", GF_USES_CALL_SHAPE},
         {"x = gl_DrawIDARB;", GF_USES_CALL_SHAPE},
+        {"x = gl_InstanceID;", GF_USES_INSTANCE},
+        {"x = gl_BaseInstanceARB;", GF_USES_INSTANCE},
         {"imageAtomicAdd(a, b, c);", GF_USES_ATOMICS},
         {"uniform atomic_uint count;", GF_USES_ATOMICS},
         {"coherent", GF_USES_ATOMICS},

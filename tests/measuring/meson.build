@@ -28,7 +28,7 @@ shared_module(
   link_args: ['-Wl,--no-as-needed', '-lEGL', '-lGLX'],
 )
 
-foreach unit : ['estimate', 'sampler']
+foreach unit : ['commands', 'estimate', 'sampler']
   source = 'test_@0@.c'.format(unit)
   test(unit, executable('test_' + unit, source, dependencies: [cmocka, counters]))
 endforeach
