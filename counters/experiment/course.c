@@ -138,13 +138,20 @@ static bool keeps_gpu_busy(struct gf_bench *bench)
     return bench->was_busy && (bench->device->quirks.software || is_busy_again(bench));
 }
 
-/* On a driver that executes nothing, every time is that of the call, and would pass for geometry.
+/*
+ * On a driver that executes nothing, every time is that of the call, and would pass for geometry.
+ * Finding out may take a compile, so the answer holds for later contexts on the same renderer.
  */
 static bool is_executed(struct gf_course *course)
 {
+    static _Atomic uint64_t proven_renderer;
     struct gf_bench *bench = &course->bench;
+    uint64_t renderer = gf_hash_text(GF_HASH_SEED, bench->device->gl->renderer);
     if (!course->habits->executes)
-        course->habits->executes = keeps_gpu_busy(bench) || passes_a_sample(bench);
+        course->habits->executes =
+            proven_renderer == renderer || keeps_gpu_busy(bench) || passes_a_sample(bench);
+    if (course->habits->executes)
+        proven_renderer = renderer;
     return course->habits->executes;
 }
 

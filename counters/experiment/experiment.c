@@ -87,12 +87,17 @@ static struct history *history_of(struct gf_experiment *experiment, uint64_t key
     return history;
 }
 
-/* A driver that has compiled nothing for the program so far may not compile for trials at all. */
-static bool may_compile(const struct gf_trial_request *request, int64_t variants)
+/*
+ * A driver that has compiled nothing for the program so far may not compile for trials at all. A
+ * software one always does, to count pixels.
+ */
+static bool may_compile(const struct gf_device *device, const struct gf_trial_request *request,
+                        int64_t variants)
 {
     if (request->keeps_pace && variants >= NEEDED_VARIANTS)
         return false;
-    return !variants || request->spare_ns > request->programs->whole.built_ns;
+    return (!variants && !device->quirks.software) ||
+           request->spare_ns > request->programs->whole.built_ns;
 }
 
 struct gf_trial *gf_trial_begin(struct gf_experiment *experiment, struct gf_trial_request request)
@@ -124,7 +129,8 @@ struct gf_trial *gf_trial_begin(struct gf_experiment *experiment, struct gf_tria
     bench->stage_ns[GF_GEOMETRY] = history->lessons.geometry_ns;
     trial->variants =
         gf_map_insert_within(&experiment->variants, request.programs->whole.hash, MAX_PROGRAMS);
-    bench->may_compile = may_compile(&request, trial->variants ? *trial->variants : 0);
+    bench->may_compile =
+        may_compile(bench->device, &request, trial->variants ? *trial->variants : 0);
     trial->skipped = gf_course_begin(course);
     if (!course->has_second_half)
         gf_exit_gate_leave();

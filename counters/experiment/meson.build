@@ -6,6 +6,7 @@ counters_sources += files(
   'course.c',
   'experiment.c',
   'hazards.c',
+  'likeness.c',
   'miniature.c',
   'parameters.c',
   'part.c',

@@ -1,5 +1,6 @@
 #include "counters/experiment/scratch.h"
 
+#include "counters/experiment/likeness.h"
 #include "counters/gl/objects.h"
 
 #define DEPTH GF_MAX_DRAW_BUFFERS
@@ -100,6 +101,8 @@ const char *gf_scratch_survey(struct gf_scratch *scratch, const struct gf_device
         if (buffer.attachment && !(scratch->formats[i] = colour_format(buffer)))
             return NO_SCRATCH;
     }
+    scratch->is_bgra = !target.framebuffer && !target.samples &&
+                       gf_likeness_is_bgra(device, gf_target_colour_buffer(gl, 0));
     for (int slot = 0; slot <= DEPTH; slot++)
         scratch->pixel_bytes += bytes_in(scratch, slot);
     /* The failures so far are questions that the context did not know. */
@@ -134,14 +137,16 @@ static bool choose_band(struct gf_scratch *scratch, int64_t most_bytes, double p
     return true;
 }
 
-/*
- * Mesa keeps a window upside down. Laid out alike, its depth is copied as bytes, where otherwise
- * the driver would compile shaders to turn it over.
- */
 static void orient_like_host(const struct gf_scratch *scratch)
 {
-    if (!scratch->framebuffers.draw && scratch->gl->has[GF_GL_FLIP_Y])
-        scratch->gl->FramebufferParameteri(GL_FRAMEBUFFER, GL_FRAMEBUFFER_FLIP_Y_MESA, GL_TRUE);
+    if (!scratch->framebuffers.draw)
+        gf_likeness_orient(scratch->gl);
+}
+
+static struct gf_box extent(const struct gf_scratch *scratch)
+{
+    return (struct gf_box){.width = scratch->band.x + scratch->band.width - scratch->shift_x,
+                           .height = scratch->band.y + scratch->band.height - scratch->shift_y};
 }
 
 static bool has_depth_and_stencil(const struct gf_format *format)
@@ -154,8 +159,7 @@ static void add_renderbuffer(const struct gf_scratch *scratch, int slot, GLuint 
 {
     const struct gf_gl *gl = scratch->gl;
     GLenum format = scratch->formats[slot]->internal_format;
-    GLsizei width = scratch->band.x + scratch->band.width - scratch->shift_x;
-    GLsizei height = scratch->band.y + scratch->band.height - scratch->shift_y;
+    GLsizei width = extent(scratch).width, height = extent(scratch).height;
     GLuint bound = gf_gl_integer(gl, GL_RENDERBUFFER_BINDING);
     gl->GenRenderbuffers(1, name);
     gl->BindRenderbuffer(GL_RENDERBUFFER, *name);
@@ -172,15 +176,19 @@ static void add_renderbuffer(const struct gf_scratch *scratch, int slot, GLuint 
         gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, GL_RENDERBUFFER, *name);
 }
 
-static void add_renderbuffers(struct gf_scratch *scratch)
+static void add_buffers(struct gf_scratch *scratch)
 {
     const struct gf_gl *gl = scratch->gl;
     GLenum points[GF_COUNT(scratch->formats)] = {GL_NONE};
     for (int slot = 0; slot <= DEPTH; slot++) {
-        if (scratch->formats[slot]) {
+        if (!scratch->formats[slot])
+            continue;
+        if (slot == 0 && scratch->is_bgra)
+            scratch->texture =
+                gf_likeness_attach_bgra(gl, extent(scratch).width, extent(scratch).height);
+        else
             add_renderbuffer(scratch, slot, &scratch->renderbuffers[slot]);
-            points[slot] = GL_COLOR_ATTACHMENT0 + slot;
-        }
+        points[slot] = GL_COLOR_ATTACHMENT0 + slot;
     }
     if (gl->has[GF_GL_BLIT])
         gl->DrawBuffers(gf_target_draw_buffer_count(gl), points);
@@ -247,7 +255,7 @@ const char *gf_scratch_create(struct gf_scratch *scratch, int64_t most_bytes, do
     gl->GenFramebuffers(1, &scratch->framebuffer);
     gf_scratch_bind(scratch);
     orient_like_host(scratch);
-    add_renderbuffers(scratch);
+    add_buffers(scratch);
     if (gf_gl_failed(gl) || gl->CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
         return NO_SCRATCH;
 
@@ -302,6 +310,7 @@ void gf_scratch_destroy(struct gf_scratch *scratch)
         return;
     scratch->gl->DeleteFramebuffers(1, &scratch->framebuffer);
     scratch->gl->DeleteRenderbuffers(GF_COUNT(scratch->renderbuffers), scratch->renderbuffers);
+    scratch->gl->DeleteTextures(1, &scratch->texture);
     scratch->gl->DeleteFramebuffers(1, &scratch->kept_framebuffer);
     scratch->gl->DeleteRenderbuffers(1, &scratch->kept_renderbuffer);
     scratch->framebuffer = 0;

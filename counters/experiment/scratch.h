@@ -35,6 +35,8 @@ struct gf_scratch {
     int64_t bytes;
     const struct gf_format *formats[GF_MAX_DRAW_BUFFERS + 1]; /* the last is for depth */
     GLuint renderbuffers[GF_MAX_DRAW_BUFFERS + 1];
+    bool is_bgra; /* then its first colour buffer is a texture */
+    GLuint texture;
     GLbitfield tested_buffers;
     GLint samples;
     GLuint framebuffer;

@@ -31,6 +31,7 @@ enum gf_gl_feature {
     GF_GL_INVALIDATE,
     GF_GL_DISCARD,
     GF_GL_FLIP_Y,
+    GF_GL_BGRA,
     GF_GL_SAMPLERS,
     GF_GL_INDEXED_ENABLE,
     GF_GL_OLD_INDEXED_ENABLE,

@@ -1,5 +1,7 @@
 #include "util/map.h"
 
+#include <malloc.h>
+
 #include "tests/output/seeded.h"
 
 #define KEYS 300
@@ -84,11 +86,26 @@ static void keys_that_come_and_go_do_not_grow_it(void **state)
     gf_map_clear(&map);
 }
 
+static void a_large_table_stays_out_of_the_heap(void **state)
+{
+    (void)state;
+#if defined(__GLIBC__) && !defined(__SANITIZE_ADDRESS__)
+    struct gf_map map = GF_MAP_OF(uint64_t);
+    for (uint64_t key = 0; key < 100000; key++)
+        assert_non_null(gf_map_insert(&map, key));
+    assert_in_range(mallinfo2().uordblks + mallinfo2().hblkhd, 0, 1 << 20);
+    gf_map_clear(&map);
+#else
+    skip();
+#endif
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_map_behaves_like_an_array),
         cmocka_unit_test(keys_that_come_and_go_do_not_grow_it),
+        cmocka_unit_test(a_large_table_stays_out_of_the_heap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
