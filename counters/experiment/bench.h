@@ -25,6 +25,7 @@ struct gf_lessons {
     /* By stage: what scattered pieces took, over their share of the real draw's time. */
     struct gf_series coldness[2];
     bool has_pixels;
+    double coverage; /* those over the area that it may draw in; 0 until they are counted */
 };
 
 struct gf_bench {

@@ -165,13 +165,24 @@ static int64_t affordable_bytes(const struct gf_course *course)
 /* Memory that was just freed comes cheap, and the next may not. A first time may hold a compile. */
 static void pay_for_memory(struct gf_course *course, int64_t start_ns, int64_t bytes)
 {
-    double *price_ns = &course->habits->ns_per_byte;
-    double most_ns = (course->bench.turn ? 4 : 1.5) * *price_ns * (double)bytes;
+    struct gf_driver_habits *habits = course->habits;
+    double most_ns = (course->bench.turn ? 4 : 1.5) * habits->ns_per_byte * (double)bytes;
     course->bench.device->gl->Finish();
     double taken_ns = fmin((double)(gf_now_ns() - start_ns), most_ns);
     course->bench.spent_ns += taken_ns;
-    if (bytes > MOST_BYTES / 64 && taken_ns > 0)
-        *price_ns = fmax(taken_ns / (double)bytes, *price_ns * PRICE_DECAY);
+    if (bytes <= MOST_BYTES / 64 || taken_ns <= 0)
+        return;
+    double price_ns = taken_ns / (double)bytes;
+    habits->ns_per_byte = fmax(price_ns, habits->ns_per_byte * PRICE_DECAY);
+    habits->sure_ns_per_byte = fmin(price_ns, habits->last_ns_per_byte);
+    habits->last_ns_per_byte = price_ns;
+}
+
+/* A trial that cannot afford its memory learns no new price, so one hitch would end them all. */
+static void doubt_price(struct gf_driver_habits *habits)
+{
+    habits->ns_per_byte =
+        fmin(habits->ns_per_byte, fmax(habits->sure_ns_per_byte, GF_FIRST_NS_PER_BYTE));
 }
 
 static const char *create_scratch(struct gf_course *course, int64_t most_bytes)
@@ -220,7 +231,9 @@ static const char *run_half(struct gf_course *course, bool is_first)
     struct gf_bench *bench = &course->bench;
     struct gf_copies copies;
     const char *problem = set_up_memory(course, &copies, is_first);
-    if (!problem) {
+    if (problem) {
+        doubt_price(course->habits);
+    } else {
         if (!course->geometry_only && bench->call->kind == GF_CALL_DRAW)
             gf_stand_ins_init(&bench->stand_ins, bench->device, &bench->textures,
                               &bench->programs->whole);

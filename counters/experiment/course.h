@@ -3,10 +3,14 @@
 
 #include "counters/experiment/bench.h"
 
+#define GF_FIRST_NS_PER_BYTE 0.5
+
 /* What a context's trials have learnt of its driver. */
 struct gf_driver_habits {
     double ns_per_byte; /* to make and fill scratch memory */
-    bool executes;      /* it has been seen to do the work that it is given */
+    /* The latest price, and the lower of the last two, which no single hitch can have raised. */
+    double last_ns_per_byte, sure_ns_per_byte;
+    bool executes; /* it has been seen to do the work that it is given */
 };
 
 /* Start with the bench's first three members, its turn, and what is known of its times. */

@@ -11,7 +11,6 @@
 #define MAX_PROGRAMS 10000
 /* For the scratch target, and for stand-ins or plain filtering. */
 #define NEEDED_VARIANTS 2
-#define FIRST_NS_PER_BYTE 0.5
 /* A repeat this far from the real draw is not the same work. A sample may be as far off again. */
 #define UNLIKE_FACTOR 2
 /* A stall is settled when this many trials leave its ratio this standard error. */
@@ -56,7 +55,7 @@ struct gf_experiment *gf_experiment_create(const struct gf_device *device, bool 
     if (experiment)
         *experiment = (struct gf_experiment){device,
                                              geometry_only,
-                                             {FIRST_NS_PER_BYTE},
+                                             {GF_FIRST_NS_PER_BYTE},
                                              GF_MAP_OF(struct history),
                                              GF_MAP_OF(int64_t)};
     return experiment;

@@ -65,19 +65,22 @@ static struct gf_time without_stalls(struct later_times times, struct gf_time ca
 /*
  * Scattered pieces miss more than the whole draw, which shares data among them and streams it in.
  * So their first time counts only as far as the real draw takes that long. That is judged over all
- * of its trials, since the pieces of one may by chance be its dearest. A dispatch's one piece
- * is slow each time for leaving cores idle, and is left as it is.
+ * of its trials, since the pieces of one may by chance be its dearest, unless the stage has too
+ * little time to divide by. A dispatch's one piece is slow each time for leaving cores idle, and is
+ * left as it is.
  */
 static struct gf_time no_colder_than_real(const struct gf_part *part, struct gf_time cold,
                                           struct gf_time warm)
 {
     struct gf_series *coldness = &part->bench->lessons->coldness[part->stage];
     double due_ns = gf_bench_unexplained_ns(part->bench, part->stage) * part->share;
-    if (part->bench->commands.is_dispatch ||
-        due_ns < LEAST_SIGNAL * part->bench->real_ns * part->share)
+    if (part->bench->commands.is_dispatch)
         return cold;
-    gf_series_add(coldness, cold.wall_ns / due_ns);
-    double most_ns = fmax(cold.wall_ns / gf_series_mean(coldness), warm.wall_ns);
+    if (due_ns >= LEAST_SIGNAL * part->bench->real_ns * part->share) {
+        gf_series_add(coldness, cold.wall_ns / due_ns);
+        due_ns = cold.wall_ns / gf_series_mean(coldness);
+    }
+    double most_ns = fmax(due_ns, warm.wall_ns);
     if (cold.wall_ns <= most_ns)
         return cold;
     return (struct gf_time){most_ns, cold.cpu_ns * most_ns / cold.wall_ns};
@@ -111,13 +114,21 @@ static struct gf_time by_cpu_time(struct gf_time saved, struct gf_time cold)
     return saved;
 }
 
+static double planned_piece_ns(const struct gf_bench *bench, enum gf_draw_stage stage)
+{
+    double coverage = bench->lessons->coverage;
+    if (!gf_part_uses_cells(bench, stage))
+        return RUN_NS;
+    return coverage > 0 ? fmin(coverage * RUN_NS, CELL_NS) : CELL_NS;
+}
+
 const char *gf_warm_repeats(struct gf_bench *bench, enum gf_draw_stage stage, enum gf_stall_id kind)
 {
     if (!bench->real_ns)
         return GF_NOT_TIMED_YET;
     struct gf_part part;
     double overhead_ns = gf_part_overhead_ns(bench, stage);
-    double piece_ns = fmax(gf_part_uses_cells(bench, stage) ? CELL_NS : RUN_NS, overhead_ns);
+    double piece_ns = fmax(planned_piece_ns(bench, stage), overhead_ns);
     double most = bench->allowance_ns / (DRAWINGS * piece_ns + CALLS * overhead_ns);
     if (piece_ns > LONGEST_PIECE_NS ||
         !gf_part_cut(&part, bench, stage, piece_ns,

@@ -141,6 +141,25 @@ def test_each_kind_of_stall_has_its_ratio(record, gpu, name, is_twin):
     assert "untested" not in stall
 
 
+def test_a_draw_on_a_small_part_of_its_target_is_cut_finer(record):
+    strip = FETCHING.replace("{", "{ if (gl_FragCoord.y > 50.0) discard;")
+    run = record(PLAYER, 40, framebuffer(400, 400), strip, texture(512), "draw", "swap",
+                 **IMMEDIATE, **MEMORY, FAKE_GPU_ROWS="50")
+    assert with_ratios(run)[-1]["memory_stall"]["ratio"] == pytest.approx(0.8, abs=0.05)
+
+
+def test_misses_that_the_real_draw_has_no_time_for_are_not_a_stall(record):
+    run = record(PLAYER, 24, framebuffer(72, 72), PLAIN, "draw=30000", "swap",
+                 **IMMEDIATE, **MEMORY, FAKE_GPU_MESH="30000", FAKE_GPU_FAULT="cold")
+    assert with_ratios(run)[-1]["memory_stall"]["parts"]["framebuffer"] == near(0)
+
+
+def test_one_slow_copy_does_not_end_the_trials(record):
+    run = record(PLAYER, 60, COPYING, storage(2 << 20), "dispatch=200,50", "swap", **IMMEDIATE,
+                 **MEMORY, FAKE_GPU_FAULT="hiccup")
+    assert len(with_ratios(run)) >= 6
+
+
 @pytest.mark.parametrize("steps, kind", [
     ([framebuffer(400, 300, 0, GL_RGBA32F), FETCHING, texture(512), "draw"], "framebuffer"),
     ([COPYING, storage(1 << 20), "dispatch=200,50"], "buffer"),

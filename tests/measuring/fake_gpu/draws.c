@@ -7,6 +7,7 @@
 
 #define MAX_PROGRAMS 4096
 #define UNLIKE_FACTOR 8
+#define WIDE_COLOUR_BYTES 16
 /* No stand-in is larger. */
 #define SMALL_TEXELS 4096
 
@@ -38,6 +39,8 @@ static void add_work(struct fake_draw draw)
     draw.texels = fake_largest_bound_texels();
     if (fake_setting("FAKE_GPU_MEMORY", 0))
         fake_memory_describe(&draw);
+    if (is_offscreen_with("cold") && fake_real_integer(GL_DRAW_FRAMEBUFFER_BINDING) > 1)
+        draw.colour_bytes = WIDE_COLOUR_BYTES;
     int64_t work_ns = cost_of_draw_ns(&draw);
 
     if (is_offscreen_with("slow"))

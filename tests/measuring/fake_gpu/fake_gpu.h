@@ -9,6 +9,7 @@
  *     FAKE_GPU_WINDOW_MS=N     the first clear after a swap waits this long for a buffer
  *     FAKE_GPU_FIRST_USE_MS=N  a program's first draw compiles for this long
  *     FAKE_GPU_MESH=N          N vertices cover the viewport once; otherwise any draw does
+ *     FAKE_GPU_ROWS=N          only the lowest N rows of the viewport have any work
  *     FAKE_GPU_MEMORY=1        buffers, targets and depth count too, which takes GL 4.5
  *     FAKE_GPU_MEMORY=2        it also prints the most and the last bytes in renderbuffers
  *     FAKE_GPU_BITS=N          timestamps have N bits
@@ -19,6 +20,8 @@
  *     FAKE_GPU_FAULT=slow      draws to a framebuffer object take eight times as long
  *     FAKE_GPU_FAULT=quick     or an eighth
  *     FAKE_GPU_FAULT=load      other programs hold up those of them that have a large texture
+ *     FAKE_GPU_FAULT=cold      any framebuffer object but the first misses the cache
+ *     FAKE_GPU_FAULT=hiccup    other programs hold up the second copy of a buffer
  *     FAKE_GPU_FAULT=idle      draws are accepted and never executed, so no query counts anything
  *
  * It offers GL_OVR_multiview, under which a timestamp is undefined and here is far off. With a lag,

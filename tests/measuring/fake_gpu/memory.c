@@ -8,6 +8,7 @@
 #include "util/util.h"
 
 #define MAX_NAMES 4096
+#define HICCUP_NS (50 * GF_NS_PER_MS)
 
 static int64_t renderbuffer_bytes[MAX_NAMES], held_bytes, most_held_bytes;
 
@@ -69,6 +70,15 @@ static void delete_renderbuffers(GLsizei count, const GLuint *names)
     REAL(glDeleteRenderbuffers)(count, names);
 }
 
+static void copy_buffer(GLenum from, GLenum to, GLintptr from_at, GLintptr to_at, GLsizeiptr bytes)
+{
+    static int copies;
+
+    if (++copies == 2 && fake_setting_is("FAKE_GPU_FAULT", "hiccup"))
+        fake_clock_lose(HICCUP_NS);
+    REAL(glCopyBufferSubData)(from, to, from_at, to_at, bytes);
+}
+
 __attribute__((destructor)) static void print_held_bytes(void)
 {
     if (fake_setting_is("FAKE_GPU_MEMORY", "2"))
@@ -76,6 +86,7 @@ __attribute__((destructor)) static void print_held_bytes(void)
 }
 
 const struct fake_entry fake_memory_entries[] = {
+    {"glCopyBufferSubData", (fake_function)copy_buffer},
     {"glDeleteRenderbuffers", (fake_function)delete_renderbuffers},
     {"glRenderbufferStorage", (fake_function)renderbuffer_storage},
     {NULL},

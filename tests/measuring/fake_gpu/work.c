@@ -27,6 +27,7 @@ int64_t fake_covered_pixels(int64_t *corner)
         return 0;
     REAL(glGetIntegerv)(GL_VIEWPORT, view);
     REAL(glGetIntegerv)(REAL(glIsEnabled)(GL_SCISSOR_TEST) ? GL_SCISSOR_BOX : GL_VIEWPORT, box);
+    view[3] = (GLint)fake_setting("FAKE_GPU_ROWS", view[3]);
     if (corner)
         *corner = box[1] * (int64_t)INT32_MAX + box[0];
     return overlap(view[0], view[2], box[0], box[2]) * overlap(view[1], view[3], box[1], box[3]);
