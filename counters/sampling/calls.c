@@ -34,6 +34,7 @@ struct entry {
     uint16_t members;  /* of a squad, which share its guess; 0 for a call */
     uint16_t samples;
     uint16_t trials;
+    uint8_t unlike_samples; /* in a row, against its time at its last trial */
     bool is_op;
 };
 
@@ -129,16 +130,6 @@ static double least_tried_ns(const struct gf_calls *calls, const double by_size[
     return fmax(fmin(ldexp(1, power), HEAVY_SHARE * calls->guess_ns), least_ns);
 }
 
-static void forget_stale_trials(struct entry *entry)
-{
-    /* A draw may be tried before it has a time. */
-    if (entry->tried_at_ns == 0)
-        entry->tried_at_ns = entry->alone_ns;
-    if (entry->alone_ns > UNLIKE_FACTOR * entry->tried_at_ns ||
-        UNLIKE_FACTOR * entry->alone_ns < entry->tried_at_ns)
-        entry->trials = 0;
-}
-
 void gf_calls_review(struct gf_calls *calls)
 {
     struct entry *entry;
@@ -154,7 +145,6 @@ void gf_calls_review(struct gf_calls *calls)
     double by_size[POWERS] = {0};
     for (size_t cursor = 0; (entry = next_current(calls, &cursor));) {
         correct_guess(calls, entry);
-        forget_stale_trials(entry);
         entry->run = 0;
         entry->trial_ns = 0;
         calls->guess_ns += entry->guess_ns;
@@ -443,9 +433,25 @@ void gf_sampler_add_trial(struct gf_sampler *sampler, uint64_t key, int64_t cost
     if (!entry)
         return;
     sampler->calls.trial_slack_ns -= GF_MAX(cost_ns - sampler->calls.granted_ns, 0);
+    /* While its time is in question, it keeps the one that most of its trials had. */
+    if (!entry->trials || !entry->unlike_samples) {
+        entry->tried_at_ns = entry->alone_ns;
+        entry->unlike_samples = 0;
+    }
     entry->trials += entry->trials < UINT16_MAX;
-    entry->tried_at_ns = entry->alone_ns;
     entry->doubt = entry->trials < 2 * ENOUGH ? (float)doubt : 0;
+}
+
+static void forget_stale_trials(struct entry *entry, double sample_ns)
+{
+    /* A draw may be tried before it has a time. */
+    if (entry->tried_at_ns == 0)
+        entry->tried_at_ns = entry->alone_ns;
+    bool is_unlike = sample_ns > UNLIKE_FACTOR * entry->tried_at_ns ||
+                     UNLIKE_FACTOR * sample_ns < entry->tried_at_ns;
+    entry->unlike_samples = is_unlike ? GF_MIN(entry->unlike_samples + 1, UNLIKE_SAMPLES) : 0;
+    if (entry->unlike_samples == UNLIKE_SAMPLES)
+        entry->trials = 0;
 }
 
 void gf_sampler_add_time(struct gf_sampler *sampler, struct gf_ticket ticket, int64_t gpu_ns)
@@ -469,4 +475,5 @@ void gf_sampler_add_time(struct gf_sampler *sampler, struct gf_ticket ticket, in
         return;
     entry->alone_ns = (float)gf_follow_time_ns(entry->alone_ns, (double)GF_MAX(gpu_ns, 1));
     entry->samples += entry->samples < UINT16_MAX;
+    forget_stale_trials(entry, (double)gpu_ns);
 }

@@ -56,8 +56,9 @@
 /* Nor is one quicker than this, under isolation, unless it is much of its frame. */
 #define LEAST_TRIED_NS (250.0 * GF_NS_PER_US)
 
-/* A draw whose time has changed by this factor is tried afresh. */
+/* A draw whose time has changed by this factor, this many times in a row, is tried afresh. */
 #define UNLIKE_FACTOR 2.0
+#define UNLIKE_SAMPLES (FEW - 1)
 /* A stall ratio that may be this far off is as good as none. */
 #define GREAT_DOUBT 0.25
 

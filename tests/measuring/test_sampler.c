@@ -37,7 +37,7 @@ struct simulation {
     int64_t detail_pairs;   /* detail frames that followed another */
     int64_t most_growth_ns; /* of a frame without a trial */
     int64_t occurrences;    /* that the heavy draw's lines stand for */
-    int64_t refusals, late_frames;
+    int64_t refusals, restarts, late_frames;
     int samples[MAX_DRAWS], trials[MAX_DRAWS];
     enum gf_detail last_detail;
 
@@ -103,6 +103,7 @@ static void play_draw(struct simulation *simulation, int draw)
     }
     if (decision.trial_ns) {
         int64_t cost_ns = decision.trial_ns;
+        simulation->restarts += decision.is_untried && simulation->trials[draw];
         simulation->trials[draw]++;
         simulation->costs.trial_ns += cost_ns;
         gf_sampler_add_trial(simulation->sampler, key, cost_ns,
@@ -225,6 +226,23 @@ static void a_late_scene_is_measured_and_tried_at_once(void **state)
         begin_scene(simulation, scenes[i].workload);
         play(simulation, scenes[i].seconds);
         assert_true(simulation->samples[3] >= 4 && simulation->trials[3] >= 2);
+    }
+}
+
+static void a_draw_is_tried_afresh_when_its_time_has_changed_for_good(void **state)
+{
+    (void)state;
+    for (int unlike_frames = 1; unlike_frames <= 4; unlike_frames++) {
+        struct simulation *simulation =
+            start(FRACTION, (struct workload){12, 2 * MS, 3, 4 * MS, 100 * US});
+        play(simulation, 60);
+        simulation->restarts = 0;
+        simulation->workload.heavy_ns = 0;
+        for (int i = 0; i < unlike_frames; i++)
+            play_to_draw_frame(simulation);
+        simulation->workload.heavy_ns = 4 * MS;
+        play_to_draw_frame(simulation);
+        assert_int_equal(simulation->restarts, unlike_frames >= 3);
     }
 }
 
@@ -432,6 +450,7 @@ int main(void)
         cmocka_unit_test(no_workload_costs_more_than_the_bucket_and_its_refill),
         cmocka_unit_test(
             after_ten_seconds_a_scene_costs_an_eighth_of_the_budget_and_is_still_measured),
+        cmocka_unit_test(a_draw_is_tried_afresh_when_its_time_has_changed_for_good),
         cmocka_unit_test(a_late_scene_is_measured_and_tried_at_once),
         cmocka_unit_test(scenes_that_want_more_than_there_is_leave_a_reserve),
         cmocka_unit_test(a_debt_hides_no_scene_and_is_still_paid_back),
