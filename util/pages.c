@@ -8,7 +8,7 @@
 #ifdef __SANITIZE_ADDRESS__
 #define LEAST_MAPPED_BYTES SIZE_MAX
 #else
-#define LEAST_MAPPED_BYTES (32 << 10)
+#define LEAST_MAPPED_BYTES (8 << 10)
 #endif
 
 void *gf_pages_alloc(size_t bytes)

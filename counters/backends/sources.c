@@ -5,6 +5,7 @@
 #include "counters/backends/hardware/stall.h"
 #include "output/stall.h"
 #include "preload/message.h"
+#include "util/pages.h"
 
 #define ADDRESS(name, traits) &gf_##name##_backend,
 static const struct gf_backend *const backends[] = {GF_BACKENDS(ADDRESS)};
@@ -25,9 +26,9 @@ static void say_why_not(enum gf_backend_id id, const struct gf_setup *setup)
 
 static void destroy_source(struct gf_source *source)
 {
-    if (source && source->backend->finish)
+    if (source->backend->finish)
         source->backend->finish(source);
-    free(source);
+    gf_pages_free(source, source->backend->size);
 }
 
 /* NULL if the backend is off, and `setup` then says why. */
@@ -35,7 +36,7 @@ static struct gf_source *create_source(enum gf_backend_id id, const struct gf_de
                                        struct gf_setup *setup)
 {
     bool is_left_out = gf_settings()->backends_left_out & 1U << id;
-    struct gf_source *source = is_left_out ? NULL : calloc(1, backends[id]->size);
+    struct gf_source *source = is_left_out ? NULL : gf_pages_alloc(backends[id]->size);
     if (!source) {
         gf_setup_refuse(setup, NULL,
                         is_left_out ? "left out by GPUFRAME_BACKENDS" : "out of memory");
@@ -74,7 +75,7 @@ static void try_backend(struct gf_sources *sources, enum gf_backend_id id,
 bool gf_sources_init(struct gf_sources *sources, const struct gf_device *device)
 {
     *sources = (struct gf_sources){0};
-    struct gf_setup *setup = calloc(1, sizeof(*setup));
+    struct gf_setup *setup = gf_pages_alloc(sizeof(*setup));
     if (!setup)
         return false;
     for (enum gf_backend_id id = 0; id < GF_BACKEND_COUNT; id++)
@@ -87,7 +88,7 @@ bool gf_sources_init(struct gf_sources *sources, const struct gf_device *device)
         memcpy(sources->counters, setup->counters,
                setup->counter_count * sizeof(*sources->counters));
     }
-    free(setup);
+    gf_pages_free(setup, sizeof(*setup));
     return sources->counters != NULL;
 }
 
