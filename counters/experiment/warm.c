@@ -6,10 +6,11 @@
 
 /*
  * A GPU's cache holds what its memory can deliver in some tens of microseconds, so a piece takes
- * about that long. Cells are planned shorter, as a draw may have all its work in a few of them.
+ * about that long. A longer one is for a dispatch, which has to start its cores, and for the few
+ * cells that a small draw has all its work in.
  */
-#define CELL_NS (20.0 * GF_NS_PER_US)
-#define RUN_NS (48.0 * GF_NS_PER_US)
+#define PIECE_NS (20.0 * GF_NS_PER_US)
+#define LONG_PIECE_NS (48.0 * GF_NS_PER_US)
 /* A piece is never shorter than its call, and one this long is no longer in cache. */
 #define LONGEST_PIECE_NS (400.0 * GF_NS_PER_US)
 /* Pieces that take this many times their share of the real draw leave the GPU half empty. */
@@ -117,9 +118,9 @@ static struct gf_time by_cpu_time(struct gf_time saved, struct gf_time cold)
 static double planned_piece_ns(const struct gf_bench *bench, enum gf_draw_stage stage)
 {
     double coverage = bench->lessons->coverage;
-    if (!gf_part_uses_cells(bench, stage))
-        return RUN_NS;
-    return coverage > 0 ? fmin(coverage * RUN_NS, CELL_NS) : CELL_NS;
+    if (coverage > 0 && gf_part_uses_cells(bench, stage))
+        return fmin(coverage * LONG_PIECE_NS, PIECE_NS);
+    return bench->commands.is_dispatch ? LONG_PIECE_NS : PIECE_NS;
 }
 
 const char *gf_warm_repeats(struct gf_bench *bench, enum gf_draw_stage stage, enum gf_stall_id kind)
