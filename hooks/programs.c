@@ -103,14 +103,6 @@ static struct source read_source(const struct gf_gl *gl, GLuint shader)
     return (struct source){stage, text};
 }
 
-/* A shader that several programs use was compiled once, so the first of them pays. */
-static int64_t claim_compile_ns(struct gf_context *context, GLuint shader)
-{
-    int64_t compile_ns = gf_objects_program(context->host.objects, shader).compile_ns;
-    gf_objects_put_program(context->host.objects, &context->gl, shader, &(struct gf_program){0});
-    return compile_ns;
-}
-
 /* Programs share their vertex shaders more often than the others. */
 static bool find_title(const struct source *sources, size_t count, char title[GF_TITLE_SIZE])
 {
@@ -176,7 +168,7 @@ void gf_programs_after_link(struct gf_context *context, GLuint name)
     struct source sources[MAX_SHADERS] = {0};
     for (GLsizei i = 0; i < count; i++) {
         sources[i] = read_source(&context->gl, shaders[i]);
-        compile_ns += claim_compile_ns(context, shaders[i]);
+        compile_ns += gf_objects_claim_compile_ns(context->host.objects, shaders[i]);
     }
     struct gf_program program = describe(sources, count);
     program.compile_ns = compile_ns;

@@ -155,6 +155,16 @@ void gf_objects_put_program(struct gf_objects *objects, const struct gf_gl *gl, 
     pthread_mutex_unlock(&objects->lock);
 }
 
+int64_t gf_objects_claim_compile_ns(struct gf_objects *objects, GLuint shader)
+{
+    pthread_mutex_lock(&objects->lock);
+    const struct gf_program *entry = gf_map_find(&objects->programs, shader);
+    int64_t compile_ns = entry ? entry->compile_ns : 0;
+    gf_map_remove(&objects->programs, shader);
+    pthread_mutex_unlock(&objects->lock);
+    return compile_ns;
+}
+
 void gf_objects_put_inspected(struct gf_objects *objects, GLuint name,
                               const struct gf_program *program)
 {

@@ -79,6 +79,9 @@ struct gf_texture_shadow gf_objects_texture(struct gf_objects *objects, GLuint n
 
 void gf_objects_put_program(struct gf_objects *objects, const struct gf_gl *gl, GLuint name,
                             const struct gf_program *program);
+
+/* A shader that several programs use was compiled once, so only the first to ask pays. */
+int64_t gf_objects_claim_compile_ns(struct gf_objects *objects, GLuint shader);
 /* Does nothing if the program has been linked anew since this copy was taken. */
 void gf_objects_put_inspected(struct gf_objects *objects, GLuint name,
                               const struct gf_program *program);
