@@ -1,5 +1,7 @@
 """Whether the library can be left on: steady cost, late scenes, deadlines and large programs."""
 
+import itertools
+import math
 import os
 import random
 import statistics
@@ -12,7 +14,9 @@ from figures import Sample, at_most, within
 from running import BUILD, NS_PER_MS, NS_PER_S, Bench, Json, Run, Scene, require
 
 SETTLING_S = 10
-SWITCHED_S = 20
+SWITCHED_S = 40
+# For normal noise, with the spread taken between the quartiles.
+MEDIAN_ERROR_PER_SPREAD = 0.93
 SCENES = ["shuffled", "gather", "crowd", "plain", "late"]
 SCENE_S = 10
 PACED_S = 30
@@ -47,16 +51,44 @@ def switched(bench: Bench, block_s: float, record: Callable[[str], Run]) -> list
             if frame["start_ns"] > SETTLING_S * NS_PER_S and frame["end"] == "swap"]
 
 
-def steady_samples(name: str, frames: list[Json]) -> Iterator[Sample]:
+def recorded_blocks(frames: list[Json]) -> list[list[Json]]:
+    runs = itertools.groupby(enumerate(frames), lambda each: int(each[1]["frame"] - each[0]))
+    return [[frame for _, frame in block] for _, block in runs]
+
+
+def stopped_frame_ns(before: list[Json], after: list[Json]) -> float:
     """Frames that were not recorded are the gaps in the log."""
-    on_ns = sum(frame["wall_ns"] for frame in frames)
+    gap_ns = after[0]["start_ns"] - before[-1]["start_ns"] - before[-1]["wall_ns"]
+    return float(gap_ns / (after[0]["frame"] - before[-1]["frame"] - 1))
+
+
+def plain_ratios(blocks: list[list[Json]]) -> Iterator[float]:
+    """Each block's frames without detail, over the stopped frames on either side of it."""
+    for before, block, after in zip(blocks, blocks[1:], blocks[2:]):
+        plain_ns = [frame["wall_ns"] for frame in block if frame["detail"] == "none"]
+        if plain_ns:
+            stopped_ns = (stopped_frame_ns(before, block) + stopped_frame_ns(block, after)) / 2
+            yield statistics.fmean(plain_ns) / stopped_ns
+
+
+def steady_samples(name: str, frames: list[Json]) -> Iterator[Sample]:
+    """The budget refills in stopped blocks too, so detail frames are a cost of all the time."""
     all_ns = frames[-1]["start_ns"] + frames[-1]["wall_ns"] - frames[0]["start_ns"]
+    on_ns = sum(frame["wall_ns"] for frame in frames)
+    detail_ns, plain_ns = (
+        sum(frame.get("overhead_ns", 0) for frame in frames if (frame["detail"] == "none") == plain)
+        for plain in (False, True))
+    ratios = list(plain_ratios(recorded_blocks(frames)))
+    low, middle, high = statistics.quantiles(ratios)
+    error = MEDIAN_ERROR_PER_SPREAD * (high - low) / math.sqrt(len(ratios))
     off_frames = frames[-1]["frame"] - frames[0]["frame"] + 1 - len(frames)
     yield Sample(f"{name}: recorded frames / stopped ones",
                  on_ns / len(frames) / ((all_ns - on_ns) / off_frames), at_most(1.01),
                  f"{len(frames)} and {off_frames} frames")
-    yield Sample(f"{name}: overhead_ns, % of all the time",
-                 100 * sum(frame.get("overhead_ns", 0) for frame in frames) / all_ns, at_most(1))
+    yield Sample(f"{name}: the same, block by block", middle + detail_ns / all_ns, at_most(1.01),
+                 f"standard error {error:.3f}, from {len(ratios)} blocks")
+    yield Sample(f"{name}: overhead_ns, % of the time",
+                 100 * (detail_ns / all_ns + plain_ns / on_ns), at_most(1))
 
 
 def steady(bench: Bench) -> Iterator[Sample]:

@@ -147,7 +147,7 @@ class Bench:
         self.running.append(process.pid)
         with process:
             try:
-                _, errors = process.communicate(timeout=TIMEOUT_S)
+                _, errors = process.communicate(timeout=TIMEOUT_S * self.scale)
             finally:
                 process.kill()
                 self.running.remove(process.pid)
