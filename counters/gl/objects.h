@@ -82,6 +82,7 @@ void gf_objects_put_program(struct gf_objects *objects, const struct gf_gl *gl, 
 
 /* A shader that several programs use was compiled once, so only the first to ask pays. */
 int64_t gf_objects_claim_compile_ns(struct gf_objects *objects, GLuint shader);
+
 /* Does nothing if the program has been linked anew since this copy was taken. */
 void gf_objects_put_inspected(struct gf_objects *objects, GLuint name,
                               const struct gf_program *program);
