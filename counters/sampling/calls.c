@@ -155,10 +155,13 @@ void gf_calls_review(struct gf_calls *calls)
 
     double unmeasured_ns = 0;
     calls->need = GF_NEED_ROUTINE;
+    calls->has_untried = false;
     for (size_t cursor = 0; (entry = next_current(calls, &cursor));) {
         unmeasured_ns += entry->samples ? 0 : entry->guess_ns;
-        if (deserves_trials(calls, entry))
-            calls->need = GF_MAX(calls->need, need_for_trials(calls, entry));
+        if (!deserves_trials(calls, entry))
+            continue;
+        calls->need = GF_MAX(calls->need, need_for_trials(calls, entry));
+        calls->has_untried |= !entry->trials && !is_too_dear(calls, entry);
     }
     calls->is_searching = unmeasured_ns > calls->guess_ns / FEW;
 }

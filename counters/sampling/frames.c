@@ -47,6 +47,14 @@ static void remember(struct gf_recent_times *recent, double time_ns)
     recent->times_ns[recent->count++ % GF_COUNT(recent->times_ns)] = time_ns;
 }
 
+/* The latest has age 1. It is 0 if there were fewer. */
+static double past_ns(const struct gf_recent_times *recent, size_t age)
+{
+    return recent->count < age
+               ? 0
+               : recent->times_ns[(recent->count - age) % GF_COUNT(recent->times_ns)];
+}
+
 static double usual_ns(struct gf_recent_times recent)
 {
     /* Of two, the first is likely to hold compiles. */
@@ -80,11 +88,16 @@ static double span_cost_ns(const struct gf_sampler *sampler)
     return GF_MAX(cost_ns, sampler->outlook.isolates ? sampler->calls.floor_ns : 1);
 }
 
-/* What a frame that keeps a pace can grow by and still be on time. Infinite for any other. */
+/*
+ * What a frame that keeps a pace can grow by and still be on time. Infinite for any other. When the
+ * GPU's work has grown, the wait for it looks like time to spare, but not in an isolated frame.
+ */
 static double slack_ns(const struct gf_sampler *sampler)
 {
     double gpu_ns = sampler->passes_ns > 0 ? gpu_frame_ns(sampler) : sampler->calls.guess_ns;
     double spare_ns = sampler->pauses.count ? usual_ns(sampler->pauses) - gpu_ns : 0;
+    if (sampler->rests.count)
+        spare_ns = fmin(spare_ns, fmax(past_ns(&sampler->rests, 1), past_ns(&sampler->rests, 2)));
     bool keeps_pace = spare_ns > 0 && spare_ns > PACED_SHARE * usual_ns(sampler->periods);
     return keeps_pace ? spare_ns : INFINITY;
 }
@@ -180,7 +193,7 @@ static void look_again(struct gf_sampler *sampler, int64_t frames)
 static void begin_scene(struct gf_sampler *sampler, int64_t now_ns)
 {
     sampler->fresh_until_ns = now_ns + FRESH_NS;
-    sampler->scene_frames = 0;
+    sampler->scene_frames = sampler->late_frames = sampler->trials_from = 0;
 }
 
 static bool wants_times(const struct gf_sampler *sampler, int64_t balance_ns)
@@ -195,14 +208,21 @@ static bool wants_times(const struct gf_sampler *sampler, int64_t balance_ns)
     return is_due && funds_ns(balance_ns, MORE_FRAMES) > 0;
 }
 
+/* A trial is cut to its draw's usual time. In a hitch, that may be a hundredth of the truth. */
+static bool is_in_hitch(const struct gf_sampler *sampler)
+{
+    return past_ns(&sampler->baselines, 1) >
+           UNLIKE_FACTOR * usual_frame_ns(sampler) + LEAST_GROWTH_NS;
+}
+
 static bool wants_trials(struct gf_sampler *sampler, int64_t balance_ns, bool is_timed_anyway)
 {
     static const enum rank ranks[] = {MORE_TRIALS, MORE_TRIALS, FIRST_TRIALS, URGENT_TRIALS};
     int64_t had = sampler->scene_frames;
     enum gf_need need = sampler->calls.need;
     int64_t funds = funds_ns(balance_ns, ranks[need]);
-    sampler->calls.spare_ns = funds_ns(balance_ns, MORE_TRIALS);
-    if (need < GF_NEED_URGENT && sampler->frames < sampler->trials_from)
+    sampler->calls.spare_ns = sampler->calls.has_untried ? 0 : funds_ns(balance_ns, MORE_TRIALS);
+    if (is_in_hitch(sampler) || (need < GF_NEED_URGENT && sampler->frames < sampler->trials_from))
         return false;
     if (need == GF_NEED_ROUTINE)
         return is_timed_anyway && had % ENOUGH == 0 && plan_trials(sampler, need, funds, 1);
@@ -333,6 +353,19 @@ bool gf_sampler_watches_next(struct gf_sampler *sampler)
                next >= sampler->watch_from && sampler->options.detail != GF_DETAIL_SETTING_OFF;
 }
 
+static void follow_pace(struct gf_sampler *sampler, struct gf_frame_costs costs)
+{
+    double paused_ns = (double)(costs.wall_ns - costs.cpu_ns);
+    if (sampler->detail == GF_DETAIL_NONE)
+        remember(&sampler->periods, (double)costs.wall_ns);
+    if (costs.cpu_ns == GF_ABSENT || costs.trial_ns)
+        return;
+    if (sampler->detail == GF_DETAIL_NONE)
+        remember(&sampler->pauses, paused_ns);
+    else
+        remember(&sampler->rests, paused_ns - (double)costs.waited_ns);
+}
+
 /* A change of time alone may be the machine's, so it gets only a look. */
 static void follow_scene(struct gf_sampler *sampler, struct gf_frame_costs costs)
 {
@@ -347,11 +380,22 @@ static void follow_scene(struct gf_sampler *sampler, struct gf_frame_costs costs
         begin_scene(sampler, costs.now_ns);
     if (change.frames || costs.ends_start_up)
         look_again(sampler, FEW);
-    if (frame.is_detailed || is_set_up)
-        return;
-    remember(&sampler->periods, (double)costs.wall_ns);
-    if (costs.cpu_ns != GF_ABSENT)
-        remember(&sampler->pauses, (double)(costs.wall_ns - costs.cpu_ns));
+    if (!is_set_up)
+        follow_pace(sampler, costs);
+}
+
+/* First trials are news, so one that compiles does not put the next routine frame off. */
+static void pay_for_detail(struct gf_sampler *sampler, struct gf_frame_costs costs,
+                           int64_t spans_ns)
+{
+    struct gf_budget *budget = sampler->options.budget;
+    double routine_ns = gf_budget_spend(budget, spans_ns);
+    double payback_ns = routine_ns + gf_budget_spend(budget, costs.trial_ns);
+    if (sampler->overdraws)
+        gf_budget_note_overdraft(budget, costs.now_ns, payback_ns);
+    if (sampler->calls.need < GF_NEED_FIRST)
+        routine_ns = payback_ns;
+    sampler->routine_at_ns = (double)costs.now_ns + routine_ns / ROUTINE_SHARE;
 }
 
 int64_t gf_sampler_end_frame(struct gf_sampler *sampler, struct gf_frame_costs costs)
@@ -385,11 +429,7 @@ int64_t gf_sampler_end_frame(struct gf_sampler *sampler, struct gf_frame_costs c
         if (costs.trial_ns == 0)
             remember(&sampler->span_costs, (double)spans_ns / costs.spans);
     }
-    if (sampler->options.detail == GF_DETAIL_SETTING_AUTO) {
-        double payback_ns = gf_budget_spend(budget, GF_MAX(overhead_ns, costs.spans * LINE_NS));
-        if (sampler->overdraws)
-            gf_budget_note_overdraft(budget, costs.now_ns, payback_ns);
-        sampler->routine_at_ns = (double)costs.now_ns + payback_ns / ROUTINE_SHARE;
-    }
+    if (sampler->options.detail == GF_DETAIL_SETTING_AUTO)
+        pay_for_detail(sampler, costs, GF_MAX(spans_ns, costs.spans * LINE_NS));
     return overhead_ns;
 }

@@ -43,6 +43,7 @@ struct gf_calls {
     double heaviest_ns;
     double tried_ns;   /* the least time of a draw that is worth a trial */
     enum gf_need need; /* the greatest */
+    bool has_untried;  /* a draw that is worth a trial has had none */
     int spans_outside_window;
     struct gf_run_tally runs[GF_MAX_PLANNED_SPANS + 1];
 
@@ -101,6 +102,7 @@ struct gf_sampler {
     struct gf_recent_times baselines;  /* how long such frames were active */
     struct gf_recent_times periods;    /* how long they lasted */
     struct gf_recent_times pauses;     /* and in how much of that their thread did not run */
+    struct gf_recent_times rests;      /* that of detail frames, less the library's waits */
     struct gf_recent_times growths;    /* what a draw frame cost, apart from trials */
     struct gf_recent_times span_costs; /* and that for each span */
     struct gf_recent_times waits;      /* how long detail frames waited for the GPU */

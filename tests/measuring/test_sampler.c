@@ -37,7 +37,9 @@ struct simulation {
     int64_t detail_pairs;   /* detail frames that followed another */
     int64_t most_growth_ns; /* of a frame without a trial */
     int64_t occurrences;    /* that the heavy draw's lines stand for */
-    int64_t refusals, restarts, late_frames;
+    int64_t refusals, restarts, late_frames, paced_trials;
+    int64_t variant_ns; /* that the next trial compiles for */
+    int early_spares;   /* trials that had time to spare while the last draw had had none */
     int samples[MAX_DRAWS], trials[MAX_DRAWS];
     enum gf_detail last_detail;
 
@@ -102,7 +104,11 @@ static void play_draw(struct simulation *simulation, int draw)
         simulation->open_ns = 0;
     }
     if (decision.trial_ns) {
-        int64_t cost_ns = decision.trial_ns;
+        int64_t cost_ns = decision.trial_ns + simulation->variant_ns;
+        simulation->variant_ns = 0;
+        simulation->paced_trials += decision.keeps_pace;
+        simulation->early_spares +=
+            decision.spare_ns > 0 && !simulation->trials[simulation->workload.draws - 1];
         simulation->restarts += decision.is_untried && simulation->trials[draw];
         simulation->trials[draw]++;
         simulation->costs.trial_ns += cost_ns;
@@ -286,6 +292,58 @@ static void a_frame_with_time_to_spare_is_not_made_late(void **state)
     }
 }
 
+static void a_longer_wait_for_the_gpu_is_not_taken_for_time_to_spare(void **state)
+{
+    (void)state;
+    struct simulation *simulation = start(FRACTION, (struct workload){4, MS, .span_ns = 100 * US});
+    for (int scene = 1; scene < 12; scene++) {
+        play(simulation, 8);
+        begin_scene(simulation, (struct workload){4, MS, 0, scene % 3 * 4 * MS, 100 * US, scene});
+    }
+    assert_int_equal(simulation->paced_trials, 0);
+}
+
+static void no_trial_is_made_in_a_hitch(void **state)
+{
+    (void)state;
+    for (int frames = 12; frames < 40; frames++) {
+        struct simulation *simulation =
+            start(FRACTION, (struct workload){12, MS, .span_ns = 100 * US});
+        for (int i = 0; i < frames || !simulation->last_detail; i++)
+            play_frame(simulation);
+        simulation->workload.heavy_ns = 100 * MS;
+        play_frame(simulation);
+        play_frame(simulation);
+        assert_int_equal(simulation->costs.trial_ns, 0);
+    }
+}
+
+static void stalls_come_before_what_only_needs_a_compile(void **state)
+{
+    (void)state;
+    struct simulation *simulation =
+        start(FRACTION, (struct workload){4, 2 * MS, 0, 10 * MS, 100 * US});
+    play(simulation, 3);
+    assert_true(simulation->trials[3] > 0);
+    assert_int_equal(simulation->early_spares, 0);
+}
+
+static void a_first_trial_that_compiles_does_not_put_off_routine_frames(void **state)
+{
+    (void)state;
+    struct simulation *simulation =
+        start(FRACTION, (struct workload){1, 10 * MS, .span_ns = 100 * US});
+    play(simulation, 60);
+    simulation->workload = (struct workload){2, 2 * MS, 0, 8 * MS, 100 * US};
+    simulation->trials[1] = TRIALS_TO_SETTLE;
+    simulation->variant_ns = 300 * MS;
+    while (simulation->variant_ns)
+        play_frame(simulation);
+    int64_t frames = simulation->frames[GF_DETAIL_PASS];
+    play(simulation, 20);
+    assert_true(simulation->frames[GF_DETAIL_PASS] > frames);
+}
+
 static void a_draw_whose_variants_would_freeze_the_program_is_not_tried(void **state)
 {
     (void)state;
@@ -455,6 +513,10 @@ int main(void)
         cmocka_unit_test(scenes_that_want_more_than_there_is_leave_a_reserve),
         cmocka_unit_test(a_debt_hides_no_scene_and_is_still_paid_back),
         cmocka_unit_test(a_frame_with_time_to_spare_is_not_made_late),
+        cmocka_unit_test(a_longer_wait_for_the_gpu_is_not_taken_for_time_to_spare),
+        cmocka_unit_test(no_trial_is_made_in_a_hitch),
+        cmocka_unit_test(stalls_come_before_what_only_needs_a_compile),
+        cmocka_unit_test(a_first_trial_that_compiles_does_not_put_off_routine_frames),
         cmocka_unit_test(a_draw_whose_variants_would_freeze_the_program_is_not_tried),
         cmocka_unit_test(a_heavy_draw_is_found_past_the_end_of_the_ledger),
         cmocka_unit_test(each_heavy_draw_is_timed_and_tried_in_the_first_seconds),
