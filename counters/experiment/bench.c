@@ -32,6 +32,14 @@ bool gf_bench_is_long(const struct gf_bench *bench, double time_ns)
     return time_ns > GF_TINY_FLOORS * bench->floor_ns + JITTER_NS;
 }
 
+struct gf_time gf_bench_now(const struct gf_bench *bench)
+{
+    double now_ns = (double)gf_now_ns();
+    return (struct gf_time){now_ns, bench->device->quirks.software
+                                        ? (double)gf_clock_ns(CLOCK_PROCESS_CPUTIME_ID)
+                                        : now_ns};
+}
+
 struct gf_time gf_bench_time(struct gf_bench *bench, void (*work)(const void *), const void *data)
 {
     const struct gf_device *device = bench->device;

@@ -24,6 +24,9 @@ struct gf_lessons {
     double geometry_ns; /* negative until it is known */
     /* By stage: what scattered pieces took, over their share of the real draw's time. */
     struct gf_series coldness[2];
+    struct gf_series cell_ns; /* what a cell's call takes in a row of them, without fragments */
+    bool has_large_stall[2];  /* by the last warm repeats */
+    double cores;             /* that the real draw keeps busy on a software driver; else 1, or 0 */
     bool has_pixels;
     double coverage; /* those over the area that it may draw in; 0 until they are counted */
 };
@@ -74,6 +77,8 @@ static inline struct gf_time gf_time_less(struct gf_time a, struct gf_time b)
 
 /* Whether it is more than an empty timing could be. */
 bool gf_bench_is_long(const struct gf_bench *bench, double time_ns);
+
+struct gf_time gf_bench_now(const struct gf_bench *bench);
 
 /* From an idle GPU to an idle GPU. */
 struct gf_time gf_bench_time(struct gf_bench *bench, void (*work)(const void *), const void *data);

@@ -41,6 +41,7 @@ struct gf_trial {
     struct history *history;
     struct gf_programs programs;
     const char *skipped;
+    struct gf_time real_start;
 
     /* What its line points to. */
     struct gf_count times[GF_STALL_KIND_COUNT + 4];
@@ -133,6 +134,7 @@ struct gf_trial *gf_trial_begin(struct gf_experiment *experiment, struct gf_tria
     trial->skipped = gf_course_begin(course);
     if (!course->has_second_half)
         gf_exit_gate_leave();
+    trial->real_start = gf_bench_now(bench);
     return trial;
 }
 
@@ -262,6 +264,8 @@ double gf_trial_end(struct gf_trial *trial, struct gf_work_record *line)
 {
     struct gf_course *course = trial->course;
     const struct gf_bench *bench = &course->bench;
+    struct gf_time real = gf_time_less(gf_bench_now(bench), trial->real_start);
+    bench->lessons->cores = real.cpu_ns / fmax(real.wall_ns, 1);
     if (course->has_second_half) {
         trial->skipped = gf_course_end(course);
         gf_exit_gate_leave();

@@ -49,7 +49,11 @@ bool gf_part_uses_cells(const struct gf_bench *bench, enum gf_draw_stage stage)
 
 double gf_part_overhead_ns(const struct gf_bench *bench, enum gf_draw_stage stage)
 {
-    return bench->call_ns + (gf_part_uses_cells(bench, stage) ? least_geometry_ns(bench) : 0);
+    const struct gf_series *cell_ns = &bench->lessons->cell_ns;
+    if (!gf_part_uses_cells(bench, stage))
+        return bench->call_ns;
+    return cell_ns->count ? fmax(gf_series_mean(cell_ns), bench->call_ns)
+                          : bench->call_ns + least_geometry_ns(bench);
 }
 
 static bool are_coprime(size_t a, size_t b)

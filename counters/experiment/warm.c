@@ -7,10 +7,15 @@
 /*
  * A GPU's cache holds what its memory can deliver in some tens of microseconds, so a piece takes
  * about that long. A longer one is for a dispatch, which has to start its cores, and for the few
- * cells that a small draw has all its work in.
+ * cells that a small draw has all its work in. A shorter one is for a draw that mostly waits, and
+ * so reads the most in its time.
  */
+#define SHORT_PIECE_NS (12.0 * GF_NS_PER_US)
 #define PIECE_NS (20.0 * GF_NS_PER_US)
 #define LONG_PIECE_NS (48.0 * GF_NS_PER_US)
+/* A dear call needs this many times its own time in work, as far as a cache allows. */
+#define WORK_PER_CALL 3
+#define CACHED_PIECE_NS (100.0 * GF_NS_PER_US)
 /* A piece is never shorter than its call, and one this long is no longer in cache. */
 #define LONGEST_PIECE_NS (400.0 * GF_NS_PER_US)
 /* Pieces that take this many times their share of the real draw leave the GPU half empty. */
@@ -18,13 +23,16 @@
 /* Work that is this small a part of its control is lost in the noise of that. */
 #define LEAST_SIGNAL 0.2
 #define LEAST_REPEATS 3
+/* Repeats that save this part are so short that it takes more to stand out from the first. */
+#define LARGE_STALL 0.5
+#define LEAST_SHORT_REPEATS 6
 #define MOST_REPEATS 64
-/* With more calls in one timing a driver needs more memory, and each costs several times as much.
- */
+/* With more in one timing a driver needs more memory, and each costs several times as much. */
 #define MOST_CALLS 128
+#define MOST_PIECES 32
 /* How often the work of a piece is done in all, and its call made. */
 #define DRAWINGS (LEAST_REPEATS + 3)
-#define CALLS (3 * LEAST_REPEATS + 6)
+#define CALLS(repeats) (3 * (repeats) + 6)
 
 /* The pieces drawn once and drawn several times in a row, with their data in the last cache. */
 struct later_times {
@@ -63,6 +71,15 @@ static struct gf_time without_stalls(struct later_times times, struct gf_time ca
                             added.cpu_ns / (repeats - 1) + times.hidden.cpu_ns};
 }
 
+/* The few cells that a small draw has work in keep fewer of a software driver's cores busy. */
+static double busy_share(const struct gf_part *part, struct gf_time repeated)
+{
+    double real_cores = part->bench->lessons->cores;
+    if (part->stage != GF_FRAGMENTS || real_cores <= 1)
+        return 1;
+    return GF_CLAMP(repeated.cpu_ns / repeated.wall_ns, 1, real_cores) / real_cores;
+}
+
 /*
  * Scattered pieces miss more than the whole draw, which shares data among them and streams it in.
  * So their first time counts only as far as the real draw takes that long. That is judged over all
@@ -96,6 +113,8 @@ static const char *credit_nothing(const struct gf_part *part, enum gf_stall_id k
                                                  : gf_bench_unexplained_ns(bench, GF_FRAGMENTS);
     if (stage_ns > LEAST_SIGNAL * bench->real_ns)
         return GF_LOST_IN_NOISE;
+    /* Scaled up, their noise would lengthen the draw, and shrink its other stalls. */
+    cold.wall_ns = fmin(cold.wall_ns, stage_ns * part->share);
     return gf_bench_credit(bench, part->stage, kind, (struct gf_time){0}, cold, part->share);
 }
 
@@ -118,9 +137,57 @@ static struct gf_time by_cpu_time(struct gf_time saved, struct gf_time cold)
 static double planned_piece_ns(const struct gf_bench *bench, enum gf_draw_stage stage)
 {
     double coverage = bench->lessons->coverage;
-    if (coverage > 0 && gf_part_uses_cells(bench, stage))
-        return fmin(coverage * LONG_PIECE_NS, PIECE_NS);
-    return bench->commands.is_dispatch ? LONG_PIECE_NS : PIECE_NS;
+    if (bench->commands.is_dispatch)
+        return LONG_PIECE_NS;
+    if (!gf_part_uses_cells(bench, stage))
+        return PIECE_NS;
+    double piece_ns = bench->lessons->has_large_stall[stage] ? SHORT_PIECE_NS : PIECE_NS;
+    return coverage > 0 ? fmin(coverage * LONG_PIECE_NS, piece_ns) : piece_ns;
+}
+
+static bool cut(struct gf_part *part, struct gf_bench *bench, enum gf_draw_stage stage, int repeats)
+{
+    double overhead_ns = gf_part_overhead_ns(bench, stage);
+    double least_ns = fmax(overhead_ns, fmin(WORK_PER_CALL * overhead_ns, CACHED_PIECE_NS));
+    double piece_ns = fmax(planned_piece_ns(bench, stage), least_ns);
+    double count = bench->allowance_ns / (DRAWINGS * piece_ns + CALLS(repeats) * overhead_ns);
+    int most = GF_MIN(MOST_CALLS / repeats, MOST_PIECES);
+    return piece_ns <= LONGEST_PIECE_NS &&
+           gf_part_cut(part, bench, stage, piece_ns, GF_CLAMP(count, 1, most));
+}
+
+static const char *credit(const struct gf_part *part, enum gf_stall_id kind, struct gf_time cold,
+                          struct gf_time warm)
+{
+    struct gf_bench *bench = part->bench;
+    cold = no_colder_than_real(part, cold, warm);
+    if (gf_series_mean(&bench->lessons->coldness[part->stage]) > MOST_COLDNESS)
+        return "its pieces take far longer than they do in the whole draw";
+    struct gf_time saved = gf_time_less(cold, warm);
+    bench->lessons->has_large_stall[part->stage] = saved.wall_ns > LARGE_STALL * cold.wall_ns;
+    if (bench->commands.is_dispatch && !gf_bench_doubt(saved, cold))
+        saved = by_cpu_time(saved, cold);
+    return gf_bench_credit(bench, part->stage, kind, saved, cold, share_of_stage(part, cold));
+}
+
+static const char *compare_with_repeats(const struct gf_part *part, enum gf_stall_id kind,
+                                        struct gf_time first, int repeats)
+{
+    struct later_times later = time_again(part, repeats);
+    struct gf_time repeated_empty = gf_part_time_empty(part, repeats);
+    struct gf_time empty = gf_part_time_empty(part, 1);
+    struct gf_time calls = gf_time_less(repeated_empty, empty), cold = gf_time_less(first, empty);
+    if (gf_part_uses_cells(part->bench, part->stage))
+        gf_series_add(&part->bench->lessons->cell_ns,
+                      calls.wall_ns / (repeats - 1) / (double)part->count);
+    if (cold.wall_ns < LEAST_SIGNAL * empty.wall_ns)
+        return credit_nothing(part, kind, cold);
+
+    struct gf_time warm = without_stalls(later, calls, repeats);
+    double busy = busy_share(part, later.repeated);
+    cold.wall_ns *= busy;
+    warm.wall_ns *= busy;
+    return credit(part, kind, cold, warm);
 }
 
 const char *gf_warm_repeats(struct gf_bench *bench, enum gf_draw_stage stage, enum gf_stall_id kind)
@@ -128,12 +195,8 @@ const char *gf_warm_repeats(struct gf_bench *bench, enum gf_draw_stage stage, en
     if (!bench->real_ns)
         return GF_NOT_TIMED_YET;
     struct gf_part part;
-    double overhead_ns = gf_part_overhead_ns(bench, stage);
-    double piece_ns = fmax(planned_piece_ns(bench, stage), overhead_ns);
-    double most = bench->allowance_ns / (DRAWINGS * piece_ns + CALLS * overhead_ns);
-    if (piece_ns > LONGEST_PIECE_NS ||
-        !gf_part_cut(&part, bench, stage, piece_ns,
-                     GF_CLAMP(most, 1, (double)MOST_CALLS / LEAST_REPEATS)))
+    int least = bench->lessons->has_large_stall[stage] ? LEAST_SHORT_REPEATS : LEAST_REPEATS;
+    if (!cut(&part, bench, stage, least))
         return "it cannot be cut into pieces that fit in a cache";
 
     gf_part_prepare(&part);
@@ -143,21 +206,7 @@ const char *gf_warm_repeats(struct gf_bench *bench, enum gf_draw_stage stage, en
     struct gf_time first = gf_part_time(&part, 1);
     if ((LEAST_REPEATS + 1) * first.wall_ns > 2 * bench->allowance_ns)
         return "the part of it that was tried took too long";
-    int repeats = (int)GF_CLAMP(bench->allowance_ns / first.wall_ns / 2, LEAST_REPEATS,
-                                fmin(MOST_REPEATS, (double)MOST_CALLS / (double)part.count));
-    struct later_times later = time_again(&part, repeats);
-    struct gf_time repeated_empty = gf_part_time_empty(&part, repeats);
-    struct gf_time empty = gf_part_time_empty(&part, 1);
-
-    struct gf_time cold = gf_time_less(first, empty);
-    if (cold.wall_ns < LEAST_SIGNAL * empty.wall_ns)
-        return credit_nothing(&part, kind, cold);
-    struct gf_time warm = without_stalls(later, gf_time_less(repeated_empty, empty), repeats);
-    cold = no_colder_than_real(&part, cold, warm);
-    if (gf_series_mean(&bench->lessons->coldness[stage]) > MOST_COLDNESS)
-        return "its pieces take far longer than they do in the whole draw";
-    struct gf_time saved = gf_time_less(cold, warm);
-    if (bench->commands.is_dispatch && !gf_bench_doubt(saved, cold))
-        saved = by_cpu_time(saved, cold);
-    return gf_bench_credit(bench, stage, kind, saved, cold, share_of_stage(&part, cold));
+    double most = fmin(MOST_REPEATS, (double)MOST_CALLS / (double)part.count);
+    int repeats = (int)GF_CLAMP(bench->allowance_ns / first.wall_ns / 2, least, most);
+    return compare_with_repeats(&part, kind, first, repeats);
 }
