@@ -105,7 +105,7 @@ static void check_stall(struct gf_check *check, const struct gf_evidence *eviden
     const struct gf_scene_plan *plan = evidence->plan;
     if (!can_draw(check, plan, subject))
         return;
-    double truth = 1 - plan->twin_ns[subject] / plan->draw_ns[subject];
+    double truth = plan->played[gf_scene_of(subject, false)].stall_ratio;
     check->expected = gf_phrase("%s, within %.0f points", gf_text_percent(fmax(truth, 0)).text,
                                 100 * MOST_STALL_ERROR);
     if (truth < LEAST_TRUE_STALL) {

@@ -16,7 +16,7 @@
 #define MOST_ROUNDS 9
 #define LEAST_ROUNDS 3
 #define TIMING_NS (3 * GF_NS_PER_S)
-#define MOST_FRAMES 56
+#define MOST_FRAMES 80
 #define SCENE_NS (2 * GF_NS_PER_S)
 #define FRAMES_FOR_TIMES 24
 
@@ -45,30 +45,40 @@ static void bind_new_target(int side)
 }
 
 /* The scene is in the group's name, so that the library takes it for a new draw. */
-static bool draw(const struct gf_scene_plan *plan, size_t subject, size_t scene)
+static bool draw(const struct gf_scene_plan *plan, size_t subject, size_t scene, bool cached)
 {
     const char *name = gf_subjects[subject].name;
+    bool is_yardstick = cached && scene != gf_scene_of(subject, true);
     GLint inset = (GLint)subject * STRIPE_PIXELS;
     glViewport(inset, 0, plan->side - inset, plan->side);
-    glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, gf_brief("%zu/%s", scene, name).text);
-    bool is_linked = gf_twin_draw(gf_twin_find(name), scene == gf_scene_of(subject, true));
+    glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1,
+                     gf_brief("%zu/%s", scene, is_yardstick ? "yardstick" : name).text);
+    bool is_linked = gf_twin_draw(gf_twin_find(name), cached);
     glPopDebugGroup();
     return is_linked;
 }
 
+/* A glFinish would end the frame. */
+static void wait_for_gpu(void)
+{
+    GLsync fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    glClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, TIMING_NS);
+    glDeleteSync(fence);
+}
+
 static double time_draw(const struct gf_scene_plan *plan, size_t subject, bool cached)
 {
-    glFinish();
+    wait_for_gpu();
     int64_t start_ns = now_ns();
-    draw(plan, subject, gf_scene_of(subject, cached));
-    glFinish();
+    draw(plan, subject, gf_scene_of(subject, false), cached);
+    wait_for_gpu();
     return (double)(now_ns() - start_ns);
 }
 
 /* An untimed drawing first, as the caches are full of another draw's data. */
 static double time_alone(const struct gf_scene_plan *plan, size_t subject, bool cached)
 {
-    draw(plan, subject, gf_scene_of(subject, cached));
+    draw(plan, subject, gf_scene_of(subject, false), cached);
     return time_draw(plan, subject, cached);
 }
 
@@ -85,14 +95,20 @@ static bool has_draws(const struct gf_scene_plan *plan, size_t scene)
     return scene == GF_SCENE_TOGETHER || is_in(plan, (scene - 1) / 2, scene);
 }
 
-/* Returns a hash of the stripes. */
-static uint64_t draw_frame(const struct gf_scene_plan *plan, size_t scene)
+/* Returns a hash of the stripes. A draw that stalls and plays alone is timed against its twin. */
+static uint64_t draw_frame(const struct gf_scene_plan *plan, size_t scene, double *stall_ratio)
 {
     static uint32_t pixels[MOST_SIDE][SHOWN_COLUMNS];
     glClear(GL_COLOR_BUFFER_BIT);
     for (size_t i = 0; i < GF_SUBJECT_COUNT; i++) {
-        if (is_in(plan, i, scene))
-            draw(plan, i, scene);
+        if (!is_in(plan, i, scene))
+            continue;
+        if (scene == gf_scene_of(i, false)) {
+            double twin_ns = time_alone(plan, i, true);
+            *stall_ratio = 1 - twin_ns / time_draw(plan, i, false);
+        } else {
+            draw(plan, i, scene, scene != GF_SCENE_TOGETHER);
+        }
     }
     glReadPixels(0, 0, SHOWN_COLUMNS, plan->side, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     return gf_hash_bytes(GF_HASH_SEED, pixels, plan->side * sizeof(*pixels));
@@ -103,7 +119,7 @@ static bool draws_pixels(const struct gf_scene_plan *plan)
 {
     uint32_t row[SHOWN_COLUMNS] = {0};
     glClear(GL_COLOR_BUFFER_BIT);
-    draw(plan, ARITHMETIC_SUBJECT, GF_SCENE_TOGETHER);
+    draw(plan, ARITHMETIC_SUBJECT, GF_SCENE_TOGETHER, false);
     glReadPixels(0, 0, SHOWN_COLUMNS, 1, GL_RGBA, GL_UNSIGNED_BYTE, row);
     return row[0] == 0 && row[SHOWN_COLUMNS - 1] != 0;
 }
@@ -112,7 +128,7 @@ static void find_what_can_be_drawn(struct gf_scene_plan *plan)
 {
     for (size_t i = 0; i < GF_SUBJECT_COUNT; i++) {
         plan->can_draw[i] =
-            draw(plan, i, gf_scene_of(i, false)) && draw(plan, i, gf_scene_of(i, true));
+            draw(plan, i, GF_SCENE_TOGETHER, false) && draw(plan, i, GF_SCENE_TOGETHER, true);
         while (glGetError() != GL_NO_ERROR)
             plan->can_draw[i] = false;
     }
@@ -130,24 +146,16 @@ static void fit_target(struct gf_scene_plan *plan)
 static void time_draws(struct gf_scene_plan *plan)
 {
     double together_ns[GF_SUBJECT_COUNT][MOST_ROUNDS] = {0};
-    double draw_ns[GF_SUBJECT_COUNT][MOST_ROUNDS] = {0};
-    double twin_ns[GF_SUBJECT_COUNT][MOST_ROUNDS] = {0};
     int64_t stop_ns = now_ns() + TIMING_NS;
     size_t rounds = 0;
     for (; rounds < LEAST_ROUNDS || (rounds < MOST_ROUNDS && now_ns() < stop_ns); rounds++) {
         for (size_t i = 0; i < GF_SUBJECT_COUNT; i++) {
-            if (plan->can_draw[i]) {
+            if (plan->can_draw[i])
                 together_ns[i][rounds] = time_draw(plan, i, false);
-                draw_ns[i][rounds] = time_draw(plan, i, false);
-                twin_ns[i][rounds] = time_alone(plan, i, true);
-            }
         }
     }
-    for (size_t i = 0; i < GF_SUBJECT_COUNT; i++) {
+    for (size_t i = 0; i < GF_SUBJECT_COUNT; i++)
         plan->together_ns[i] = gf_median(together_ns[i], rounds);
-        plan->draw_ns[i] = gf_median(draw_ns[i], rounds);
-        plan->twin_ns[i] = gf_median(twin_ns[i], rounds);
-    }
 }
 
 void gf_scenes_learn(struct gf_scene_plan *plan)
@@ -161,27 +169,34 @@ void gf_scenes_learn(struct gf_scene_plan *plan)
         fit_target(plan);
     time_draws(plan);
     for (size_t scene = 0; scene < GF_SCENE_COPY; scene++)
-        plan->pixel_hashes[scene] = draw_frame(plan, scene);
+        plan->pixel_hashes[scene] = draw_frame(plan, scene, &(double){0});
 }
 
-/* A scene's first frame may make its objects, so it is not one of those that count. */
+/*
+ * A scene's first frame may make its objects, so it is not one of those that count. Stalls change
+ * with clocks and with other load, so the true one comes from these very frames. The library leaves
+ * over half of them alone.
+ */
 static void play(struct gf_scene_plan *plan, size_t scene, struct gf_texture_copy *copy)
 {
     static int64_t frames_so_far;
     struct gf_played *played = &plan->played[scene];
     int64_t most = copy || scene == GF_SCENE_TOGETHER ? FRAMES_FOR_TIMES : MOST_FRAMES;
     int64_t stop_ns = INT64_MAX;
+    double stall_ratios[1 + MOST_FRAMES] = {0};
     played->first_frame = frames_so_far + 1;
     for (int64_t frame = 0; frame <= most && now_ns() < stop_ns; frame++, frames_so_far++) {
         if (copy)
             gf_texture_copy_draw(copy);
-        else if (draw_frame(plan, scene) != plan->pixel_hashes[scene] && frame > 0)
+        else if (draw_frame(plan, scene, &stall_ratios[frame]) != plan->pixel_hashes[scene] &&
+                 frame > 0)
             played->changed_frames++;
         glFinish();
         played->frames = frame;
         if (frame == 0)
             stop_ns = now_ns() + SCENE_NS * (scene == GF_SCENE_TOGETHER ? 4 : 1);
     }
+    played->stall_ratio = gf_median(stall_ratios + 1, (size_t)played->frames);
 }
 
 void gf_scenes_play(struct gf_scene_plan *plan, const struct gf_gl *gl)

@@ -1,6 +1,6 @@
 /*
- * The self-test's scenes. The command plays them twice: bare, timing each draw itself to learn the
- * answers, and then in a child that has the library in it.
+ * The self-test's scenes. The command plays them twice: bare, to learn their pixels and times, and
+ * then in a child that has the library in it.
  */
 #pragma once
 
@@ -36,14 +36,14 @@ struct gf_scene_plan {
     int side;
     bool is_drawn; /* the pixels came out as they should */
     bool can_draw[GF_SUBJECT_COUNT];
-    double together_ns[GF_SUBJECT_COUNT];                        /* after another draw */
-    double draw_ns[GF_SUBJECT_COUNT], twin_ns[GF_SUBJECT_COUNT]; /* after itself */
+    double together_ns[GF_SUBJECT_COUNT]; /* after another draw */
     uint64_t pixel_hashes[GF_SCENE_COPY];
 
     /* From the child. */
     struct gf_played {
         int64_t first_frame, frames;
         int64_t changed_frames; /* whose pixels were not those of the bare run */
+        double stall_ratio;     /* by the scene's own timing, if it is that of a stall */
     } played[GF_SCENE_COUNT];
     double copied_bytes;
 };
