@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from figures import Sample, at_least, at_most
 from findings.scenes import APIS, SCENES
-from kinds import ROWS, RUN_S, TRUTH_S, record
+from kinds import ROWS, RUN_S, record
 from running import BUILD, NS_PER_MS, NS_PER_S, Bench, Json, Run, Scene
 
 CAUSES = BUILD / "tests" / "findings" / "causes"
@@ -54,7 +54,7 @@ def scene_outcomes(bench: Bench) -> Iterator[Outcome]:
 
 def stall_outcomes(bench: Bench) -> Iterator[Outcome]:
     for label, kind in STALLS.items():
-        truth = bench.truth(Scene(label, "GLES 3", ROWS), TRUTH_S)
+        truth = bench.truth(Scene(label, "GLES 3", ROWS))
         yield (f"GLES 3: {label}", found(record(bench, [label], "GLES 3"), kind, FIRST),
                found(record(bench, [label], "GLES 3", "--small"), kind),
                truth.step_ns()[label], truth.step_ns("small")[label])

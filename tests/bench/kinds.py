@@ -13,7 +13,6 @@ from running import NS_PER_MS, Bench, Json, Run, Scene
 APIS = "GL", "GLES 3"
 ROWS = 512
 RUN_S = 3
-TRUTH_S = 1.5
 DRAWS_BY_KIND = {
     "vertex": ["mesh", "stride", "instances", "instanced-mesh", "indirect", "multi-draw"],
     "texture": ["table", "chain", "nomips", "anisotropic", "binary", "self-hiding"],
@@ -59,15 +58,26 @@ def describe(stall: Json) -> str:
     return f"{stall['ratio']:.2f} {stall['kind']} ({', '.join(parts + untested)})"
 
 
+def own_times_ns(run: Run) -> tuple[float, float]:
+    """
+    The draw's and its twin's, in frames that the library left alone. They are of the recorded run
+    itself, since what a draw finds in a shared cache differs by a third from one run to the next.
+    """
+    plain = {frame["frame"] for frame in run.logged("frame") if frame["detail"] == "none"} - {0}
+    draw_ns, twin_ns = (
+        statistics.median(int(ns) for _, ns, frame in run.printed(word) if int(frame) in plain)
+        for word in ("step", "small"))
+    return draw_ns, twin_ns
+
+
 def stall_kinds(bench: Bench) -> Iterator[Sample]:
     """Three seconds of each memory-bound draw, against its cached twin"""
     for api in APIS:
         errors, wrong = [], []
         for label, kind in KINDS.items():
-            truth, run = bench.alternate(lambda: bench.truth(Scene(label, api, ROWS), TRUTH_S),
-                                         lambda: record(bench, [label], api))
-            real_ns = truth.step_ns()[label]
-            true_ratio = 1 - truth.step_ns("small")[label] / real_ns
+            run = record(bench, [label], api, "--time-twins")
+            real_ns, twin_ns = own_times_ns(run)
+            true_ratio = 1 - twin_ns / real_ns
             stall = stall_of(run, label)
             error = stall["ratio"] - true_ratio if "ratio" in stall else None
             yield Sample(f"{api}: {label}, error", error, within(WORST_ERROR),

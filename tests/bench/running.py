@@ -95,7 +95,7 @@ class Run:
     def step_ns(self, word: str = "step") -> dict[str, float]:
         """By label, the median time of a step between two glFinish calls."""
         times: dict[str, list[int]] = {}
-        for label, time_ns in self.printed(word):
+        for label, time_ns, _ in self.printed(word):
             times.setdefault(label, []).append(int(time_ns))
         return {label: statistics.median(values) for label, values in times.items()}
 

@@ -4,9 +4,11 @@
  *
  *     frame NUMBER WALL_NS CPU_NS   for each frame, with the CPU time of all threads
  *     scene NUMBER                  the first frame of each scene
- *     step LABEL NS                 with --time-steps: the step between two glFinish calls
- *     small LABEL NS                likewise, in the frames that use small textures or twins
+ *     step LABEL NS FRAME           with --time-steps: the step between two glFinish calls
+ *     small LABEL NS FRAME          likewise, in the frames that use small textures or twins
  *     peak_kib KIB                  at the end
+ *
+ * --time-twins prints those two for a frame now and then, and leaves the others as they are.
  */
 #include "tests/bench/workload.h"
 
@@ -19,6 +21,7 @@
 
 #define MAX_STEPS 64
 /* Textures change size this seldom so that the caches settle in between. */
+#define FRAMES_PER_TWIN 7
 #define FRAMES_PER_TEXTURE_SIZE 4
 
 struct playback playback;
@@ -26,6 +29,7 @@ struct playback playback;
 static struct live_step steps[MAX_STEPS];
 static size_t step_count;
 static bool time_steps;
+static bool time_twins;
 static bool always_small;
 static bool off_screen;
 static long least_frames = 2;
@@ -70,8 +74,20 @@ static void issue_timed(const struct live_step *live)
 
     live->step->issue(live);
     glFinish();
-    printf("%s %s %" PRId64 "\n", playback.small_textures ? "small" : "step", live->label,
-           gf_now_ns() - start_ns);
+    printf("%s %s %" PRId64 " %ld\n", playback.small_textures ? "small" : "step", live->label,
+           gf_now_ns() - start_ns, playback.frame);
+}
+
+/* Drawn twice, to be in cache, and in a group of its own, to be another draw than the step. */
+static void time_twin(struct live_step *live)
+{
+    playback.small_textures = true;
+    glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, "twin");
+    step_bind(live);
+    live->step->issue(live);
+    issue_timed(live);
+    glPopDebugGroup();
+    playback.small_textures = false;
 }
 
 static void play_step(struct live_step *live)
@@ -80,9 +96,13 @@ static void play_step(struct live_step *live)
         live->step->issue(live);
         return;
     }
+    bool has_twin = time_twins && playback.frame % FRAMES_PER_TWIN == 0;
+
+    if (has_twin)
+        time_twin(live);
     glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, live->label);
     step_bind(live);
-    if (time_steps && playback.frame > 0)
+    if (has_twin || (time_steps && playback.frame > 0))
         issue_timed(live);
     else
         live->step->issue(live);
@@ -153,18 +173,16 @@ static void print_peak_memory(void)
 static char **parse_options(int argc, char **argv)
 {
     static const struct option options[] = {
-        {"time-steps", no_argument, NULL, 't'},
-        {"small", no_argument, NULL, 's'},
-        {"finish-draws", no_argument, NULL, 'f'},
-        {"off-screen", no_argument, NULL, 'o'},
-        {"frames", required_argument, NULL, 'n'},
-        {"columns", required_argument, NULL, 'c'},
-        {NULL},
+        {"time-steps", no_argument, NULL, 't'},    {"time-twins", no_argument, NULL, 'w'},
+        {"small", no_argument, NULL, 's'},         {"finish-draws", no_argument, NULL, 'f'},
+        {"off-screen", no_argument, NULL, 'o'},    {"frames", required_argument, NULL, 'n'},
+        {"columns", required_argument, NULL, 'c'}, {NULL},
     };
     int option;
 
     while ((option = getopt_long(argc, argv, "", options, NULL)) != -1 && option != '?') {
         time_steps |= option == 't';
+        time_twins |= option == 'w';
         always_small |= option == 's';
         playback.finish_draws |= option == 'f';
         off_screen |= option == 'o';
@@ -174,8 +192,8 @@ static char **parse_options(int argc, char **argv)
             columns = (int)strtol(optarg, NULL, 10);
     }
     if (option == '?' || argc - optind != 4)
-        test_fail("usage: workload [--time-steps] [--small] [--finish-draws] [--off-screen] "
-                  "[--frames=LEAST] [--columns=N] SCENE gl|gles ROWS SECONDS");
+        test_fail("usage: workload [--time-steps] [--time-twins] [--small] [--finish-draws] "
+                  "[--off-screen] [--frames=LEAST] [--columns=N] SCENE gl|gles ROWS SECONDS");
     if (time_steps)
         least_frames = GF_MAX(least_frames, 2 * FRAMES_PER_TEXTURE_SIZE);
     return argv + optind;
