@@ -9,6 +9,7 @@
 #include "hooks/debug/debug.h"
 #include "hooks/surfaces.h"
 #include "preload/settings.h"
+#include "util/pages.h"
 
 /* Never held across a call to GL or to the dynamic loader. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -28,7 +29,7 @@ static struct gf_context *find(const void *handle)
 static struct gf_context *add(void *display, void *handle, const struct gf_context *share)
 {
     struct gf_objects *objects = share ? gf_objects_ref(share->host.objects) : gf_objects_create();
-    struct gf_context *context = objects ? malloc(sizeof(*context)) : NULL;
+    struct gf_context *context = objects ? gf_pages_alloc(sizeof(*context)) : NULL;
     if (!context) {
         gf_objects_unref(objects);
         return NULL;
@@ -58,7 +59,7 @@ static void free_the_doomed(void)
         gf_collector_destroy(context->host.collector);
         gf_objects_unref(context->host.objects);
         free((char *)context->device.render_node);
-        free(context);
+        gf_pages_free(context, sizeof(*context));
     }
 }
 

@@ -123,6 +123,13 @@ void *gf_map_next(const struct gf_map *map, size_t *cursor)
     return NULL;
 }
 
+void gf_map_empty(struct gf_map *map)
+{
+    if (map->count)
+        memset(map->slots, 0, map->capacity * slot_size(map));
+    map->count = 0;
+}
+
 void gf_map_clear(struct gf_map *map)
 {
     gf_pages_free(map->slots, map->capacity * slot_size(map));

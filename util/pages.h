@@ -1,6 +1,7 @@
 /*
- * Zeroed memory for tables that come and go. A large one stays out of the host's heap: freeing it
- * there leaves a hole, and makes glibc keep the host's own large blocks in the heap from then on.
+ * Zeroed memory for tables and objects that come and go. A large one stays out of the host's heap:
+ * freeing it there leaves a hole, and makes glibc keep the host's own large blocks in the heap from
+ * then on.
  */
 #pragma once
 

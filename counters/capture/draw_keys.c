@@ -25,7 +25,7 @@ void gf_draw_keys_finish(struct gf_draw_keys *keys)
 void gf_draw_keys_begin_frame(struct gf_draw_keys *keys)
 {
     keys->frame++;
-    gf_map_clear(&keys->alike);
+    gf_map_empty(&keys->alike);
     if (keys->families.count >= MAX_ENTRIES)
         gf_map_clear(&keys->families);
 }

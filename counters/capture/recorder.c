@@ -7,6 +7,7 @@
 #include "counters/capture/frame_end.h"
 #include "counters/gl/target.h"
 #include "output/log.h"
+#include "util/pages.h"
 
 /* How often the draws of a host that has marked no frame are looked in on. */
 #define DRAWS_BETWEEN_TIMEOUT_CHECKS 64
@@ -33,7 +34,7 @@ static atomic_uint last_context;
 
 struct gf_recorder *gf_recorder_create(const struct gf_device *device, const char *winsys)
 {
-    struct gf_recorder *recorder = calloc(1, sizeof(*recorder));
+    struct gf_recorder *recorder = gf_pages_alloc(sizeof(*recorder));
     if (!recorder)
         return NULL;
     recorder->frames.device = device;
@@ -63,7 +64,7 @@ void gf_recorder_destroy(struct gf_recorder *recorder)
         gf_frame_close(&recorder->frames, GF_END_EXIT, &reading);
     }
     gf_frames_finish(&recorder->frames);
-    free(recorder);
+    gf_pages_free(recorder, sizeof(*recorder));
 }
 
 void gf_recorder_abandon_frame(struct gf_recorder *recorder)

@@ -8,10 +8,10 @@
  */
 #include <limits.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "counters/sampling/state.h"
 #include "util/median.h"
+#include "util/pages.h"
 
 #define ROUND 3
 
@@ -26,7 +26,7 @@ enum rank {
 
 struct gf_sampler *gf_sampler_create(struct gf_sampler_options options)
 {
-    struct gf_sampler *sampler = calloc(1, sizeof(*sampler));
+    struct gf_sampler *sampler = gf_pages_alloc(sizeof(*sampler));
     if (sampler) {
         sampler->options = options;
         sampler->looks_due = FEW;
@@ -37,9 +37,10 @@ struct gf_sampler *gf_sampler_create(struct gf_sampler_options options)
 
 void gf_sampler_destroy(struct gf_sampler *sampler)
 {
-    if (sampler)
-        gf_map_clear(&sampler->calls.ledger);
-    free(sampler);
+    if (!sampler)
+        return;
+    gf_map_clear(&sampler->calls.ledger);
+    gf_pages_free(sampler, sizeof(*sampler));
 }
 
 static void remember(struct gf_recent_times *recent, double time_ns)

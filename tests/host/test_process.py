@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from conftest import read_log
+from conftest import EMULATOR, LIBRARY, SANITIZER, read_log
 from measuring.faking import NATIVE
 
 from .logs import draws_per_frame
@@ -36,6 +36,13 @@ def test_process(unnoticed, scenario, frames):
     for run in runs.recorded:
         assert draws_per_frame(run) == [1] * frames
         assert len(run.of("run")) == len(run.of("end")) == 1
+
+
+@pytest.mark.skipif(bool(SANITIZER or EMULATOR), reason="it needs a process to itself")
+def test_a_host_that_looks_for_leaks_finds_none_of_ours(record):
+    run = record("host/process", "signals", preload=["liblsan.so.0", LIBRARY], **SOFTPIPE)
+    assert run.stderr.count("gpuframe:") == len(run.stderr.splitlines())
+    assert len(run.of("frame")) == 6
 
 
 @pytest.mark.parametrize("scenario, frames", [("child_draws", 7), ("forks_before_drawing", 3)])

@@ -26,7 +26,7 @@ static void change_at_random(struct gf_map *map)
     uint32_t index = random_below(KEYS);
     uint32_t action = random_below(2000);
     if (action == 0) {
-        gf_map_clear(map);
+        (index % 2 ? gf_map_clear : gf_map_empty)(map);
         memset(model, 0, sizeof(model));
     } else if (action < 10) {
         uint32_t divisor = 1 + random_below(5);
