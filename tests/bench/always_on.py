@@ -1,22 +1,12 @@
-"""Whether the library can be left on: steady cost, late scenes, deadlines and large programs."""
+"""Whether the library can be left on: late scenes, deadlines and large programs."""
 
-import itertools
-import math
-import os
-import random
 import statistics
-import threading
 from collections import Counter
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
 
 from figures import Sample, at_most, within
-from running import BUILD, NS_PER_MS, NS_PER_S, Bench, Json, Run, Scene, require
+from running import BUILD, NS_PER_MS, NS_PER_S, Bench, Json, Scene
 
-SETTLING_S = 10
-SWITCHED_S = 40
-# For normal noise, with the spread taken between the quartiles.
-MEDIAN_ERROR_PER_SPREAD = 0.93
 SCENES = ["shuffled", "gather", "crowd", "plain", "late"]
 SCENE_S = 10
 PACED_S = 30
@@ -24,83 +14,6 @@ PERIOD_NS = NS_PER_S / 60
 BUDGET = 0.03
 LARGE = str(BUILD / "tests" / "bench" / "large")
 LARGE_S = 30
-
-
-def switch(fifo: Path, block_s: float, is_over: threading.Event) -> None:
-    descriptor = os.open(fifo, os.O_RDWR)
-    is_over.wait(SETTLING_S)
-    while not is_over.is_set():
-        for word in random.sample([b"stop\n", b"start\n"], 2):
-            os.write(descriptor, word)
-            is_over.wait(block_s)
-    os.close(descriptor)
-
-
-def switched(bench: Bench, block_s: float, record: Callable[[str], Run]) -> list[Json]:
-    """The frames after the settling time, of a run that is recorded in half of its blocks."""
-    fifo, is_over = bench.folder / f"control-{next(bench.run_numbers)}", threading.Event()
-    os.mkfifo(fifo)
-    switcher = threading.Thread(target=switch, args=(fifo, block_s, is_over))
-    switcher.start()
-    try:
-        run = record(str(fifo))
-    finally:
-        is_over.set()
-        switcher.join()
-    return [frame for frame in run.logged("frame")
-            if frame["start_ns"] > SETTLING_S * NS_PER_S and frame["end"] == "swap"]
-
-
-def recorded_blocks(frames: list[Json]) -> list[list[Json]]:
-    runs = itertools.groupby(enumerate(frames), lambda each: int(each[1]["frame"] - each[0]))
-    return [[frame for _, frame in block] for _, block in runs]
-
-
-def stopped_frame_ns(before: list[Json], after: list[Json]) -> float:
-    """Frames that were not recorded are the gaps in the log."""
-    gap_ns = after[0]["start_ns"] - before[-1]["start_ns"] - before[-1]["wall_ns"]
-    return float(gap_ns / (after[0]["frame"] - before[-1]["frame"] - 1))
-
-
-def plain_ratios(blocks: list[list[Json]]) -> Iterator[float]:
-    """Each block's frames without detail, over the stopped frames on either side of it."""
-    for before, block, after in zip(blocks, blocks[1:], blocks[2:]):
-        plain_ns = [frame["wall_ns"] for frame in block if frame["detail"] == "none"]
-        if plain_ns:
-            stopped_ns = (stopped_frame_ns(before, block) + stopped_frame_ns(block, after)) / 2
-            yield statistics.fmean(plain_ns) / stopped_ns
-
-
-def steady_samples(name: str, frames: list[Json]) -> Iterator[Sample]:
-    """The budget refills in stopped blocks too, so detail frames are a cost of all the time."""
-    all_ns = frames[-1]["start_ns"] + frames[-1]["wall_ns"] - frames[0]["start_ns"]
-    on_ns = sum(frame["wall_ns"] for frame in frames)
-    detail_ns, plain_ns = (
-        sum(frame.get("overhead_ns", 0) for frame in frames if (frame["detail"] == "none") == plain)
-        for plain in (False, True))
-    ratios = list(plain_ratios(recorded_blocks(frames)))
-    low, middle, high = statistics.quantiles(ratios)
-    error = MEDIAN_ERROR_PER_SPREAD * (high - low) / math.sqrt(len(ratios))
-    off_frames = frames[-1]["frame"] - frames[0]["frame"] + 1 - len(frames)
-    yield Sample(f"{name}: recorded frames / stopped ones",
-                 on_ns / len(frames) / ((all_ns - on_ns) / off_frames), at_most(1.01),
-                 f"{len(frames)} and {off_frames} frames")
-    yield Sample(f"{name}: the same, block by block", middle + detail_ns / all_ns, at_most(1.01),
-                 f"standard error {error:.3f}, from {len(ratios)} blocks")
-    yield Sample(f"{name}: overhead_ns, % of the time",
-                 100 * (detail_ns / all_ns + plain_ns / on_ns), at_most(1))
-
-
-def steady(bench: Bench) -> Iterator[Sample]:
-    """After ten seconds, with recording switched on and off in blocks within one process"""
-    bench.require_llvmpipe()
-    seconds = SETTLING_S + SWITCHED_S
-    yield from steady_samples("tiny draws", switched(bench, 0.2, lambda fifo: bench.record(
-        Scene("tiny"), seconds, GPUFRAME_CONTROL=fifo)))
-    for scene in "terrain", "refract":
-        command = [require("glmark2"), "--size=400x300", f"--benchmark={scene}:duration={seconds}"]
-        yield from steady_samples(scene, switched(bench, 0.3, lambda fifo: bench.run(
-            command, True, GPUFRAME_CONTROL=fifo)))
 
 
 def scene_samples(bench: Bench, name: str, found: Json) -> Iterator[Sample]:

@@ -23,6 +23,7 @@ import programs
 import reach
 import reading
 import stalls
+import steady
 import what_if
 from figures import HEADING, Sample, gather
 from running import Bench, Unavailable
@@ -34,7 +35,7 @@ Case = Callable[[Bench], Iterator[Sample]]
 GROUPS: dict[str, list[Case]] = {
     "cost": [cost.tiny_draws, cost.noise, cost.apitrace, cost.every_draw, cost.instructions,
              cost.overhead, cost.lengthening, cost.memory, cost.log_size, cost.no_gl],
-    "always-on": [always_on.steady, always_on.five_scenes, always_on.deadlines, always_on.large],
+    "always-on": [steady.steady, always_on.five_scenes, always_on.deadlines, always_on.large],
     "programs": [programs.glmark2, programs.supertuxkart],
     "accuracy": [accuracy.shuffled, accuracy.crowd, accuracy.cpu_bound, accuracy.vsync,
                  accuracy.clears_and_blits, accuracy.compiles],

@@ -1,5 +1,6 @@
 executable(
   'workload',
+  'bypass.c',
   'scenes.c',
   'steps.c',
   'textures.c',

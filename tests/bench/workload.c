@@ -9,6 +9,7 @@
  *     peak_kib KIB                  at the end
  *
  * --time-twins prints those two for a frame now and then, and leaves the others as they are.
+ * --bypass hides from the library each frame whose number has an odd count of ones.
  */
 #include "tests/bench/workload.h"
 
@@ -17,6 +18,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "tests/bench/bypass.h"
 #include "util/util.h"
 
 #define MAX_STEPS 64
@@ -30,6 +32,7 @@ static struct live_step steps[MAX_STEPS];
 static size_t step_count;
 static bool time_steps;
 static bool time_twins;
+static bool bypasses;
 static bool always_small;
 static bool off_screen;
 static long least_frames = 2;
@@ -141,6 +144,8 @@ static void play(const struct test_context *context, struct live_step *first, st
         int64_t last_wall_ns = wall_ns;
         int64_t last_cpu_ns = cpu_ns;
 
+        if (bypasses)
+            bypass_begin_frame(playback.frame);
         playback.small_textures =
             always_small || (time_steps && playback.frame / FRAMES_PER_TEXTURE_SIZE % 2);
         for (struct live_step *live = first; live < end; live++)
@@ -173,16 +178,22 @@ static void print_peak_memory(void)
 static char **parse_options(int argc, char **argv)
 {
     static const struct option options[] = {
-        {"time-steps", no_argument, NULL, 't'},    {"time-twins", no_argument, NULL, 'w'},
-        {"small", no_argument, NULL, 's'},         {"finish-draws", no_argument, NULL, 'f'},
-        {"off-screen", no_argument, NULL, 'o'},    {"frames", required_argument, NULL, 'n'},
-        {"columns", required_argument, NULL, 'c'}, {NULL},
+        {"time-steps", no_argument, NULL, 't'},
+        {"time-twins", no_argument, NULL, 'w'},
+        {"bypass", no_argument, NULL, 'b'},
+        {"small", no_argument, NULL, 's'},
+        {"finish-draws", no_argument, NULL, 'f'},
+        {"off-screen", no_argument, NULL, 'o'},
+        {"frames", required_argument, NULL, 'n'},
+        {"columns", required_argument, NULL, 'c'},
+        {NULL},
     };
     int option;
 
     while ((option = getopt_long(argc, argv, "", options, NULL)) != -1 && option != '?') {
         time_steps |= option == 't';
         time_twins |= option == 'w';
+        bypasses |= option == 'b';
         always_small |= option == 's';
         playback.finish_draws |= option == 'f';
         off_screen |= option == 'o';
@@ -192,8 +203,9 @@ static char **parse_options(int argc, char **argv)
             columns = (int)strtol(optarg, NULL, 10);
     }
     if (option == '?' || argc - optind != 4)
-        test_fail("usage: workload [--time-steps] [--time-twins] [--small] [--finish-draws] "
-                  "[--off-screen] [--frames=LEAST] [--columns=N] SCENE gl|gles ROWS SECONDS");
+        test_fail(
+            "usage: workload [--time-steps] [--time-twins] [--small] [--finish-draws] "
+            "[--bypass] [--off-screen] [--frames=LEAST] [--columns=N] SCENE gl|gles ROWS SECONDS");
     if (time_steps)
         least_frames = GF_MAX(least_frames, 2 * FRAMES_PER_TEXTURE_SIZE);
     return argv + optind;
