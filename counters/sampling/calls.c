@@ -54,7 +54,7 @@ static struct entry *next_current(const struct gf_calls *calls, size_t *cursor)
     return entry;
 }
 
-static double measure_floor(const struct gf_calls *calls)
+static double median_alone_ns(const struct gf_calls *calls)
 {
     double times_ns[2 * CROWD_CALLS];
     size_t count = 0, cursor = 0;
@@ -63,8 +63,7 @@ static double measure_floor(const struct gf_calls *calls)
         if (entry->samples)
             times_ns[count++] = entry->alone_ns;
     }
-    double median_ns = gf_median(times_ns, count);
-    return calls->count >= CROWD_CALLS && median_ns < CROWD_CALL_NS ? median_ns : 0;
+    return gf_median(times_ns, count);
 }
 
 static void correct_guess(const struct gf_calls *calls, struct entry *entry)
@@ -140,7 +139,9 @@ void gf_calls_review(struct gf_calls *calls)
     calls->is_other_scene =
         gf_is_other_work(calls->timed_ns, calls->familiar_ns, calls->last_familiar_ns);
     calls->last_familiar_ns = calls->familiar_ns;
-    calls->floor_ns = measure_floor(calls);
+    calls->usual_alone_ns = median_alone_ns(calls);
+    bool is_crowd = calls->count >= CROWD_CALLS && calls->usual_alone_ns < CROWD_CALL_NS;
+    calls->floor_ns = is_crowd ? calls->usual_alone_ns : 0;
     calls->guess_ns = calls->heaviest_ns = 0;
     double by_size[POWERS] = {0};
     for (size_t cursor = 0; (entry = next_current(calls, &cursor));) {
@@ -474,7 +475,10 @@ void gf_sampler_add_time(struct gf_sampler *sampler, struct gf_ticket ticket, in
         calls->timed_ns += (double)gpu_ns;
         calls->familiar_ns += fmin((double)gpu_ns, usual_ns);
     }
-    if (!entry || gpu_ns == GF_ABSENT || (ticket.is_warmed && entry->samples))
+    if (!entry || gpu_ns == GF_ABSENT)
+        return;
+    /* A warm time is too short to go by, unless the last one can only have been a hitch. */
+    if (ticket.is_warmed && entry->samples && MOST_WARMTH * (double)gpu_ns > entry->alone_ns)
         return;
     entry->alone_ns = (float)gf_follow_time_ns(entry->alone_ns, (double)GF_MAX(gpu_ns, 1));
     entry->samples += entry->samples < UINT16_MAX;

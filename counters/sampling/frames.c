@@ -82,10 +82,15 @@ static double usual_frame_ns(const struct gf_sampler *sampler)
     return was_spared_its_wait(sampler, frame_ns) ? gpu_frame_ns(sampler) : frame_ns;
 }
 
-/* A cost found by comparing frames can be lost in their noise, but a tiny draw's time cannot. */
+/*
+ * A cost found by comparing frames can be lost in their noise, but a tiny draw's time cannot. And
+ * what a frame grows by far beyond its calls' own times is lost overlap, however few its spans are.
+ */
 static double span_cost_ns(const struct gf_sampler *sampler)
 {
     double cost_ns = sampler->span_costs.count > 1 ? usual_ns(sampler->span_costs) : FIRST_SPAN_NS;
+    if (sampler->calls.usual_alone_ns > 0)
+        cost_ns = fmin(cost_ns, 2 * sampler->calls.usual_alone_ns + FIRST_SPAN_NS);
     return GF_MAX(cost_ns, sampler->outlook.isolates ? sampler->calls.floor_ns : 1);
 }
 
@@ -213,7 +218,7 @@ static bool wants_times(const struct gf_sampler *sampler, int64_t balance_ns)
 static bool is_in_hitch(const struct gf_sampler *sampler)
 {
     return past_ns(&sampler->baselines, 1) >
-           UNLIKE_FACTOR * usual_frame_ns(sampler) + LEAST_GROWTH_NS;
+           HITCH_FACTOR * usual_frame_ns(sampler) + LEAST_GROWTH_NS;
 }
 
 static bool wants_trials(struct gf_sampler *sampler, int64_t balance_ns, bool is_timed_anyway)

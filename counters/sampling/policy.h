@@ -59,6 +59,10 @@
 /* A draw whose time has changed by this factor, this many times in a row, is tried afresh. */
 #define UNLIKE_FACTOR 2.0
 #define UNLIKE_SAMPLES (FEW - 1)
+/* No cache makes a draw this many times as quick. */
+#define MOST_WARMTH 16
+/* No trial follows a frame that took this many times the usual, and the least growth more. */
+#define HITCH_FACTOR 1.4
 /* A stall ratio that may be this far off is as good as none. */
 #define GREAT_DOUBT 0.25
 

@@ -35,8 +35,9 @@ struct gf_calls {
     /* What the last draw frame showed. */
     int64_t count;
     double guess_ns;
-    double floor_ns;   /* the usual time of a call alone, if most are tiny; else 0 */
-    bool is_searching; /* much of the time is in calls that have never been measured alone */
+    double usual_alone_ns; /* the median of its calls' */
+    double floor_ns;       /* that, if most are tiny; else 0 */
+    bool is_searching;     /* much of the time is in calls that have never been measured alone */
     double last_familiar_ns;
     bool is_other_scene;       /* most of its time was new, and most of the old had gone */
     double longest_compile_ns; /* that a trial may cause */

@@ -24,11 +24,13 @@ struct workload {
     int first_key;
     int64_t period_ns; /* it sleeps for the rest of this */
     int64_t compile_ns;
+    int64_t overlap_ns; /* of CPU and GPU, which any detail frame loses */
 };
 
 struct simulation {
     struct gf_sampler *sampler;
     struct workload workload;
+    int64_t hitch_ns;   /* in the second draw's first sample */
     int64_t stutter_ns; /* of the host's own, in the next draw frame */
 
     int64_t added_ns, reported_ns;
@@ -38,8 +40,9 @@ struct simulation {
     int64_t most_growth_ns; /* of a frame without a trial */
     int64_t occurrences;    /* that the heavy draw's lines stand for */
     int64_t refusals, restarts, late_frames, paced_trials;
-    int64_t variant_ns; /* that the next trial compiles for */
-    int early_spares;   /* trials that had time to spare while the last draw had had none */
+    int64_t variant_ns;  /* that the next trial compiles for */
+    int64_t tried_as_ns; /* the time that the last trial took its draw to have */
+    int early_spares;    /* trials that had time to spare while the last draw had had none */
     int samples[MAX_DRAWS], trials[MAX_DRAWS];
     enum gf_detail last_detail;
 
@@ -97,6 +100,8 @@ static void play_draw(struct simulation *simulation, int draw)
 {
     uint64_t key = gf_hash_number(~GF_HASH_SEED, simulation->workload.first_key + draw);
     int64_t work_ns = draw_ns(&simulation->workload, draw);
+    if (draw == 1 && !simulation->samples[draw])
+        work_ns += simulation->hitch_ns;
     struct gf_decision decision =
         gf_sampler_decide(simulation->sampler, key, false, simulation->open_ns >= 0);
     if (decision.treatment != GF_JOIN_RUN) {
@@ -106,6 +111,7 @@ static void play_draw(struct simulation *simulation, int draw)
     if (decision.trial_ns) {
         int64_t cost_ns = decision.trial_ns + simulation->variant_ns;
         simulation->variant_ns = 0;
+        simulation->tried_as_ns = decision.usual_ns;
         simulation->paced_trials += decision.keeps_pace;
         simulation->early_spares +=
             decision.spare_ns > 0 && !simulation->trials[simulation->workload.draws - 1];
@@ -140,7 +146,7 @@ static enum gf_detail play_frame(struct simulation *simulation)
         play_draw(simulation, draw);
     close_span(simulation);
 
-    int64_t growth_ns = costs->spans * workload->span_ns;
+    int64_t growth_ns = costs->spans * workload->span_ns + (detail ? workload->overlap_ns : 0);
     int64_t stutter_ns = detail == GF_DETAIL_DRAW ? simulation->stutter_ns : 0;
     costs->waited_ns += stutter_ns;
     costs->active_ns = bare_ns(workload) + growth_ns + costs->trial_ns + stutter_ns;
@@ -316,6 +322,30 @@ static void no_trial_is_made_in_a_hitch(void **state)
         play_frame(simulation);
         assert_int_equal(simulation->costs.trial_ns, 0);
     }
+}
+
+static void a_first_sample_that_was_a_hitch_spoils_one_trial_only(void **state)
+{
+    (void)state;
+    struct simulation *simulation =
+        start(FRACTION, (struct workload){1, 10 * MS, .span_ns = 100 * US});
+    play(simulation, 10);
+    simulation->workload.draws = 2;
+    simulation->workload.draw_ns = 5 * MS;
+    simulation->hitch_ns = 2 * GF_NS_PER_S;
+    while (simulation->trials[1] < 2)
+        play_frame(simulation);
+    assert_in_range(simulation->tried_as_ns, 5 * MS, 6 * MS);
+}
+
+static void overlap_that_any_detail_frame_loses_is_not_put_down_to_its_spans(void **state)
+{
+    (void)state;
+    struct simulation *simulation = start(
+        FRACTION, (struct workload){80, 100 * US, 0, 60 * MS, 100 * US, .overlap_ns = 20 * MS});
+    play(simulation, 300);
+    play_to_draw_frame(simulation);
+    assert_in_range(simulation->costs.spans, 16, 80);
 }
 
 static void stalls_come_before_what_only_needs_a_compile(void **state)
@@ -515,6 +545,8 @@ int main(void)
         cmocka_unit_test(a_frame_with_time_to_spare_is_not_made_late),
         cmocka_unit_test(a_longer_wait_for_the_gpu_is_not_taken_for_time_to_spare),
         cmocka_unit_test(no_trial_is_made_in_a_hitch),
+        cmocka_unit_test(a_first_sample_that_was_a_hitch_spoils_one_trial_only),
+        cmocka_unit_test(overlap_that_any_detail_frame_loses_is_not_put_down_to_its_spans),
         cmocka_unit_test(stalls_come_before_what_only_needs_a_compile),
         cmocka_unit_test(a_first_trial_that_compiles_does_not_put_off_routine_frames),
         cmocka_unit_test(a_draw_whose_variants_would_freeze_the_program_is_not_tried),
