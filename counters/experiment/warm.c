@@ -80,6 +80,13 @@ static double busy_share(const struct gf_part *part, struct gf_time repeated)
     return GF_CLAMP(repeated.cpu_ns / repeated.wall_ns, 1, real_cores) / real_cores;
 }
 
+/* As far as chance does not explain it. */
+static double sure_coldness(const struct gf_series *coldness)
+{
+    double error = coldness->count > 1 ? gf_series_error(coldness) : 0;
+    return fmax(gf_series_mean(coldness) - error, 1);
+}
+
 /*
  * Scattered pieces miss more than the whole draw, which shares data among them and streams it in.
  * So their first time counts only as far as the real draw takes that long. That is judged over all
@@ -96,7 +103,7 @@ static struct gf_time no_colder_than_real(const struct gf_part *part, struct gf_
         return cold;
     if (due_ns >= LEAST_SIGNAL * part->bench->real_ns * part->share) {
         gf_series_add(coldness, cold.wall_ns / due_ns);
-        due_ns = cold.wall_ns / gf_series_mean(coldness);
+        due_ns = cold.wall_ns / sure_coldness(coldness);
     }
     double most_ns = fmax(due_ns, warm.wall_ns);
     if (cold.wall_ns <= most_ns)

@@ -199,11 +199,12 @@ bool gf_calls_plan_trials(struct gf_calls *calls, enum gf_need at_least, int64_t
     }
     qsort(candidates, count, sizeof(struct entry *), by_urgency);
 
+    double longest_ns = calls->trials_ns * (calls->keeps_pace ? 1 : LONE_TRIAL_SHARE);
     /* It stops at the first that is too dear, so that lighter draws cannot starve a heavy one. */
     size_t planned = 0;
     for (double room_ns = calls->trials_ns; planned < GF_MIN(count, (size_t)most); planned++) {
         entry = candidates[planned];
-        double wanted_ns = fmin(wanted_trial_ns(entry), calls->trials_ns);
+        double wanted_ns = fmin(wanted_trial_ns(entry), longest_ns);
         double given_ns = fmin(wanted_ns, room_ns);
         int64_t price_ns = (int64_t)(given_ns + compile_price_ns(entry, at_least));
         if (allowance_ns < price_ns || given_ns < wanted_ns * (1 - 1.0 / FEW))
