@@ -125,7 +125,9 @@ void *gf_map_next(const struct gf_map *map, size_t *cursor)
 
 void gf_map_empty(struct gf_map *map)
 {
-    if (map->count)
+    if (map->count < map->capacity / 8)
+        gf_map_clear(map);
+    else if (map->count)
         memset(map->slots, 0, map->capacity * slot_size(map));
     map->count = 0;
 }

@@ -35,7 +35,7 @@ void gf_map_remove_if(struct gf_map *map,
 /* Walks the values in no set order: start with `*cursor` at 0 and stop at NULL. */
 void *gf_map_next(const struct gf_map *map, size_t *cursor);
 
-/* Removes every entry, and keeps the table for as many again. */
+/* Removes every entry, and keeps the table if it was well used. */
 void gf_map_empty(struct gf_map *map);
 
 /* Frees the table and leaves it empty and usable. */

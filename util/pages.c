@@ -1,41 +1,46 @@
 #include "util/pages.h"
 
-#include <stdint.h>
+#include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
-/* The sanitizer finds overruns and leaks only in the heap. */
+#define LEAST_MAPPED_BYTES (16 << 10)
+#define GRAIN_BYTES 16
+
+/* The sanitizer finds overruns and stale pointers only in what goes through malloc and free. */
 #ifdef __SANITIZE_ADDRESS__
-#define LEAST_MAPPED_BYTES SIZE_MAX
+#define IS_SANITIZED 1
 #else
-#define LEAST_MAPPED_BYTES (2 << 10)
+#define IS_SANITIZED 0
 #endif
 
-/* A host that is built to find leaks has these, and has to be told where else pointers are kept. */
-// NOLINTBEGIN(bugprone-reserved-identifier)
-__attribute__((weak)) void __lsan_register_root_region(const void *memory, size_t bytes);
-__attribute__((weak)) void __lsan_unregister_root_region(const void *memory, size_t bytes);
-// NOLINTEND(bugprone-reserved-identifier)
+/* The last block of each size that was freed. */
+static void *_Atomic spares[LEAST_MAPPED_BYTES / GRAIN_BYTES + 1];
+
+static size_t grains_in(size_t bytes)
+{
+    return (bytes + GRAIN_BYTES - 1) / GRAIN_BYTES;
+}
 
 void *gf_pages_alloc(size_t bytes)
 {
-    if (bytes < LEAST_MAPPED_BYTES)
+    if (IS_SANITIZED)
         return calloc(1, bytes);
+    if (bytes < LEAST_MAPPED_BYTES) {
+        void *spare = atomic_exchange(&spares[grains_in(bytes)], NULL);
+        return spare ? memset(spare, 0, bytes) : calloc(grains_in(bytes), GRAIN_BYTES);
+    }
     void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED)
-        return NULL;
-    if (__lsan_register_root_region)
-        __lsan_register_root_region(memory, bytes);
-    return memory;
+    return memory == MAP_FAILED ? NULL : memory;
 }
 
 void gf_pages_free(void *memory, size_t bytes)
 {
-    if (bytes < LEAST_MAPPED_BYTES) {
+    if (IS_SANITIZED)
         free(memory);
-        return;
-    }
-    if (__lsan_unregister_root_region)
-        __lsan_unregister_root_region(memory, bytes);
-    munmap(memory, bytes);
+    else if (bytes < LEAST_MAPPED_BYTES)
+        free(atomic_exchange(&spares[grains_in(bytes)], memory));
+    else
+        munmap(memory, bytes);
 }

@@ -1,7 +1,8 @@
 /*
- * Zeroed memory for tables and objects that come and go. A large one stays out of the host's heap:
- * freeing it there leaves a hole, and makes glibc keep the host's own large blocks in the heap from
- * then on.
+ * Zeroed memory for tables and objects that come and go, and would leave holes in the host's heap.
+ * A small block is kept for the next of its size. A large one is mapped, since freeing it would
+ * make glibc keep the host's own large blocks in the heap. A host's leak checker does not look into
+ * that, so it must not hold the only pointer to anything that lasts.
  */
 #pragma once
 
