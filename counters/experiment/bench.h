@@ -26,7 +26,7 @@ struct gf_lessons {
     struct gf_series coldness[2];
     struct gf_series cell_ns; /* what a cell's call takes in a row of them, without fragments */
     bool has_large_stall[2];  /* by the last warm repeats */
-    double cores;             /* that the real draw keeps busy on a software driver; else 1, or 0 */
+    struct gf_series cores;   /* that the real draw keeps busy; 1 unless the driver is software */
     bool has_pixels;
     double coverage; /* those over the area that it may draw in; 0 until they are counted */
 };

@@ -265,7 +265,7 @@ double gf_trial_end(struct gf_trial *trial, struct gf_work_record *line)
     struct gf_course *course = trial->course;
     const struct gf_bench *bench = &course->bench;
     struct gf_time real = gf_time_less(gf_bench_now(bench), trial->real_start);
-    bench->lessons->cores = real.cpu_ns / fmax(real.wall_ns, 1);
+    gf_series_add(&bench->lessons->cores, real.cpu_ns / fmax(real.wall_ns, 1));
     if (course->has_second_half) {
         trial->skipped = gf_course_end(course);
         gf_exit_gate_leave();

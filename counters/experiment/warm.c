@@ -74,7 +74,8 @@ static struct gf_time without_stalls(struct later_times times, struct gf_time ca
 /* The few cells that a small draw has work in keep fewer of a software driver's cores busy. */
 static double busy_share(const struct gf_part *part, struct gf_time repeated)
 {
-    double real_cores = part->bench->lessons->cores;
+    const struct gf_series *cores = &part->bench->lessons->cores;
+    double real_cores = cores->count ? gf_series_mean(cores) : 1;
     if (part->stage != GF_FRAGMENTS || real_cores <= 1)
         return 1;
     return GF_CLAMP(repeated.cpu_ns / repeated.wall_ns, 1, real_cores) / real_cores;
@@ -171,8 +172,10 @@ static const char *credit(const struct gf_part *part, enum gf_stall_id kind, str
     if (gf_series_mean(&bench->lessons->coldness[part->stage]) > MOST_COLDNESS)
         return "its pieces take far longer than they do in the whole draw";
     struct gf_time saved = gf_time_less(cold, warm);
+    if (gf_bench_doubt(saved, cold))
+        return gf_bench_doubt(saved, cold);
     bench->lessons->has_large_stall[part->stage] = saved.wall_ns > LARGE_STALL * cold.wall_ns;
-    if (bench->commands.is_dispatch && !gf_bench_doubt(saved, cold))
+    if (bench->commands.is_dispatch)
         saved = by_cpu_time(saved, cold);
     return gf_bench_credit(bench, part->stage, kind, saved, cold, share_of_stage(part, cold));
 }
@@ -203,15 +206,18 @@ const char *gf_warm_repeats(struct gf_bench *bench, enum gf_draw_stage stage, en
         return GF_NOT_TIMED_YET;
     struct gf_part part;
     int least = bench->lessons->has_large_stall[stage] ? LEAST_SHORT_REPEATS : LEAST_REPEATS;
-    if (!cut(&part, bench, stage, least))
+    if (!cut(&part, bench, stage, least)) {
+        /* If a hitch made cells seem too dear, no later trial could show otherwise. */
+        bench->lessons->cell_ns = (struct gf_series){0};
         return "it cannot be cut into pieces that fit in a cache";
+    }
 
     gf_part_prepare(&part);
     gf_part_warm_code(&part);
     /* Untimed: the calls and the geometry have misses of their own. */
     gf_part_time_empty(&part, 1);
     struct gf_time first = gf_part_time(&part, 1);
-    if ((LEAST_REPEATS + 1) * first.wall_ns > 2 * bench->allowance_ns)
+    if ((least + 1) * first.wall_ns > 2 * bench->allowance_ns)
         return "the part of it that was tried took too long";
     double most = fmin(MOST_REPEATS, (double)MOST_CALLS / (double)part.count);
     int repeats = (int)GF_CLAMP(bench->allowance_ns / first.wall_ns / 2, least, most);

@@ -199,7 +199,7 @@ bool gf_calls_plan_trials(struct gf_calls *calls, enum gf_need at_least, int64_t
     }
     qsort(candidates, count, sizeof(struct entry *), by_urgency);
 
-    double longest_ns = calls->trials_ns * (calls->keeps_pace ? 1 : LONE_TRIAL_SHARE);
+    double longest_ns = calls->trials_ns * (calls->keeps_pace ? 1 : ONE_TRIAL_SHARE);
     /* It stops at the first that is too dear, so that lighter draws cannot starve a heavy one. */
     size_t planned = 0;
     for (double room_ns = calls->trials_ns; planned < GF_MIN(count, (size_t)most); planned++) {

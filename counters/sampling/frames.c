@@ -90,7 +90,8 @@ static double span_cost_ns(const struct gf_sampler *sampler)
 {
     double cost_ns = sampler->span_costs.count > 1 ? usual_ns(sampler->span_costs) : FIRST_SPAN_NS;
     if (sampler->calls.usual_alone_ns > 0)
-        cost_ns = fmin(cost_ns, 2 * sampler->calls.usual_alone_ns + FIRST_SPAN_NS);
+        cost_ns =
+            fmin(cost_ns, 2 * sampler->calls.usual_alone_ns + sampler->span_cpu_ns + FIRST_SPAN_NS);
     return GF_MAX(cost_ns, sampler->outlook.isolates ? sampler->calls.floor_ns : 1);
 }
 
@@ -100,12 +101,14 @@ static double span_cost_ns(const struct gf_sampler *sampler)
  */
 static double slack_ns(const struct gf_sampler *sampler)
 {
-    double gpu_ns = sampler->passes_ns > 0 ? gpu_frame_ns(sampler) : sampler->calls.guess_ns;
+    bool has_passes = sampler->outlook.isolates && sampler->passes_ns > 0;
+    double gpu_ns = has_passes ? gpu_frame_ns(sampler) : sampler->calls.guess_ns;
     double spare_ns = sampler->pauses.count ? usual_ns(sampler->pauses) - gpu_ns : 0;
-    if (sampler->rests.count)
-        spare_ns = fmin(spare_ns, fmax(past_ns(&sampler->rests, 1), past_ns(&sampler->rests, 2)));
-    bool keeps_pace = spare_ns > 0 && spare_ns > PACED_SHARE * usual_ns(sampler->periods);
-    return keeps_pace ? spare_ns : INFINITY;
+    double least_ns = PACED_SHARE * usual_ns(sampler->periods);
+    /* Spans have used up some of it there. */
+    bool rests = !sampler->rests.count ||
+                 fmax(past_ns(&sampler->rests, 1), past_ns(&sampler->rests, 2)) > least_ns / 2;
+    return rests && spare_ns > 0 && spare_ns > least_ns ? spare_ns : INFINITY;
 }
 
 static enum gf_detail begin_draw_frame(struct gf_sampler *sampler, enum gf_coverage coverage)
@@ -432,6 +435,7 @@ int64_t gf_sampler_end_frame(struct gf_sampler *sampler, struct gf_frame_costs c
     remember(&sampler->waits, (double)costs.waited_ns);
     if (sampler->detail == GF_DETAIL_DRAW && costs.spans > 0 && sampler->baselines.count > 1) {
         remember(&sampler->growths, (double)spans_ns);
+        sampler->span_cpu_ns = (double)costs.own_ns / costs.spans;
         if (costs.trial_ns == 0)
             remember(&sampler->span_costs, (double)spans_ns / costs.spans);
     }

@@ -27,9 +27,8 @@
 /* One with trials may double, and grow by this much more. It is planned to use a part of that. */
 #define TRIAL_GROWTH_NS (8.0 * GF_NS_PER_MS)
 #define TRIAL_MARGIN 0.6
-/* An overrun puts the next trial off, but cannot stop its own. So one gets only this part of that.
- */
-#define LONE_TRIAL_SHARE 0.8
+/* No single trial gets more than this part of that, since it cannot be stopped if it overruns. */
+#define ONE_TRIAL_SHARE 0.8
 /* A frame with this part to spare keeps a pace, and is planned to use only the next part of that.
  */
 #define PACED_SHARE 0.25

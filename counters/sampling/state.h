@@ -84,6 +84,7 @@ struct gf_sampler {
     bool is_baseline;      /* as little disturbed as any frame will be */
     int64_t refundable_ns; /* of what isolation cost the last detail frame */
     double passes_ns;      /* the GPU's time in the last pass frame, if it was isolated */
+    double span_cpu_ns;    /* the library's own, for each span of the last draw frame */
     int64_t spared_frames; /* the latest in a row that found the GPU idle */
     int64_t frames;
     int64_t frames_by_detail[GF_DETAIL_DRAW + 1];

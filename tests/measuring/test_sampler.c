@@ -298,6 +298,16 @@ static void a_frame_with_time_to_spare_is_not_made_late(void **state)
     }
 }
 
+static void a_frame_with_little_to_spare_is_not_made_late_either(void **state)
+{
+    (void)state;
+    struct simulation *simulation =
+        start(FRACTION, (struct workload){4, 3 * MS, .span_ns = 200 * US, .period_ns = 16667 * US});
+    play(simulation, 60);
+    assert_int_equal(simulation->late_frames, 0);
+    assert_true(simulation->trials[0] > 0);
+}
+
 static void a_longer_wait_for_the_gpu_is_not_taken_for_time_to_spare(void **state)
 {
     (void)state;
@@ -543,6 +553,7 @@ int main(void)
         cmocka_unit_test(scenes_that_want_more_than_there_is_leave_a_reserve),
         cmocka_unit_test(a_debt_hides_no_scene_and_is_still_paid_back),
         cmocka_unit_test(a_frame_with_time_to_spare_is_not_made_late),
+        cmocka_unit_test(a_frame_with_little_to_spare_is_not_made_late_either),
         cmocka_unit_test(a_longer_wait_for_the_gpu_is_not_taken_for_time_to_spare),
         cmocka_unit_test(no_trial_is_made_in_a_hitch),
         cmocka_unit_test(a_first_sample_that_was_a_hitch_spoils_one_trial_only),
