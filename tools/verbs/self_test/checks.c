@@ -1,6 +1,7 @@
 #include "tools/verbs/self_test/checks.h"
 
 #include "tools/analysis/metrics/metrics.h"
+#include "util/median.h"
 
 #define MOST_MISPLACED 0.10
 #define MOST_STALL_ERROR 0.20
@@ -99,13 +100,37 @@ static struct gf_phrase describe(const struct gf_stall_mean *stall)
                      stall->source);
 }
 
+static bool is_detailed(const struct gf_track *track, int64_t frame)
+{
+    for (size_t i = 0; track && i < track->count; i++) {
+        if (track->frames[i].frame == frame)
+            return track->frames[i].detail != GF_DETAIL_NONE;
+    }
+    return false;
+}
+
+/* Stalls change with clocks and other load, so it is from the recorded frames that had no detail.
+ */
+static double true_stall(const struct gf_evidence *evidence, size_t scene)
+{
+    const struct gf_played *played = &evidence->plan->played[scene];
+    const struct gf_section *section = evidence->sections[scene];
+    double ratios[GF_MOST_SCENE_FRAMES];
+    size_t count = 0;
+    for (int64_t i = 0; i < played->frames; i++) {
+        if (!is_detailed(section ? section->track : NULL, played->first_frame + i))
+            ratios[count++] = played->stall_ratios[1 + i];
+    }
+    return gf_median(ratios, count);
+}
+
 /* Hardware has kinds of its own, so only a trial has to name the right one. */
 static void check_stall(struct gf_check *check, const struct gf_evidence *evidence, size_t subject)
 {
     const struct gf_scene_plan *plan = evidence->plan;
     if (!can_draw(check, plan, subject))
         return;
-    double truth = plan->played[gf_scene_of(subject, false)].stall_ratio;
+    double truth = true_stall(evidence, gf_scene_of(subject, false));
     check->expected = gf_phrase("%s, within %.0f points", gf_text_percent(fmax(truth, 0)).text,
                                 100 * MOST_STALL_ERROR);
     if (truth < LEAST_TRUE_STALL) {

@@ -16,7 +16,6 @@
 #define MOST_ROUNDS 9
 #define LEAST_ROUNDS 3
 #define TIMING_NS (3 * GF_NS_PER_S)
-#define MOST_FRAMES 80
 #define SCENE_NS (2 * GF_NS_PER_S)
 #define FRAMES_FOR_TIMES 24
 
@@ -172,23 +171,19 @@ void gf_scenes_learn(struct gf_scene_plan *plan)
         plan->pixel_hashes[scene] = draw_frame(plan, scene, &(double){0});
 }
 
-/*
- * A scene's first frame may make its objects, so it is not one of those that count. Stalls change
- * with clocks and with other load, so the true one comes from these very frames. The library leaves
- * over half of them alone.
- */
+/* A scene's first frame may make its objects, so it is not one of those that count. */
 static void play(struct gf_scene_plan *plan, size_t scene, struct gf_texture_copy *copy)
 {
     static int64_t frames_so_far;
     struct gf_played *played = &plan->played[scene];
-    int64_t most = copy || scene == GF_SCENE_TOGETHER ? FRAMES_FOR_TIMES : MOST_FRAMES;
+    int64_t most = copy || scene == GF_SCENE_TOGETHER ? FRAMES_FOR_TIMES : GF_MOST_SCENE_FRAMES;
     int64_t stop_ns = INT64_MAX;
-    double stall_ratios[1 + MOST_FRAMES] = {0};
     played->first_frame = frames_so_far + 1;
     for (int64_t frame = 0; frame <= most && now_ns() < stop_ns; frame++, frames_so_far++) {
         if (copy)
             gf_texture_copy_draw(copy);
-        else if (draw_frame(plan, scene, &stall_ratios[frame]) != plan->pixel_hashes[scene] &&
+        else if (draw_frame(plan, scene, &played->stall_ratios[frame]) !=
+                     plan->pixel_hashes[scene] &&
                  frame > 0)
             played->changed_frames++;
         glFinish();
@@ -196,7 +191,6 @@ static void play(struct gf_scene_plan *plan, size_t scene, struct gf_texture_cop
         if (frame == 0)
             stop_ns = now_ns() + SCENE_NS * (scene == GF_SCENE_TOGETHER ? 4 : 1);
     }
-    played->stall_ratio = gf_median(stall_ratios + 1, (size_t)played->frames);
 }
 
 void gf_scenes_play(struct gf_scene_plan *plan, const struct gf_gl *gl)

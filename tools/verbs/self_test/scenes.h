@@ -8,6 +8,7 @@
 #include "tools/verbs/probe/probe.h"
 
 #define GF_SUBJECT_COUNT 5
+#define GF_MOST_SCENE_FRAMES 80
 
 /* The draws. Each is in a debug group, whose name ends with its own. */
 extern const struct gf_subject {
@@ -43,7 +44,9 @@ struct gf_scene_plan {
     struct gf_played {
         int64_t first_frame, frames;
         int64_t changed_frames; /* whose pixels were not those of the bare run */
-        double stall_ratio;     /* by the scene's own timing, if it is that of a stall */
+        /* In the scene of a stall, by its own timing. The first is of the frame that does not
+         * count. */
+        double stall_ratios[1 + GF_MOST_SCENE_FRAMES];
     } played[GF_SCENE_COUNT];
     double copied_bytes;
 };

@@ -119,6 +119,7 @@ static struct gf_profile *load_scene(const char *log, const struct gf_played *pl
 {
     struct gf_profile_options only = {
         .has_frames = true,
+        .keeps_history = true,
         .first_frame = played->first_frame,
         .last_frame = played->first_frame + played->frames - 1,
     };
