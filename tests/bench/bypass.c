@@ -5,18 +5,15 @@
 #include "tests/support/support.h"
 #include "util/util.h"
 
-#define ENTRY(name)                                                                                \
-    {                                                                                              \
-#name, (void **)&epoxy_##name                                                              \
-    }
+#define ENTRY(name) #name, (void **)&epoxy_##name
 
 static struct entry {
     const char *name;
     void **in_use;
     void *usual, *direct;
 } entries[] = {
-    ENTRY(glDrawArrays),     ENTRY(glUniform4f),     ENTRY(glUseProgram),
-    ENTRY(glPushDebugGroup), ENTRY(glPopDebugGroup), ENTRY(glXSwapBuffers),
+    {ENTRY(glDrawArrays)},     {ENTRY(glUniform4f)},     {ENTRY(glUseProgram)},
+    {ENTRY(glPushDebugGroup)}, {ENTRY(glPopDebugGroup)}, {ENTRY(glXSwapBuffers)},
 };
 
 /* The library answers dlsym, but not dlvsym. */

@@ -63,7 +63,7 @@ def own_times_ns(run: Run) -> tuple[float, float]:
     The draw's and its twin's, in frames that the library left alone. They are of the recorded run
     itself, since what a draw finds in a shared cache differs by a third from one run to the next.
     """
-    plain = {frame["frame"] for frame in run.logged("frame") if frame["detail"] == "none"} - {0}
+    plain = {frame["frame"] for frame in run.logged("frame") if frame["detail"] == "none"}
     draw_ns, twin_ns = (
         statistics.median(int(ns) for _, ns, frame in run.printed(word) if int(frame) in plain)
         for word in ("step", "small"))

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from figures import Sample, at_most
-from running import NS_PER_S, Bench, Json, Run, Scene, require
+from running import NS_PER_S, Bench, Json, Run, Scene, Unavailable, require
 
 SETTLING_S = 10
 BYPASSED_S = 15
@@ -35,13 +35,17 @@ def overhead_ns(frames: Iterable[Json]) -> int:
     return sum(frame.get("overhead_ns", 0) for frame in frames)
 
 
+def is_plain(frame: Json) -> bool:
+    return frame["detail"] == "none" and not frame.get("watched")
+
+
 def detail_share(frames: Sequence[Json]) -> float:
     """The budget refills while the library is out too, so these are a cost of all the time."""
-    return overhead_ns(each for each in frames if each["detail"] != "none") / duration_ns(frames)
+    return overhead_ns(each for each in frames if not is_plain(each)) / duration_ns(frames)
 
 
 def paired_sample(name: str, ratios: Sequence[float], frames: Sequence[Json]) -> Sample:
-    """A median leaves the detail frames out, so what they logged as their cost is added."""
+    """A median leaves detail and watched frames out, so what they logged as their cost is added."""
     low, middle, high = statistics.quantiles(ratios)
     error = MEDIAN_ERROR_PER_SPREAD * (high - low) / math.sqrt(len(ratios))
     return Sample(name, middle + detail_share(frames), TARGET,
@@ -50,8 +54,10 @@ def paired_sample(name: str, ratios: Sequence[float], frames: Sequence[Json]) ->
 
 def tiny_draws(bench: Bench) -> Sample:
     run = bench.play(Scene("tiny"), SETTLING_S + BYPASSED_S, "--bypass", preload=True)
+    if abs(2 * next(run.logged("end"))["frames"] - len(run.frames)) > 2:
+        raise Unavailable("the library saw other frames than half of all")
     first = run.frames_after(SETTLING_S)[0].number // 2 * 2
-    ratios = [odd.wall_ns / even.wall_ns if even.number.bit_count() % 2
+    ratios = [odd.wall_ns / even.wall_ns if f"{even.number:b}".count("1") % 2
               else even.wall_ns / odd.wall_ns
               for even, odd in zip(run.frames[first::2], run.frames[first + 1::2])]
     return paired_sample("tiny draws: frame by frame, hooks and all", ratios, settled_frames(run))
@@ -111,7 +117,7 @@ def glmark2_scene(bench: Bench, name: str) -> Iterator[Sample]:
                  TARGET, f"{len(frames)} and {stopped} frames")
     yield paired_sample(f"{name}: the same, block by block",
                         list(block_ratios(recorded_blocks(frames))), frames)
-    upkeep_share = overhead_ns(each for each in frames if each["detail"] == "none") / recorded_ns
+    upkeep_share = overhead_ns(filter(is_plain, frames)) / recorded_ns
     yield Sample(f"{name}: overhead_ns, % of the time",
                  100 * (detail_share(frames) + upkeep_share), at_most(1))
 

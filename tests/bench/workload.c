@@ -22,8 +22,9 @@
 #include "util/util.h"
 
 #define MAX_STEPS 64
-/* Textures change size this seldom so that the caches settle in between. */
 #define FRAMES_PER_TWIN 7
+#define LEAST_TWINS 16
+/* Textures change size this seldom so that the caches settle in between. */
 #define FRAMES_PER_TEXTURE_SIZE 4
 
 struct playback playback;
@@ -99,7 +100,7 @@ static void play_step(struct live_step *live)
         live->step->issue(live);
         return;
     }
-    bool has_twin = time_twins && playback.frame % FRAMES_PER_TWIN == 0;
+    bool has_twin = time_twins && playback.frame > 0 && playback.frame % FRAMES_PER_TWIN == 0;
 
     if (has_twin)
         time_twin(live);
@@ -208,6 +209,8 @@ static char **parse_options(int argc, char **argv)
             "[--bypass] [--off-screen] [--frames=LEAST] [--columns=N] SCENE gl|gles ROWS SECONDS");
     if (time_steps)
         least_frames = GF_MAX(least_frames, 2 * FRAMES_PER_TEXTURE_SIZE);
+    if (time_twins)
+        least_frames = GF_MAX(least_frames, LEAST_TWINS * FRAMES_PER_TWIN);
     return argv + optind;
 }
 
