@@ -362,6 +362,14 @@ bool gf_sampler_watches_next(struct gf_sampler *sampler)
                next >= sampler->watch_from && sampler->options.detail != GF_DETAIL_SETTING_OFF;
 }
 
+/* In a detail frame. A driver may wait within the host's call too, which its span then shows. */
+static double gpu_wait_ns(const struct gf_sampler *sampler, struct gf_frame_costs costs)
+{
+    double spans_ns =
+        sampler->detail == GF_DETAIL_PASS ? sampler->passes_ns : sampler->calls.timed_ns;
+    return fmax((double)costs.waited_ns, sampler->outlook.isolates ? spans_ns : 0);
+}
+
 static void follow_pace(struct gf_sampler *sampler, struct gf_frame_costs costs)
 {
     double paused_ns = (double)(costs.wall_ns - costs.cpu_ns);
@@ -372,7 +380,7 @@ static void follow_pace(struct gf_sampler *sampler, struct gf_frame_costs costs)
     if (sampler->detail == GF_DETAIL_NONE)
         remember(&sampler->pauses, paused_ns);
     else
-        remember(&sampler->rests, paused_ns - (double)costs.waited_ns);
+        remember(&sampler->rests, paused_ns - gpu_wait_ns(sampler, costs));
 }
 
 /* A change of time alone may be the machine's, so it gets only a look. */

@@ -30,7 +30,8 @@ struct workload {
 struct simulation {
     struct gf_sampler *sampler;
     struct workload workload;
-    int64_t hitch_ns;   /* in the second draw's first sample */
+    int64_t hitch_ns; /* in the second draw's first sample */
+    bool waits_in_calls;
     int64_t stutter_ns; /* of the host's own, in the next draw frame */
 
     int64_t added_ns, reported_ns;
@@ -89,7 +90,7 @@ static void close_span(struct simulation *simulation)
         return;
     int64_t gpu_ns = simulation->open_ns + simulation->workload.span_ns;
     gf_sampler_add_time(simulation->sampler, simulation->open_ticket, gpu_ns);
-    simulation->costs.waited_ns += gpu_ns;
+    simulation->costs.waited_ns += simulation->waits_in_calls ? 0 : gpu_ns;
     simulation->costs.spans++;
     simulation->occurrences += simulation->open_stands_for;
     simulation->open_stands_for = 0;
@@ -311,12 +312,17 @@ static void a_frame_with_little_to_spare_is_not_made_late_either(void **state)
 static void a_longer_wait_for_the_gpu_is_not_taken_for_time_to_spare(void **state)
 {
     (void)state;
-    struct simulation *simulation = start(FRACTION, (struct workload){4, MS, .span_ns = 100 * US});
-    for (int scene = 1; scene < 12; scene++) {
-        play(simulation, 8);
-        begin_scene(simulation, (struct workload){4, MS, 0, scene % 3 * 4 * MS, 100 * US, scene});
+    for (int waits_in_calls = 0; waits_in_calls < 2; waits_in_calls++) {
+        struct simulation *simulation =
+            start(FRACTION, (struct workload){4, MS, .span_ns = 100 * US});
+        simulation->waits_in_calls = waits_in_calls;
+        for (int scene = 1; scene < 12; scene++) {
+            play(simulation, 8);
+            begin_scene(simulation,
+                        (struct workload){4, MS, 0, scene % 3 * 4 * MS, 100 * US, scene});
+        }
+        assert_int_equal(simulation->paced_trials, 0);
     }
-    assert_int_equal(simulation->paced_trials, 0);
 }
 
 static void no_trial_is_made_in_a_hitch(void **state)
