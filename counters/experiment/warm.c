@@ -22,6 +22,8 @@
 #define MOST_COLDNESS 2.5
 /* Work that is this small a part of its control is lost in the noise of that. */
 #define LEAST_SIGNAL 0.2
+/* A draw on no more than this part of its target leaves most cells without work. */
+#define SMALL_COVERAGE 0.5
 #define LEAST_REPEATS 3
 /* Repeats that save this part are so short that it takes more to stand out from the first. */
 #define LARGE_STALL 0.5
@@ -71,20 +73,27 @@ static struct gf_time without_stalls(struct later_times times, struct gf_time ca
                             added.cpu_ns / (repeats - 1) + times.hidden.cpu_ns};
 }
 
-/* The few cells that a small draw has work in keep fewer of a software driver's cores busy. */
-static double busy_share(const struct gf_part *part, struct gf_time repeated)
+/* The next two excuse slow pieces only for such a draw, as in any other they would let noise pass.
+ */
+static bool is_sparse(const struct gf_part *part)
 {
-    const struct gf_series *cores = &part->bench->lessons->cores;
-    double real_cores = cores->count ? gf_series_mean(cores) : 1;
-    if (part->stage != GF_FRAGMENTS || real_cores <= 1)
-        return 1;
-    return GF_CLAMP(repeated.cpu_ns / repeated.wall_ns, 1, real_cores) / real_cores;
+    double coverage = part->bench->lessons->coverage;
+    return part->stage == GF_FRAGMENTS && coverage > 0 && coverage <= SMALL_COVERAGE;
 }
 
-/* As far as chance does not explain it. */
-static double sure_coldness(const struct gf_series *coldness)
+/* The few cells that have work keep fewer of a software driver's cores busy than the real draw. */
+static double busy_share(const struct gf_part *part, struct gf_time work)
 {
-    double error = coldness->count > 1 ? gf_series_error(coldness) : 0;
+    double real_cores = gf_series_mean(&part->bench->lessons->cores);
+    if (!is_sparse(part) || !(real_cores > 1))
+        return 1;
+    return GF_CLAMP(work.cpu_ns / fmax(work.wall_ns, 1), 1, real_cores) / real_cores;
+}
+
+/* And how many have work is much a matter of chance. */
+static double sure_coldness(const struct gf_part *part, const struct gf_series *coldness)
+{
+    double error = is_sparse(part) && coldness->count > 1 ? gf_series_error(coldness) : 0;
     return fmax(gf_series_mean(coldness) - error, 1);
 }
 
@@ -104,7 +113,7 @@ static struct gf_time no_colder_than_real(const struct gf_part *part, struct gf_
         return cold;
     if (due_ns >= LEAST_SIGNAL * part->bench->real_ns * part->share) {
         gf_series_add(coldness, cold.wall_ns / due_ns);
-        due_ns = cold.wall_ns / sure_coldness(coldness);
+        due_ns = cold.wall_ns / sure_coldness(part, coldness);
     }
     double most_ns = fmax(due_ns, warm.wall_ns);
     if (cold.wall_ns <= most_ns)
@@ -194,7 +203,7 @@ static const char *compare_with_repeats(const struct gf_part *part, enum gf_stal
         return credit_nothing(part, kind, cold);
 
     struct gf_time warm = without_stalls(later, calls, repeats);
-    double busy = busy_share(part, later.repeated);
+    double busy = busy_share(part, gf_time_less(later.repeated, repeated_empty));
     cold.wall_ns *= busy;
     warm.wall_ns *= busy;
     return credit(part, kind, cold, warm);
