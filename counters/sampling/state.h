@@ -37,14 +37,14 @@ struct gf_calls {
     double guess_ns;
     double usual_alone_ns; /* the median of its calls' */
     double floor_ns;       /* that, if most are tiny; else 0 */
-    bool is_searching;     /* much of the time is in calls that have never been measured alone */
     double last_familiar_ns;
-    bool is_other_scene;       /* most of its time was new, and most of the old had gone */
     double longest_compile_ns; /* that a trial may cause */
     double heaviest_ns;
-    double tried_ns;   /* the least time of a draw that is worth a trial */
-    enum gf_need need; /* the greatest */
-    bool has_untried;  /* a draw that is worth a trial has had none */
+    double tried_ns;     /* the least time of a draw that is worth a trial */
+    enum gf_need need;   /* the greatest */
+    bool is_searching;   /* much of the time is in calls that have never been measured alone */
+    bool is_other_scene; /* most of its time was new, and most of the old had gone */
+    bool has_untried;    /* a draw that is worth a trial has had none */
     int spans_outside_window;
     struct gf_run_tally runs[GF_MAX_PLANNED_SPANS + 1];
 
