@@ -29,8 +29,10 @@ SOFTPIPE = {"GALLIUM_DRIVER": "softpipe", "MESA_SHADER_CACHE_DISABLE": "true"}
     ],
 )
 def test_process(unnoticed, scenario, frames):
-    # A forked child abandons the library's memory on purpose.
-    leaks = {"ASAN_OPTIONS": "detect_leaks=0"} if scenario == "child_exits" else {}
+    # A forked child abandons the library's memory on purpose, and a main thread that calls
+    # pthread_exit abandons glibc's record of its destructor.
+    abandons = scenario in ("child_exits", "last_thread_exits")
+    leaks = {"ASAN_OPTIONS": "detect_leaks=0"} if abandons else {}
     runs = unnoticed("host/process", scenario, **SOFTPIPE, **leaks)
     assert runs.bare.returncode == 0
     for run in runs.recorded:
