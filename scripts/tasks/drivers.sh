@@ -24,5 +24,7 @@ configure build-drivers --cross-file packaging/cross/aarch64.ini --cross-file "$
     -Dtests=true -Dwerror=true -Dbuildtype=plain
 quietly ninja -C build-drivers "${targets[@]}"
 say "testing under qemu-aarch64"
+# test_self_test.py is for ./dev test: under qemu the self-test cannot start its child, and this
+# Mesa's GALLIUM_NOOP crashes programs even without the library.
 GPUFRAME_TEST_DRIVERS=1 GPUFRAME_TEST_EMULATOR=qemu-aarch64 QEMU_LD_PREFIX=$sysroot \
-    run_pytest build-drivers tests/drivers "$@"
+    run_pytest build-drivers tests/drivers --ignore tests/drivers/test_self_test.py "$@"
