@@ -33,6 +33,7 @@ static void pass_on_warning(struct gf_context *context)
 struct gf_context *gf_context_enter(void)
 {
     struct gf_context *context = gf_thread.context;
+    gf_thread.is_layered |= gf_thread.draws_to_skip == GF_IN_HOOK;
     if (!context || gf_thread.draws_to_skip < 0)
         return NULL;
     pthread_mutex_lock(&context->lock);

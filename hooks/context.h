@@ -55,6 +55,7 @@ struct gf_thread {
     int32_t draws_to_skip_after_end;
     int32_t draws_granted; /* what `draws_to_skip` last started from */
     int switch_depth;      /* of nested MakeCurrent calls */
+    bool is_layered;       /* a hook has been called from within another's call */
     struct gf_context *context;
 };
 

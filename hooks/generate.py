@@ -168,7 +168,8 @@ static void {self.name}_repeat(const void *data)
         """An unmeasured draw or an unwanted call needs only this; the rest go on to the body."""
         fast_path = ""
         if self.rule.one("work") in DRAW_KINDS:
-            fast_path = f"GF_SKIP_DRAW({self.name}_type, {self.index}, {route}, {self.arguments});"
+            details = f"{self.name}_type, {self.index}, {route}, {self.arguments}"
+            fast_path = f"GF_JUMP_TO_DRAW({details});"
         elif self.name in ("glBegin", "glEnd"):
             macro = f"GF_SKIP_{self.name[2:].upper()}"
             fast_path = f"{macro}({self.name}_type, {self.index}, {route}, {self.arguments});"
@@ -184,6 +185,7 @@ static void {self.name}_repeat(const void *data)
         name, result = self.name, self.result
         own_parameters = ["enum gf_route route", "__attribute__((unused)) const void *caller"]
         body_parameters = ", ".join([*self.function.parameters, *own_parameters])
+        is_draw = self.rule.one("work") in DRAW_KINDS
         return f"""
 typedef {result} {name}_type({self.parameters});
 {self.repeat() if self.rule.one("work") in REPEATED_KINDS else ""}
@@ -191,6 +193,7 @@ __attribute__((noinline)) static {result} {name}_body({body_parameters})
 {{
     {name}_type *real = gf_lookup_real({self.index}, route);
     if (!real) return{"" if self.is_void else " 0"};
+    {f"GF_SKIP_DRAW(real, {self.index}, route, {self.arguments});" if is_draw else ""}
     {self.statements()}
 }}
 GF_EXPORT {result} {name}_linked({self.parameters}) __asm__("{name}");
@@ -211,6 +214,7 @@ const struct gf_hooked gf_hooked[] = {{
 {table}}};
 const size_t gf_hooked_count = {len(hooked)};
 void *_Atomic gf_reals[{len(hooked)}][GF_ROUTE_COUNT];
+void *_Atomic gf_unlayered_reals[{len(hooked)}][GF_ROUTE_COUNT];
 """)
 
 

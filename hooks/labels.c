@@ -1,10 +1,18 @@
 #include "hooks/labels.h"
 
-#include <stdio.h>
-
 static void rehash(struct gf_host *host)
 {
     host->label_hash = *host->label ? gf_hash_text(GF_HASH_SEED, host->label) : 0;
+}
+
+/* Not by snprintf, which takes microseconds when its code is cold, as it is once in each frame. */
+static void append(char *label, size_t used, const char *text, size_t length)
+{
+    if (used > 0 && used < GF_LABEL_SIZE - 1)
+        label[used++] = '/';
+    size_t count = strnlen(text, GF_MIN(length, GF_LABEL_SIZE - 1 - used));
+    memcpy(label + used, text, count);
+    label[used + count] = '\0';
 }
 
 void gf_labels_push(struct gf_context *context, const char *text, GLsizei length)
@@ -15,8 +23,7 @@ void gf_labels_push(struct gf_context *context, const char *text, GLsizei length
         return;
     context->label_lengths[context->label_depth - 1] = used;
     if (text && length != 0)
-        snprintf(label + used, GF_LABEL_SIZE - used, "%s%.*s", used ? "/" : "",
-                 length < 0 ? GF_LABEL_SIZE : length, text);
+        append(label, used, text, length < 0 ? GF_LABEL_SIZE : (size_t)length);
     rehash(&context->host);
 }
 

@@ -23,6 +23,8 @@ struct gf_hooked {
 extern const struct gf_hooked gf_hooked[];
 extern const size_t gf_hooked_count;
 extern void *_Atomic gf_reals[][GF_ROUTE_COUNT];
+/* The same, for draws that have been seen to return without calling any hook. */
+extern void *_Atomic gf_unlayered_reals[][GF_ROUTE_COUNT];
 
 /* The name's place in gf_hooked, or -1. */
 ptrdiff_t gf_hooked_index(const char *name);

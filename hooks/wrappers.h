@@ -20,24 +20,38 @@
 #define GF_KNOWN_REAL(index, route)                                                                \
     atomic_load_explicit(&gf_reals[index][route], memory_order_relaxed)
 
-/* The whole cost of a draw that is not being measured: it counts down, and nothing else. */
-#define GF_SKIP_CALL(type, index, route, during, afterwards, ...)                                  \
-    int32_t allowance = gf_thread.draws_to_skip;                                                   \
-    type *real = GF_KNOWN_REAL(index, route);                                                      \
-    if (__builtin_expect(allowance > 0 && real, true)) {                                           \
-        gf_thread.draws_to_skip = during;                                                          \
+/*
+ * The whole cost of a draw that is not being measured: it counts down, and jumps to the driver.
+ * Nothing then keeps out the calls of a layer below, so GF_SKIP_DRAW first shows that there is
+ * none.
+ */
+#define GF_JUMP_TO_DRAW(type, index, route, ...)                                                   \
+    type *real = atomic_load_explicit(&gf_unlayered_reals[index][route], memory_order_relaxed);    \
+    if (__builtin_expect(gf_thread.draws_to_skip > 0 && real && !gf_thread.is_layered, true)) {    \
+        gf_thread.draws_to_skip--;                                                                 \
         real(__VA_ARGS__);                                                                         \
-        afterwards = allowance - 1;                                                                \
         return;                                                                                    \
     }
 
-#define GF_SKIP_DRAW(type, index, route, ...)                                                      \
-    GF_SKIP_CALL(type, index, route, GF_IN_HOOK, gf_thread.draws_to_skip, __VA_ARGS__)
+#define GF_SKIP_DRAW(real, index, route, ...)                                                      \
+    int32_t allowance = gf_thread.draws_to_skip;                                                   \
+    if (allowance > 0) {                                                                           \
+        gf_thread.draws_to_skip = GF_IN_HOOK;                                                      \
+        real(__VA_ARGS__);                                                                         \
+        gf_thread.draws_to_skip = allowance - 1;                                                   \
+        if (!gf_thread.is_layered)                                                                 \
+            gf_unlayered_reals[index][route] = real;                                               \
+        return;                                                                                    \
+    }
 
 #define GF_SKIP_BEGIN(type, index, route, mode)                                                    \
-    if (gf_is_primitive(mode)) {                                                                   \
-        GF_SKIP_CALL(type, index, route, GF_IN_SKIPPED_BEGIN, gf_thread.draws_to_skip_after_end,   \
-                     mode)                                                                         \
+    int32_t allowance = gf_thread.draws_to_skip;                                                   \
+    type *real = GF_KNOWN_REAL(index, route);                                                      \
+    if (__builtin_expect(gf_is_primitive(mode) && allowance > 0 && real, true)) {                  \
+        gf_thread.draws_to_skip = GF_IN_SKIPPED_BEGIN;                                             \
+        real(mode);                                                                                \
+        gf_thread.draws_to_skip_after_end = allowance - 1;                                         \
+        return;                                                                                    \
     }
 
 #define GF_SKIP_END(type, index, route, ...)                                                       \

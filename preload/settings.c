@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <locale.h>
 #include <pthread.h>
+#include <stdatomic.h>
 
 #include "preload/backend_list.h"
 #include "preload/message.h"
@@ -276,18 +277,21 @@ void gf_settings_read(struct gf_settings *settings)
 }
 
 static struct gf_settings process_settings;
+static atomic_bool has_process_settings; /* saves every frame several calls to libc */
 
 static void read_process_settings(void)
 {
     int host_errno = errno;
     gf_settings_read(&process_settings);
     gf_notices_silence(process_settings.quiet);
+    has_process_settings = true;
     errno = host_errno;
 }
 
 const struct gf_settings *gf_settings(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_process_settings);
+    if (!atomic_load_explicit(&has_process_settings, memory_order_acquire))
+        pthread_once(&once, read_process_settings);
     return &process_settings;
 }

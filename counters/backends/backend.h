@@ -83,6 +83,8 @@ struct gf_source {
     const char *name;
     /* Its counts are right only if the GPU is idle at both ends of a span. */
     bool needs_isolation;
+    /* It finds nothing in a span of kind GF_SPAN_FRAME. */
+    bool needs_detail;
     /* How its counts give a memory stall, and of which kind. NULL if they give none. */
     const struct gf_stall_gauge *gauge;
     const char *stall_kind;

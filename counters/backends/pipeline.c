@@ -48,6 +48,7 @@ static bool init(struct gf_source *source, const struct gf_device *device, struc
 {
     struct pipeline *pipeline = (struct pipeline *)source;
     pipeline->device = device;
+    source->needs_detail = true;
     for (size_t i = 0; i < GF_COUNT(statistics); i++) {
         if (device->gl->has[statistics[i].feature])
             add_counter(pipeline, &statistics[i], setup);

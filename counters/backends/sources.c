@@ -60,6 +60,7 @@ static void try_backend(struct gf_sources *sources, enum gf_backend_id id,
     struct gf_source *source = create_source(id, device, setup);
     if (source) {
         sources->active[sources->active_count++] = source;
+        sources->measure_plain_frames |= source->backend->begin && !source->needs_detail;
     } else {
         setup->counter_count = counters_before;
         say_why_not(id, setup);

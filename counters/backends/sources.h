@@ -6,6 +6,7 @@
 struct gf_sources {
     struct gf_source *active[GF_BACKEND_COUNT];
     size_t active_count;
+    bool measure_plain_frames; /* or else a frame without detail needs no span */
     struct gf_backend_status statuses[GF_BACKEND_COUNT];
     size_t status_count;
     struct gf_counter_info *counters;

@@ -45,6 +45,7 @@ static bool init(struct gf_source *source, const struct gf_device *device, struc
     timer->device = device;
     timer->counter_mask = counter_mask(device->gl);
     timer->source.needs_isolation = !timer->counter_mask || device->quirks.tiler;
+    timer->source.needs_detail = timer->source.needs_isolation || device->quirks.software;
     if (timer->source.needs_isolation) {
         snprintf(setup->reason, sizeof(setup->reason),
                  "%s, so GPU time comes from the CPU clock, in detail frames only",

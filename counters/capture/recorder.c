@@ -104,11 +104,16 @@ struct gf_what_if *gf_recorder_what_if(const struct gf_recorder *recorder)
     return recorder->frames.what_if;
 }
 
+static bool awaits_span(const struct gf_recorder *recorder)
+{
+    return recorder->frames.sources.measure_plain_frames && may_use_gl(recorder) &&
+           !recorder->frames.spans.open;
+}
+
 int32_t gf_recorder_draws_to_skip(const struct gf_recorder *recorder)
 {
     const struct gf_frame *frame = &recorder->frames.current;
-    bool awaits_span = may_use_gl(recorder) && !recorder->frames.spans.open;
-    if (!frame->has_drawing || frame->tentative_end != GF_END_AUTO || awaits_span ||
+    if (!frame->has_drawing || frame->tentative_end != GF_END_AUTO || awaits_span(recorder) ||
         is_detailed(recorder) || frame->is_in_block)
         return 0;
     return gf_frame_ends_are_settled(&recorder->ends) ? INT32_MAX : DRAWS_BETWEEN_TIMEOUT_CHECKS;
@@ -288,7 +293,7 @@ bool gf_recorder_before_call(struct gf_recorder *recorder, const struct gf_call 
     if (is_detailed(recorder))
         gf_detail_before_call(&frames->detail, call, frames->totals.draws - frame->start.draws,
                               now_ns);
-    else if (may_use_gl(recorder) && !frames->spans.open)
+    else if (awaits_span(recorder))
         gf_spans_open(&frames->spans, GF_SPAN_FRAME, false);
     bool is_skipped =
         frame->is_in_block && is_in_block(recorder) && gf_blocks_before_call(frames, call);

@@ -67,7 +67,7 @@ static double usual_ns(struct gf_recent_times recent)
 /* The GPU's work on a frame. Isolation swells the first figure, and the second may be stale. */
 static double gpu_frame_ns(const struct gf_sampler *sampler)
 {
-    return fmin(sampler->calls.guess_ns, sampler->passes_ns);
+    return GF_MIN(sampler->calls.guess_ns, sampler->passes_ns);
 }
 
 /* Frames that follow a detail frame find the GPU idle, and may take no time at all. */
@@ -259,8 +259,18 @@ static void review(struct gf_sampler *sampler)
     calls->is_other_scene = false;
 }
 
+/* Most frames of a long run end here, and so never bring the rest of the sampler into cache. */
+static bool is_resting(const struct gf_sampler *sampler)
+{
+    return sampler->calls.is_reviewed && sampler->calls.need < GF_NEED_FIRST &&
+           sampler->looks_due == 0 && !is_fresh(sampler) &&
+           (double)sampler->outlook.now_ns < sampler->routine_at_ns;
+}
+
 static enum gf_detail plan_within_budget(struct gf_sampler *sampler)
 {
+    if (is_resting(sampler))
+        return GF_DETAIL_NONE;
     int64_t balance_ns = gf_budget_balance_ns(sampler->options.budget, sampler->outlook.now_ns);
     sampler->overdraws = balance_ns <= 0 && sampler->looks_due > 0 &&
                          gf_budget_may_overdraw(sampler->options.budget, sampler->outlook.now_ns);

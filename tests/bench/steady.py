@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from figures import Sample, at_most
-from running import NS_PER_S, Bench, Json, Run, Scene, Unavailable, require
+from running import NS_PER_S, Bench, Json, Run, Scene, require
 
 SETTLING_S = 10
 BYPASSED_S = 15
@@ -54,13 +54,15 @@ def paired_sample(name: str, ratios: Sequence[float], frames: Sequence[Json]) ->
 
 def tiny_draws(bench: Bench) -> Sample:
     run = bench.play(Scene("tiny"), SETTLING_S + BYPASSED_S, "--bypass", preload=True)
-    if abs(2 * next(run.logged("end"))["frames"] - len(run.frames)) > 2:
-        raise Unavailable("the library saw other frames than half of all")
+    name = "tiny draws: frame by frame, hooks and all"
+    seen = next(run.logged("end"))["frames"]
+    if abs(2 * seen - len(run.frames)) > 2:
+        return Sample(name, None, TARGET, f"the library saw {seen} of {len(run.frames)}, not half")
     first = run.frames_after(SETTLING_S)[0].number // 2 * 2
     ratios = [odd.wall_ns / even.wall_ns if f"{even.number:b}".count("1") % 2
               else even.wall_ns / odd.wall_ns
               for even, odd in zip(run.frames[first::2], run.frames[first + 1::2])]
-    return paired_sample("tiny draws: frame by frame, hooks and all", ratios, settled_frames(run))
+    return paired_sample(name, ratios, settled_frames(run))
 
 
 def switch(fifo: Path, is_over: threading.Event) -> None:
@@ -98,9 +100,9 @@ def stopped_frame_ns(before: Sequence[Json], after: Sequence[Json]) -> float:
 
 
 def block_ratios(blocks: Sequence[Sequence[Json]]) -> Iterator[float]:
-    """Each block's frames without detail, over the stopped frames before and after it."""
+    """Each block's plain frames, over the stopped frames before and after it."""
     for before, block, after in zip(blocks, blocks[1:], blocks[2:]):
-        times_ns = [frame["wall_ns"] for frame in block if frame["detail"] == "none"]
+        times_ns = [frame["wall_ns"] for frame in block if is_plain(frame)]
         if times_ns:
             stopped_ns = (stopped_frame_ns(before, block) + stopped_frame_ns(block, after)) / 2
             yield statistics.fmean(times_ns) / stopped_ns

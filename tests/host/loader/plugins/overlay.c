@@ -10,6 +10,14 @@ EXPORT(unsigned eglSwapBuffers(void *display, void *surface))
     return ((__typeof__(eglSwapBuffers) *)dlsym(RTLD_NEXT, "eglSwapBuffers"))(display, surface);
 }
 
+/* A layer that makes one call of another. The library must not take it for two of the host's. */
+EXPORT(void glDrawArrays(unsigned mode, int first, int count))
+{
+    void (*draw)(unsigned, int, int, int) = dlsym(RTLD_DEFAULT, "glDrawArraysInstanced");
+
+    draw(mode, first, count, 1);
+}
+
 EXPORT(unsigned getuid(void))
 {
     static int calls;
