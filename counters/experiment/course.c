@@ -13,6 +13,7 @@
 /* The part of its allowance that a trial may spend on making scratch memory. */
 #define SCRATCH_SHARE 0.4
 #define PRICE_DECAY 0.95
+#define LEAST_WEIGHT 0.2
 #define PROBE_CALLS 8
 #define BUSY_TURNS 3
 #define BUSY_PIECE_NS (1.0 * GF_NS_PER_MS)
@@ -27,12 +28,22 @@ static bool applies(const struct gf_course *course, const struct gf_variant *var
            (*kind == GF_STALL_NONE || !course->geometry_only);
 }
 
+/* By the last trial, so it is the same throughout this one. Only stalls need to be precise. */
+static double weight_of(const struct gf_bench *bench, const struct gf_variant *variant,
+                        enum gf_stall_id kind)
+{
+    double geometry_ns = bench->lessons->geometry_ns;
+    double geometry = geometry_ns < 0 || !bench->real_ns ? 0.5 : geometry_ns / bench->real_ns;
+    double weight = variant->stage == GF_GEOMETRY ? geometry : 1 - geometry;
+    return GF_CLAMP(weight, LEAST_WEIGHT, kind == GF_STALL_NONE ? 2 * LEAST_WEIGHT : 1);
+}
+
 static void count_variants(struct gf_course *course)
 {
     enum gf_stall_id kind;
     for (size_t i = 0; i < GF_COUNT(variants); i++) {
         if (applies(course, variants[i], &kind)) {
-            course->variants_left++;
+            course->weight_left += weight_of(&course->bench, variants[i], kind);
             course->has_second_half |= variants[i]->is_after_real_draw;
         }
     }
@@ -49,9 +60,10 @@ static void run_variant(struct gf_course *course, const struct gf_variant *varia
                         enum gf_stall_id kind)
 {
     struct gf_bench *bench = &course->bench;
-    int sharers = GF_MAX(course->variants_left, 1);
-    course->variants_left--;
-    bench->allowance_ns = (course->allowance_ns - bench->spent_ns) / sharers;
+    double weight = weight_of(bench, variant, kind),
+           share = weight / fmax(course->weight_left, weight);
+    course->weight_left -= weight;
+    bench->allowance_ns = (course->allowance_ns - bench->spent_ns) * share;
     if (variant == &gf_pixels_variant && must_count_pixels(course))
         bench->allowance_ns = fmax(bench->allowance_ns, bench->real_ns);
     const char *setback =

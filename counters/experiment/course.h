@@ -24,7 +24,7 @@ struct gf_course {
     unsigned wanted, failed; /* a bit for each enum gf_stall_id */
     unsigned only_partly;    /* likewise: there may be more of these than was found */
     const char *setback;     /* why the first variant that failed did so */
-    int variants_left;
+    double weight_left;      /* of the variants that have yet to run */
     bool has_second_half;
 };
 

@@ -143,7 +143,7 @@ static double share_of_stage(const struct gf_part *part, struct gf_time cold)
     return is_timed ? cold.wall_ns / fmax(left_ns, 1) : part->share;
 }
 
-/* Cores join one short dispatch late, and its repeats at once. Their CPU time leaves that out. */
+/* A software driver's cores join short work late, which their CPU time leaves out. */
 static struct gf_time by_cpu_time(struct gf_time saved, struct gf_time cold)
 {
     if (cold.cpu_ns > 0)
@@ -184,8 +184,7 @@ static const char *credit(const struct gf_part *part, enum gf_stall_id kind, str
     if (gf_bench_doubt(saved, cold))
         return gf_bench_doubt(saved, cold);
     bench->lessons->has_large_stall[part->stage] = saved.wall_ns > LARGE_STALL * cold.wall_ns;
-    if (bench->commands.is_dispatch)
-        saved = by_cpu_time(saved, cold);
+    saved = by_cpu_time(saved, cold);
     return gf_bench_credit(bench, part->stage, kind, saved, cold, share_of_stage(part, cold));
 }
 

@@ -444,7 +444,7 @@ void gf_sampler_add_trial(struct gf_sampler *sampler, uint64_t key, int64_t cost
         entry->unlike_samples = 0;
     }
     entry->trials += entry->trials < UINT16_MAX;
-    entry->doubt = entry->trials < 2 * ENOUGH ? (float)doubt : 0;
+    entry->doubt = entry->trials < MOST_TRIALS ? (float)doubt : 0;
 }
 
 static void forget_stale_trials(struct entry *entry, double sample_ns)

@@ -65,6 +65,8 @@
 #define MOST_WARMTH 16
 /* No trial follows a frame that took this many times the usual, and the least growth more. */
 #define HITCH_FACTOR 1.4
+/* After this many trials a draw is settled, however far they disagree. */
+#define MOST_TRIALS 64
 /* A stall ratio that may be this far off is as good as none. */
 #define GREAT_DOUBT 0.25
 

@@ -25,4 +25,5 @@ static const char *run(struct gf_bench *bench, enum gf_stall_id kind)
     return gf_warm_repeats(bench, GF_FRAGMENTS, kind);
 }
 
-const struct gf_variant gf_framebuffer_variant = {applies, run, .is_after_real_draw = true};
+const struct gf_variant gf_framebuffer_variant = {applies, run, GF_FRAGMENTS,
+                                                  .is_after_real_draw = true};

@@ -24,4 +24,4 @@ static const char *run(struct gf_bench *bench, enum gf_stall_id kind)
     return NULL;
 }
 
-const struct gf_variant gf_geometry_variant = {applies, run};
+const struct gf_variant gf_geometry_variant = {applies, run, GF_GEOMETRY};

@@ -13,4 +13,4 @@ static const char *run(struct gf_bench *bench, enum gf_stall_id kind)
     return gf_warm_repeats(bench, GF_FRAGMENTS, kind);
 }
 
-const struct gf_variant gf_reads_variant = {applies, run};
+const struct gf_variant gf_reads_variant = {applies, run, GF_FRAGMENTS};

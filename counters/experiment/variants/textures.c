@@ -31,4 +31,4 @@ static const char *run(struct gf_bench *bench, enum gf_stall_id kind)
     return problem;
 }
 
-const struct gf_variant gf_textures_variant = {applies, run};
+const struct gf_variant gf_textures_variant = {applies, run, GF_FRAGMENTS};

@@ -11,6 +11,8 @@ struct gf_variant {
     bool (*applies)(const struct gf_bench *bench, enum gf_stall_id *kind);
     /* Takes about `allowance_ns`. Returns why it found nothing, or NULL. */
     const char *(*run)(struct gf_bench *bench, enum gf_stall_id kind);
+    /* It gets as much of the trial's time as this stage has of the draw's. */
+    enum gf_draw_stage stage;
     bool is_after_real_draw;
 };
 

@@ -32,4 +32,4 @@ static const char *run(struct gf_bench *bench, enum gf_stall_id kind)
     return gf_warm_repeats(bench, GF_GEOMETRY, kind);
 }
 
-const struct gf_variant gf_vertices_variant = {applies, run};
+const struct gf_variant gf_vertices_variant = {applies, run, GF_GEOMETRY};
