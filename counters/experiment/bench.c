@@ -143,15 +143,11 @@ const char *gf_bench_doubt(struct gf_time saved, struct gf_time taken)
     return saved.wall_ns != 0 && fabs(saved.wall_ns) >= taken.wall_ns ? GF_LOST_IN_NOISE : NULL;
 }
 
-const char *gf_bench_credit(struct gf_bench *bench, enum gf_draw_stage stage, enum gf_stall_id kind,
-                            struct gf_time saved, struct gf_time taken, double share)
+void gf_bench_credit(struct gf_bench *bench, enum gf_draw_stage stage, enum gf_stall_id kind,
+                     double saved_ns, double stage_ns)
 {
-    const char *doubt = gf_bench_doubt(saved, taken);
-    if (doubt)
-        return doubt;
     if (!bench->has_stage[stage])
-        bench->stage_ns[stage] = GF_MAX(taken.wall_ns, 0) / share;
+        bench->stage_ns[stage] = GF_MAX(stage_ns, 0);
     bench->has_stage[stage] = true;
-    bench->saved_ns[stage][kind] += saved.wall_ns / share;
-    return NULL;
+    bench->saved_ns[stage][kind] += saved_ns;
 }

@@ -92,9 +92,6 @@ double gf_bench_unexplained_ns(const struct gf_bench *bench, enum gf_draw_stage 
 /* Why `saved` out of `taken` cannot be believed, or NULL. */
 const char *gf_bench_doubt(struct gf_time saved, struct gf_time taken);
 
-/*
- * Books that `saved` out of `taken` was a stall, in `share` of the stage's work. Returns why the
- * times cannot be believed, or NULL.
- */
-const char *gf_bench_credit(struct gf_bench *bench, enum gf_draw_stage stage, enum gf_stall_id kind,
-                            struct gf_time saved, struct gf_time taken, double share);
+/* Books a stall, and the stage's time unless it has one. Both are of the whole draw. */
+void gf_bench_credit(struct gf_bench *bench, enum gf_draw_stage stage, enum gf_stall_id kind,
+                     double saved_ns, double stage_ns);

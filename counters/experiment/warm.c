@@ -22,8 +22,8 @@
 #define MOST_COLDNESS 2.5
 /* Work that is this small a part of its control is lost in the noise of that. */
 #define LEAST_SIGNAL 0.2
-/* A draw on no more than this part of its target leaves most cells without work. */
-#define SMALL_COVERAGE 0.5
+/* With more of the time in geometry, what is left is too uncertain to divide by. */
+#define MOST_SERIAL 0.5
 #define LEAST_REPEATS 3
 /* Repeats that save this part are so short that it takes more to stand out from the first. */
 #define LARGE_STALL 0.5
@@ -73,52 +73,34 @@ static struct gf_time without_stalls(struct later_times times, struct gf_time ca
                             added.cpu_ns / (repeats - 1) + times.hidden.cpu_ns};
 }
 
-/* The next two excuse slow pieces only for such a draw, as in any other they would let noise pass.
+/*
+ * A software driver's cores join short work late, and few have any in a small draw's cells. So its
+ * pieces are timed by CPU time, as if shared among as many cores as the stage has in the real draw.
  */
-static bool is_sparse(const struct gf_part *part)
+static double cores_of(const struct gf_part *part, struct gf_time cold)
 {
-    double coverage = part->bench->lessons->coverage;
-    return part->stage == GF_FRAGMENTS && coverage > 0 && coverage <= SMALL_COVERAGE;
-}
-
-/* The few cells that have work keep fewer of a software driver's cores busy than the real draw. */
-static double busy_share(const struct gf_part *part, struct gf_time work)
-{
-    double real_cores = gf_series_mean(&part->bench->lessons->cores);
-    if (!is_sparse(part) || !(real_cores > 1))
-        return 1;
-    return GF_CLAMP(work.cpu_ns / fmax(work.wall_ns, 1), 1, real_cores) / real_cores;
-}
-
-/* And how many have work is much a matter of chance. */
-static double sure_coldness(const struct gf_part *part, const struct gf_series *coldness)
-{
-    double error = is_sparse(part) && coldness->count > 1 ? gf_series_error(coldness) : 0;
-    return fmax(gf_series_mean(coldness) - error, 1);
+    const struct gf_bench *bench = part->bench;
+    double cores = gf_series_mean(&bench->lessons->cores);
+    if (isnan(cores) || part->stage == GF_GEOMETRY)
+        return cold.cpu_ns / cold.wall_ns;
+    /* Vertices are shaded on one. */
+    double serial = GF_CLAMP(bench->stage_ns[GF_GEOMETRY] / bench->real_ns, 0, MOST_SERIAL);
+    return fmax((cores - serial) / (1 - serial), cores);
 }
 
 /*
  * Scattered pieces miss more than the whole draw, which shares data among them and streams it in.
- * So their first time counts only as far as the real draw takes that long. That is judged over all
- * of its trials, since the pieces of one may by chance be its dearest, unless the stage has too
- * little time to divide by. A dispatch's one piece is slow each time for leaving cores idle, and is
- * left as it is.
+ * This says by how much, over all of its trials, since the pieces of one may by chance be its
+ * dearest. It is NAN if the stage has too little time to divide by.
  */
-static struct gf_time no_colder_than_real(const struct gf_part *part, struct gf_time cold,
-                                          struct gf_time warm)
+static double learn_coldness(const struct gf_part *part, double cold_ns, double left_ns)
 {
     struct gf_series *coldness = &part->bench->lessons->coldness[part->stage];
-    double due_ns = gf_bench_unexplained_ns(part->bench, part->stage) * part->share;
-    if (part->bench->commands.is_dispatch)
-        return cold;
-    if (due_ns >= LEAST_SIGNAL * part->bench->real_ns * part->share) {
-        gf_series_add(coldness, cold.wall_ns / due_ns);
-        due_ns = cold.wall_ns / sure_coldness(part, coldness);
-    }
-    double most_ns = fmax(due_ns, warm.wall_ns);
-    if (cold.wall_ns <= most_ns)
-        return cold;
-    return (struct gf_time){most_ns, cold.cpu_ns * most_ns / cold.wall_ns};
+    if (left_ns < LEAST_SIGNAL * part->bench->real_ns)
+        return NAN;
+    gf_series_add(coldness, cold_ns / (left_ns * part->share));
+    double mean = gf_series_mean(coldness);
+    return coldness->count > 1 ? fmax(mean - gf_series_error(coldness), fmin(mean, 1)) : mean;
 }
 
 /* Pieces that took no time show no stall only if their stage takes little in the whole draw. */
@@ -131,24 +113,8 @@ static const char *credit_nothing(const struct gf_part *part, enum gf_stall_id k
     if (stage_ns > LEAST_SIGNAL * bench->real_ns)
         return GF_LOST_IN_NOISE;
     /* Scaled up, their noise would lengthen the draw, and shrink its other stalls. */
-    cold.wall_ns = fmin(cold.wall_ns, stage_ns * part->share);
-    return gf_bench_credit(bench, part->stage, kind, (struct gf_time){0}, cold, part->share);
-}
-
-/* Pieces may by chance be the dearest, so a stage's time stands once a larger part has given it. */
-static double share_of_stage(const struct gf_part *part, struct gf_time cold)
-{
-    double left_ns = gf_bench_unexplained_ns(part->bench, part->stage);
-    bool is_timed = part->stage == GF_FRAGMENTS && part->bench->has_stage[GF_FRAGMENTS];
-    return is_timed ? cold.wall_ns / fmax(left_ns, 1) : part->share;
-}
-
-/* A software driver's cores join short work late, which their CPU time leaves out. */
-static struct gf_time by_cpu_time(struct gf_time saved, struct gf_time cold)
-{
-    if (cold.cpu_ns > 0)
-        saved.wall_ns = saved.cpu_ns / cold.cpu_ns * cold.wall_ns;
-    return saved;
+    gf_bench_credit(bench, part->stage, kind, 0, fmin(cold.wall_ns / part->share, stage_ns));
+    return NULL;
 }
 
 static double planned_piece_ns(const struct gf_bench *bench, enum gf_draw_stage stage)
@@ -165,7 +131,10 @@ static double planned_piece_ns(const struct gf_bench *bench, enum gf_draw_stage 
 static bool cut(struct gf_part *part, struct gf_bench *bench, enum gf_draw_stage stage, int repeats)
 {
     double overhead_ns = gf_part_overhead_ns(bench, stage);
-    double least_ns = fmax(overhead_ns, fmin(WORK_PER_CALL * overhead_ns, CACHED_PIECE_NS));
+    /* So much of a dispatch that mostly waits reaches more pages than a TLB holds. */
+    bool keeps_short = bench->commands.is_dispatch && bench->lessons->has_large_stall[stage];
+    double work_ns = keeps_short ? 0 : fmin(WORK_PER_CALL * overhead_ns, CACHED_PIECE_NS);
+    double least_ns = fmax(overhead_ns, work_ns);
     double piece_ns = fmax(planned_piece_ns(bench, stage), least_ns);
     double count = bench->allowance_ns / (DRAWINGS * piece_ns + CALLS(repeats) * overhead_ns);
     int most = GF_MIN(MOST_CALLS / repeats, MOST_PIECES);
@@ -173,19 +142,28 @@ static bool cut(struct gf_part *part, struct gf_bench *bench, enum gf_draw_stage
            gf_part_cut(part, bench, stage, piece_ns, GF_CLAMP(count, 1, most));
 }
 
-static const char *credit(const struct gf_part *part, enum gf_stall_id kind, struct gf_time cold,
-                          struct gf_time warm)
+/* The pieces' first time counts only as far as the real draw takes that long. */
+static const char *credit(const struct gf_part *part, enum gf_stall_id kind, double cold_ns,
+                          double warm_ns)
 {
     struct gf_bench *bench = part->bench;
-    cold = no_colder_than_real(part, cold, warm);
-    if (gf_series_mean(&bench->lessons->coldness[part->stage]) > MOST_COLDNESS)
+    double left_ns = gf_bench_unexplained_ns(bench, part->stage);
+    /* A dispatch's one piece is slow each time, for leaving cores idle, and is left as it is. */
+    double coldness = bench->commands.is_dispatch ? 1 : learn_coldness(part, cold_ns, left_ns);
+    if (coldness > MOST_COLDNESS)
         return "its pieces take far longer than they do in the whole draw";
-    struct gf_time saved = gf_time_less(cold, warm);
-    if (gf_bench_doubt(saved, cold))
-        return gf_bench_doubt(saved, cold);
-    bench->lessons->has_large_stall[part->stage] = saved.wall_ns > LARGE_STALL * cold.wall_ns;
-    saved = by_cpu_time(saved, cold);
-    return gf_bench_credit(bench, part->stage, kind, saved, cold, share_of_stage(part, cold));
+    double due_ns = isnan(coldness) ? left_ns * part->share : cold_ns / fmax(coldness, 1);
+    cold_ns = fmin(cold_ns, fmax(due_ns, warm_ns));
+    if (warm_ns <= 0 || warm_ns >= 2 * cold_ns)
+        return GF_LOST_IN_NOISE;
+
+    double ratio = 1 - warm_ns / cold_ns, stage_ns = left_ns;
+    /* A stage's time stands once a larger part has given it. */
+    if (!bench->has_stage[part->stage])
+        stage_ns = isnan(coldness) ? cold_ns / part->share : left_ns * fmin(coldness, 1);
+    bench->lessons->has_large_stall[part->stage] = ratio > LARGE_STALL;
+    gf_bench_credit(bench, part->stage, kind, ratio * stage_ns, stage_ns);
+    return NULL;
 }
 
 static const char *compare_with_repeats(const struct gf_part *part, enum gf_stall_id kind,
@@ -202,10 +180,11 @@ static const char *compare_with_repeats(const struct gf_part *part, enum gf_stal
         return credit_nothing(part, kind, cold);
 
     struct gf_time warm = without_stalls(later, calls, repeats);
-    double busy = busy_share(part, gf_time_less(later.repeated, repeated_empty));
-    cold.wall_ns *= busy;
-    warm.wall_ns *= busy;
-    return credit(part, kind, cold, warm);
+    const char *doubt = gf_bench_doubt(gf_time_less(cold, warm), cold);
+    if (doubt || cold.cpu_ns <= 0)
+        return doubt ? doubt : GF_LOST_IN_NOISE;
+    double cores = cores_of(part, cold);
+    return credit(part, kind, cold.cpu_ns / cores, warm.cpu_ns / cores);
 }
 
 const char *gf_warm_repeats(struct gf_bench *bench, enum gf_draw_stage stage, enum gf_stall_id kind)

@@ -23,12 +23,16 @@ static const char *run(struct gf_bench *bench, enum gf_stall_id kind)
     gf_stand_ins_select(&bench->stand_ins, GF_CACHED_TEXELS);
 
     struct gf_time saved = gf_time_less(times[GF_OWN_TEXELS], times[GF_CACHED_TEXELS]);
-    bool was_timed_cached = bench->has_stage[GF_FRAGMENTS];
-    const char *problem = gf_bench_credit(bench, GF_FRAGMENTS, kind, saved,
-                                          gf_time_less(times[GF_OWN_TEXELS], empty), part.share);
-    if (was_timed_cached)
-        bench->stage_ns[GF_FRAGMENTS] += bench->saved_ns[GF_FRAGMENTS][kind];
-    return problem;
+    struct gf_time taken = gf_time_less(times[GF_OWN_TEXELS], empty);
+    const char *doubt = gf_bench_doubt(saved, taken);
+    if (doubt)
+        return doubt;
+    /* An earlier variant has timed the fragments with the stand-ins in place. */
+    if (bench->has_stage[GF_FRAGMENTS])
+        bench->stage_ns[GF_FRAGMENTS] += saved.wall_ns / part.share;
+    gf_bench_credit(bench, GF_FRAGMENTS, kind, saved.wall_ns / part.share,
+                    taken.wall_ns / part.share);
+    return NULL;
 }
 
 const struct gf_variant gf_textures_variant = {applies, run, GF_FRAGMENTS};
