@@ -113,7 +113,9 @@ static enum gf_need need_for_trials(const struct gf_calls *calls, const struct e
         return entry->alone_ns >= fmin(calls->heaviest_ns, 2 * MAJOR_SHARE * calls->guess_ns)
                    ? GF_NEED_URGENT
                    : GF_NEED_FIRST;
-    return is_heavy && entry->doubt > 0 ? GF_NEED_MORE : GF_NEED_ROUTINE;
+    if (!is_heavy || entry->doubt <= 0)
+        return GF_NEED_ROUTINE;
+    return entry->trials < ROUGH_TRIALS ? GF_NEED_MORE : GF_NEED_POLISH;
 }
 
 /* `by_size` adds up the guesses that have each power of two as their highest. */

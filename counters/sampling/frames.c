@@ -20,8 +20,9 @@ enum rank {
     FIRST_FRAMES = 0,
     URGENT_TRIALS = 1,
     FIRST_TRIALS = 2,
-    MORE_FRAMES = 2,
+    MORE_FRAMES = 3,
     MORE_TRIALS = 3,
+    POLISHING_TRIALS = 5,
 };
 
 struct gf_sampler *gf_sampler_create(struct gf_sampler_options options)
@@ -160,7 +161,7 @@ static enum gf_detail plan_every_draw(struct gf_sampler *sampler)
     if (frame == 0)
         return plan_capture(sampler);
     gf_calls_review(calls);
-    if (frame % 2 == 0 && !plan_trials(sampler, GF_NEED_MORE, INT64_MAX, INT_MAX) &&
+    if (frame % 2 == 0 && !plan_trials(sampler, GF_NEED_POLISH, INT64_MAX, INT_MAX) &&
         frame % ENOUGH == 0)
         plan_trials(sampler, GF_NEED_ROUTINE, INT64_MAX, 1);
     bool may_pool = sampler->outlook.isolates && calls->floor_ns > 0;
@@ -226,7 +227,11 @@ static bool is_in_hitch(const struct gf_sampler *sampler)
 
 static bool wants_trials(struct gf_sampler *sampler, int64_t balance_ns, bool is_timed_anyway)
 {
-    static const enum rank ranks[] = {MORE_TRIALS, MORE_TRIALS, FIRST_TRIALS, URGENT_TRIALS};
+    static const enum rank ranks[] = {
+        [GF_NEED_ROUTINE] = MORE_TRIALS,  [GF_NEED_POLISH] = POLISHING_TRIALS,
+        [GF_NEED_MORE] = MORE_TRIALS,     [GF_NEED_FIRST] = FIRST_TRIALS,
+        [GF_NEED_URGENT] = URGENT_TRIALS,
+    };
     int64_t had = sampler->scene_frames;
     enum gf_need need = sampler->calls.need;
     int64_t funds = funds_ns(balance_ns, ranks[need]);
@@ -239,7 +244,9 @@ static bool wants_trials(struct gf_sampler *sampler, int64_t balance_ns, bool is
      * light draws could use up the budget before the heavy ones are found. */
     if (is_timed_anyway && (had % ROUND == 0 || (sampler->calls.is_searching && had < FEW)))
         return false;
-    if (need == GF_NEED_MORE && !is_fresh(sampler))
+    /* Each trial risks a deadline, so a frame that has one is not hurried to a finer figure. */
+    if ((need == GF_NEED_POLISH && sampler->calls.keeps_pace) ||
+        (need < GF_NEED_FIRST && !is_fresh(sampler)))
         return is_timed_anyway && plan_trials(sampler, need, funds, 1);
     return plan_trials(sampler, need, funds, INT_MAX);
 }

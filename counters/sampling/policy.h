@@ -34,9 +34,8 @@
 #define PACED_SHARE 0.25
 #define SLACK_MARGIN 0.35
 #define LEAST_PACED_TRIAL_NS (2.0 * GF_NS_PER_MS)
-/* Each trial that makes it late all the same puts off all but urgent ones for this many more
- * frames. */
-#define PENALTY_FRAMES 500
+/* Each trial that makes it late anyway puts off all but urgent ones for this many more frames. */
+#define PENALTY_FRAMES 1000
 /* One trial takes this many times its draw's time and the least, up to the longest. */
 #define TRIAL_DRAWINGS 3
 #define LEAST_TRIAL_NS (4.0 * GF_NS_PER_MS)
@@ -65,7 +64,8 @@
 #define MOST_WARMTH 16
 /* No trial follows a frame that took this many times the usual, and the least growth more. */
 #define HITCH_FACTOR 1.4
-/* After this many trials a draw is settled, however far they disagree. */
+/* The first many trials give a figure to go by. After the second, a draw is settled in any case. */
+#define ROUGH_TRIALS 8
 #define MOST_TRIALS 64
 /* A stall ratio that may be this far off is as good as none. */
 #define GREAT_DOUBT 0.25

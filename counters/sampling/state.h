@@ -9,6 +9,7 @@
 /* How badly a draw wants a trial. */
 enum gf_need {
     GF_NEED_ROUTINE,
+    GF_NEED_POLISH, /* its trials still disagree */
     GF_NEED_MORE,   /* it has an answer, from too few trials */
     GF_NEED_FIRST,  /* it has none worth the name */
     GF_NEED_URGENT, /* the same, and it is much of the frame */

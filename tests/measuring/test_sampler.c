@@ -32,6 +32,7 @@ struct simulation {
     struct workload workload;
     int64_t hitch_ns; /* in the second draw's first sample */
     bool waits_in_calls;
+    bool is_noisy;      /* trials never agree */
     int64_t stutter_ns; /* of the host's own, in the next draw frame */
 
     int64_t added_ns, reported_ns;
@@ -119,8 +120,8 @@ static void play_draw(struct simulation *simulation, int draw)
         simulation->restarts += decision.is_untried && simulation->trials[draw];
         simulation->trials[draw]++;
         simulation->costs.trial_ns += cost_ns;
-        gf_sampler_add_trial(simulation->sampler, key, cost_ns,
-                             simulation->trials[draw] < TRIALS_TO_SETTLE ? 0.05 : 0);
+        bool is_settled = simulation->trials[draw] >= TRIALS_TO_SETTLE && !simulation->is_noisy;
+        gf_sampler_add_trial(simulation->sampler, key, cost_ns, is_settled ? 0 : 0.05);
     }
     simulation->open_ticket = decision.ticket;
     simulation->open_ns += work_ns;
@@ -270,6 +271,42 @@ static void scenes_that_want_more_than_there_is_leave_a_reserve(void **state)
         assert_true(simulation->samples[3] >= 4 && simulation->trials[3] >= 2);
         play(simulation, 8.5);
     }
+}
+
+static void short_scenes_leave_enough_for_a_first_trial_of_a_minor_draw(void **state)
+{
+    (void)state;
+    struct simulation *simulation = start(FRACTION, (struct workload){0});
+    for (int scene = 0; scene < 12; scene++) {
+        begin_scene(simulation, (struct workload){scene % 2 ? 400 : 4, scene % 2 ? 50 * US : 2 * MS,
+                                                  0, scene % 2 ? 0 : 20 * MS, 300 * US,
+                                                  1000 * scene, .compile_ns = 40 * MS});
+        play(simulation, 4);
+        assert_true(scene % 2 || simulation->trials[3] > 0);
+    }
+}
+
+static void trials_that_disagree_go_on_but_leave_most_of_the_bucket(void **state)
+{
+    (void)state;
+    struct simulation *simulation =
+        start(FRACTION, (struct workload){2, 3 * MS, .span_ns = 100 * US});
+    simulation->is_noisy = true;
+    play(simulation, 3);
+    assert_in_range(simulation->trials[0], 16, 64);
+    assert_true((double)gf_budget_balance_ns(&budget, now_ns) > 0.6 * BUCKET_NS);
+    play(simulation, 600);
+    assert_true(simulation->trials[0] >= 64);
+}
+
+static void trials_that_disagree_go_on_more_slowly_where_there_are_deadlines(void **state)
+{
+    (void)state;
+    struct simulation *simulation =
+        start(FRACTION, (struct workload){1, 8 * MS, .span_ns = 100 * US, .period_ns = 16667 * US});
+    simulation->is_noisy = true;
+    play(simulation, 6);
+    assert_in_range(simulation->trials[0], 8, 20);
 }
 
 static void a_debt_hides_no_scene_and_is_still_paid_back(void **state)
@@ -557,6 +594,9 @@ int main(void)
         cmocka_unit_test(a_draw_is_tried_afresh_when_its_time_has_changed_for_good),
         cmocka_unit_test(a_late_scene_is_measured_and_tried_at_once),
         cmocka_unit_test(scenes_that_want_more_than_there_is_leave_a_reserve),
+        cmocka_unit_test(short_scenes_leave_enough_for_a_first_trial_of_a_minor_draw),
+        cmocka_unit_test(trials_that_disagree_go_on_but_leave_most_of_the_bucket),
+        cmocka_unit_test(trials_that_disagree_go_on_more_slowly_where_there_are_deadlines),
         cmocka_unit_test(a_debt_hides_no_scene_and_is_still_paid_back),
         cmocka_unit_test(a_frame_with_time_to_spare_is_not_made_late),
         cmocka_unit_test(a_frame_with_little_to_spare_is_not_made_late_either),
