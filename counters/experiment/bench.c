@@ -44,25 +44,24 @@ struct gf_time gf_bench_time(struct gf_bench *bench, void (*work)(const void *),
 {
     const struct gf_device *device = bench->device;
     bool is_software = device->quirks.software;
-    int64_t stamped_ns = 0;
+    double stamped_ns = 0;
     device->gl->Finish();
-    int64_t cpu_ns = is_software ? gf_clock_ns(CLOCK_PROCESS_CPUTIME_ID) : 0;
-    int64_t start_ns = gf_now_ns();
+    struct gf_time start = gf_bench_now(bench);
     if (device->gl->has[GF_GL_TIMER] && gf_device_trusts_timestamps(device))
-        stamped_ns = time_by_timestamps(device, work, data);
+        stamped_ns = (double)time_by_timestamps(device, work, data);
     else
         work(data);
-    int64_t issued_ns = gf_now_ns();
+    double issuing_ns = is_software ? 0 : (double)gf_now_ns() - start.wall_ns;
     device->gl->Finish();
-    int64_t end_ns = gf_now_ns(), wall_ns = end_ns - start_ns;
-    bench->spent_ns += (double)wall_ns;
+    struct gf_time taken = gf_time_less(gf_bench_now(bench), start);
+    bench->spent_ns += taken.wall_ns;
+    bench->is_given_up |= taken.wall_ns > bench->longest_ns;
 
-    bool is_stamped = stamped_ns > 0 && stamped_ns < wall_ns;
-    int64_t busy_ns = is_stamped ? stamped_ns : is_software ? wall_ns : end_ns - issued_ns;
-    bench->was_busy |= gf_bench_is_long(bench, (double)busy_ns);
-    wall_ns = is_stamped ? stamped_ns : wall_ns;
-    cpu_ns = is_software ? gf_clock_ns(CLOCK_PROCESS_CPUTIME_ID) - cpu_ns : wall_ns;
-    return (struct gf_time){(double)wall_ns, (double)cpu_ns};
+    bool is_stamped = stamped_ns > 0 && stamped_ns < taken.wall_ns;
+    bench->was_busy |=
+        gf_bench_is_long(bench, is_stamped ? stamped_ns : taken.wall_ns - issuing_ns);
+    return is_stamped ? (struct gf_time){stamped_ns, is_software ? taken.cpu_ns : stamped_ns}
+                      : taken;
 }
 
 static int64_t large_bytes(int64_t bytes)

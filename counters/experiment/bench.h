@@ -52,9 +52,11 @@ struct gf_bench {
 
     double allowance_ns; /* for the variant in hand */
     double spent_ns;
-    bool may_compile; /* for more than its stalls need */
-    int variants;     /* that the driver has compiled for it */
-    bool was_busy;    /* the GPU has clearly had work in some timing */
+    double longest_ns; /* a timing that takes more gives the trial up */
+    bool is_given_up;  /* then it draws nothing more, and is void */
+    bool may_compile;  /* for more than its stalls need */
+    int variants;      /* that the driver has compiled for it */
+    bool was_busy;     /* the GPU has clearly had work in some timing */
 
     /* Times of the whole draw, without the floor. Geometry starts as the last trial's. */
     double stage_ns[2];

@@ -258,6 +258,8 @@ static const char *run_half(struct gf_course *course, bool is_first)
             problem = "the driver rejected the repeated draw";
         else if ((!is_first || !course->has_second_half) && !is_executed(course))
             problem = "it does no work that can be measured";
+        if (bench->is_given_up)
+            problem = "its trial took far longer than was planned";
         gf_stand_ins_finish(&bench->stand_ins);
         if (is_first && course->has_second_half && bench->scratch.changes_tests)
             gf_scratch_reset(&bench->scratch);

@@ -126,6 +126,7 @@ struct gf_trial *gf_trial_begin(struct gf_experiment *experiment, struct gf_tria
     bench->turn = history->trials++;
     bench->next_cut = gf_hash_number(GF_HASH_SEED, bench->turn) % UINT16_MAX;
     bench->real_ns = (double)request.real_ns;
+    bench->longest_ns = MOST_OVERRUN * ((double)request.allowance_ns + bench->real_ns);
     bench->stage_ns[GF_GEOMETRY] = history->lessons.geometry_ns;
     trial->variants =
         gf_map_insert_within(&experiment->variants, request.programs->whole.hash, MAX_PROGRAMS);

@@ -9,6 +9,11 @@
 #define LEAST_COMPILE_NS (2.0 * GF_NS_PER_MS)
 #define SPARE_PIECES 4
 #define MOST_LARGE_PIECES 24
+#define SCOUTED_SHARE 0.02
+#define MOST_SCOUTS 8
+/* Pieces that take this many times their due, and this much more, are not slow by chance. */
+#define SUDDEN_FACTOR 10
+#define SUDDEN_NS (1.0 * GF_NS_PER_MS)
 
 static double band_share(const struct gf_part *part)
 {
@@ -195,7 +200,7 @@ static void issue_piece(const struct gf_bench *bench, struct gf_piece piece, enu
 static void issue(const void *data)
 {
     const struct batch *batch = data;
-    for (size_t i = 0; i < batch->count; i++)
+    for (size_t i = 0; i < batch->count && !batch->part->bench->is_given_up; i++)
         issue_piece(batch->part->bench, batch->part->pieces[i], batch->effort, batch->times);
 }
 
@@ -217,6 +222,16 @@ struct gf_time gf_part_time(const struct gf_part *part, int times)
 {
     return gf_bench_time(part->bench, issue,
                          &(struct batch){part, full_effort(part), times, part->count});
+}
+
+struct gf_time gf_part_time_first(const struct gf_part *part)
+{
+    struct gf_bench *bench = part->bench;
+    double due_ns = part->share * bench->real_ns + bench->floor_ns +
+                    (double)part->count * gf_part_overhead_ns(bench, part->stage);
+    struct gf_time time = gf_part_time(part, 1);
+    bench->is_given_up |= time.wall_ns > SUDDEN_FACTOR * due_ns + SUDDEN_NS;
+    return time;
 }
 
 struct gf_time gf_part_time_empty(const struct gf_part *part, int times)
@@ -251,8 +266,22 @@ void gf_part_prepare(const struct gf_part *part)
                                 part->bench->commands.count ? 0 : part->bench->real_ns);
 }
 
+/* A draw may be a hundred times as dear as it last was, and a timing cannot be stopped. */
+static void scout(struct gf_part *part, struct gf_bench *bench)
+{
+    bool was_sampled = bench->is_sampled;
+    double scouted_ns = SCOUTED_SHARE * bench->real_ns;
+    double pieces = GF_CLAMP(scouted_ns / gf_part_overhead_ns(bench, GF_FRAGMENTS), 1, MOST_SCOUTS);
+    if (bench->real_ns && gf_part_cut(part, bench, GF_FRAGMENTS, scouted_ns / pieces, pieces)) {
+        gf_part_prepare(part);
+        gf_part_time_first(part);
+    }
+    bench->is_sampled = was_sampled;
+}
+
 void gf_part_large(struct gf_part *part, struct gf_bench *bench)
 {
+    scout(part, bench);
     double part_ns = bench->allowance_ns / 2.5;
     double pieces = part_ns / gf_part_overhead_ns(bench, GF_FRAGMENTS) / 8;
     pieces = GF_CLAMP(pieces, 1, MOST_LARGE_PIECES);

@@ -44,6 +44,9 @@ void gf_part_large(struct gf_part *part, struct gf_bench *bench);
 /* Times the stage's work, with each piece drawn `times` in a row. */
 struct gf_time gf_part_time(const struct gf_part *part, int times);
 
+/* Times it once, and gives the trial up if the draw has become far dearer than `real_ns`. */
+struct gf_time gf_part_time_first(const struct gf_part *part);
+
 /* Times it once after a change of state, on the depth that the real draw will find. */
 struct gf_time gf_part_time_afresh(const struct gf_part *part);
 

@@ -203,7 +203,7 @@ const char *gf_warm_repeats(struct gf_bench *bench, enum gf_draw_stage stage, en
     gf_part_warm_code(&part);
     /* Untimed: the calls and the geometry have misses of their own. */
     gf_part_time_empty(&part, 1);
-    struct gf_time first = gf_part_time(&part, 1);
+    struct gf_time first = gf_part_time_first(&part);
     if ((least + 1) * first.wall_ns > 2 * bench->allowance_ns)
         return "the part of it that was tried took too long";
     double most = fmin(MOST_REPEATS, (double)MOST_CALLS / (double)part.count);

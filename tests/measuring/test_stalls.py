@@ -182,6 +182,16 @@ def test_a_repeat_that_is_not_like_the_draw_gives_no_ratio(record, gpu, fault, w
     assert reasons(run) == {f"the repeated draw did {word} work than the real one"}
 
 
+@each_gpu
+@pytest.mark.parametrize("program", [TEXTURED, FETCHING], ids=["stand-ins", "warm repeats"])
+def test_a_draw_that_is_suddenly_a_hundred_times_as_dear_is_given_up_early(record, gpu, program):
+    run = record(PLAYER, 24, program, texture(512), LARGE, "draw", "swap", **GPUS[gpu],
+                 FAKE_GPU_FAULT="sudden")
+    assert reasons(run) == {"its trial took far longer than was planned"}
+    usual_ns = draw_ns(pixels=400 * 300, misses=True)
+    assert max(frame.get("overhead_ns", 0) for frame in run.of("frame")) < 6 * usual_ns
+
+
 def test_load_that_looks_like_a_stall_gives_no_verdict(record):
     run = record(PLAYER, 24, TEXTURED, texture(CACHED_SIZE), LARGE, "draw", "swap", **NATIVE,
                  FAKE_GPU_FAULT="load")

@@ -7,6 +7,7 @@
 
 #define MAX_PROGRAMS 4096
 #define UNLIKE_FACTOR 8
+#define SUDDEN_FRAGMENT_NS 5000
 #define WIDE_COLOUR_BYTES 16
 /* No stand-in is larger. */
 #define SMALL_TEXELS 4096
@@ -45,6 +46,8 @@ static void add_work(struct fake_draw draw)
 
     if (is_offscreen_with("slow"))
         work_ns *= UNLIKE_FACTOR;
+    if (is_offscreen_with("sudden"))
+        work_ns += draw.fragments * SUDDEN_FRAGMENT_NS;
     if (is_offscreen_with("quick"))
         work_ns /= UNLIKE_FACTOR;
     if (is_offscreen_with("load") && draw.texels > SMALL_TEXELS)
