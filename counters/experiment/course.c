@@ -15,6 +15,7 @@
 #define PRICE_DECAY 0.95
 #define LEAST_WEIGHT 0.2
 #define PROBE_CALLS 8
+#define SAMPLED_PIECES 8
 #define BUSY_TURNS 3
 #define BUSY_PIECE_NS (1.0 * GF_NS_PER_MS)
 
@@ -106,8 +107,12 @@ static bool passes_a_sample(struct gf_bench *bench)
     struct gf_part part;
     if (!bench->device->gl->has[GF_GL_QUERIES] || bench->call->kind != GF_CALL_DRAW)
         return false;
-    gf_part_whole(&part, bench, GF_FRAGMENTS);
     gf_scratch_reset(&bench->scratch);
+    if (bench->real_ns > BUSY_PIECE_NS &&
+        gf_part_cut(&part, bench, GF_FRAGMENTS, BUSY_PIECE_NS / SAMPLED_PIECES, SAMPLED_PIECES) &&
+        gf_part_count_samples(&part) > 0)
+        return true;
+    gf_part_whole(&part, bench, GF_FRAGMENTS);
     return gf_part_count_samples(&part) > 0;
 }
 
@@ -128,14 +133,12 @@ static bool is_busy_each_time(struct gf_bench *bench, enum gf_draw_stage stage, 
 /* One long wait may have been a compile in the driver's flush, or another program's turn. */
 static bool is_busy_again(struct gf_bench *bench)
 {
-    bool was_sampled = bench->is_sampled;
     double piece_ns = fmax(BUSY_PIECE_NS, 3 * GF_TINY_FLOORS * bench->floor_ns);
     bool is_busy = is_busy_each_time(bench, GF_GEOMETRY, piece_ns);
     /* A piece may be all hidden, and then only the whole tells. */
     if (!is_busy && bench->call->kind == GF_CALL_DRAW)
         is_busy = is_busy_each_time(bench, GF_FRAGMENTS, piece_ns) ||
                   is_busy_each_time(bench, GF_FRAGMENTS, INFINITY);
-    bench->is_sampled = was_sampled;
     return is_busy;
 }
 
@@ -159,9 +162,11 @@ static bool is_executed(struct gf_course *course)
     static _Atomic uint64_t proven_renderer;
     struct gf_bench *bench = &course->bench;
     uint64_t renderer = gf_hash_text(GF_HASH_SEED, bench->device->gl->renderer);
+    bool was_sampled = bench->is_sampled;
     if (!course->habits->executes)
         course->habits->executes =
             proven_renderer == renderer || keeps_gpu_busy(bench) || passes_a_sample(bench);
+    bench->is_sampled = was_sampled;
     if (course->habits->executes)
         proven_renderer = renderer;
     return course->habits->executes;
@@ -254,13 +259,14 @@ static const char *run_half(struct gf_course *course, bool is_first)
             probe_overheads(bench);
         }
         run_variants(course, !is_first);
-        if (gf_gl_failed(bench->device->gl))
+        bool is_rejected = gf_gl_failed(bench->device->gl);
+        gf_stand_ins_finish(&bench->stand_ins);
+        if (is_rejected)
             problem = "the driver rejected the repeated draw";
         else if ((!is_first || !course->has_second_half) && !is_executed(course))
             problem = "it does no work that can be measured";
         if (bench->is_given_up)
             problem = "its trial took far longer than was planned";
-        gf_stand_ins_finish(&bench->stand_ins);
         if (is_first && course->has_second_half && bench->scratch.changes_tests)
             gf_scratch_reset(&bench->scratch);
     }

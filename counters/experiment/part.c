@@ -238,9 +238,8 @@ struct gf_time gf_part_time_empty(const struct gf_part *part, int times)
 {
     enum effort effort = part->stage == GF_FRAGMENTS ? NO_FRAGMENTS : ONE_PRIMITIVE;
     struct batch batch = {part, effort, times, part->count};
-    struct gf_time first = gf_bench_time(part->bench, issue, &batch);
-    struct gf_time second = gf_bench_time(part->bench, issue, &batch);
-    return first.wall_ns < second.wall_ns ? first : second;
+    gf_bench_time(part->bench, issue, &batch);
+    return gf_bench_time(part->bench, issue, &batch);
 }
 
 double gf_part_scaled_ns(const struct gf_part *part)
@@ -274,7 +273,7 @@ static void scout(struct gf_part *part, struct gf_bench *bench)
     double pieces = GF_CLAMP(scouted_ns / gf_part_overhead_ns(bench, GF_FRAGMENTS), 1, MOST_SCOUTS);
     if (bench->real_ns && gf_part_cut(part, bench, GF_FRAGMENTS, scouted_ns / pieces, pieces)) {
         gf_part_prepare(part);
-        gf_part_time_first(part);
+        bench->allowance_ns -= gf_part_time_first(part).wall_ns;
     }
     bench->is_sampled = was_sampled;
 }

@@ -56,7 +56,9 @@ int64_t gf_part_count_samples(const struct gf_part *part);
 /* Times it once, and scales that up to the whole draw, without the floor. */
 double gf_part_scaled_ns(const struct gf_part *part);
 
-/* The same calls without that work: the quicker of two tries, as the first has misses of its own.
+/*
+ * The same calls without that work: the second of two tries, as the first has misses of its own.
+ * The quicker of them would be quicker than is usual, and the difference would pass for a stall.
  */
 struct gf_time gf_part_time_empty(const struct gf_part *part, int times);
 

@@ -20,6 +20,8 @@
 #define LONGEST_PIECE_NS (400.0 * GF_NS_PER_US)
 /* Pieces that take this many times their share of the real draw leave the GPU half empty. */
 #define MOST_COLDNESS 2.5
+/* An excess over their share is believed as far as its error is small beside this. */
+#define USUAL_EXCESS 0.3
 /* Work that is this small a part of its control is lost in the noise of that. */
 #define LEAST_SIGNAL 0.2
 /* With more of the time in geometry, what is left is too uncertain to divide by. */
@@ -100,7 +102,10 @@ static double learn_coldness(const struct gf_part *part, double cold_ns, double 
         return NAN;
     gf_series_add(coldness, cold_ns / (left_ns * part->share));
     double mean = gf_series_mean(coldness);
-    return coldness->count > 1 ? fmax(mean - gf_series_error(coldness), fmin(mean, 1)) : mean;
+    if (mean <= 1 || coldness->count == 1)
+        return mean;
+    /* How many of a small draw's cells have work is much a matter of chance. */
+    return 1 + (mean - 1) / (1 + pow(gf_series_error(coldness) / USUAL_EXCESS, 2));
 }
 
 /* Pieces that took no time show no stall only if their stage takes little in the whole draw. */

@@ -248,6 +248,9 @@ static bool wants_trials(struct gf_sampler *sampler, int64_t balance_ns, bool is
     if ((need == GF_NEED_POLISH && sampler->calls.keeps_pace) ||
         (need < GF_NEED_FIRST && !is_fresh(sampler)))
         return is_timed_anyway && plan_trials(sampler, need, funds, 1);
+    /* Pieces are judged against the time that their draw has in such frames, which drifts. */
+    if (need == GF_NEED_POLISH && had % FEW == 0)
+        return funds > 0;
     return plan_trials(sampler, need, funds, INT_MAX);
 }
 
