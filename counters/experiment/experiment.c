@@ -14,8 +14,10 @@
 /* A repeat this far from the real draw is not the same work. A sample may be as far off again. */
 #define UNLIKE_FACTOR 2
 /* A stall is settled when this many trials leave its ratio this standard error. */
-#define LEAST_TRIALS 6
+#define LEAST_TRIALS 12
 #define SETTLED_ERROR 0.015
+/* Trials end when fewer than one in this many succeeds. */
+#define TRIES_PER_SUCCESS 6
 /* What the error of one trial tends to be. */
 #define FIRST_ERROR 0.1
 #define MOST_OVERRUN 2.5
@@ -242,7 +244,7 @@ static double doubt_of(const struct history *history, bool can_find_stall)
     int64_t successes = history->estimate.trials;
     if (!can_find_stall && successes == 0)
         return history->trials < 2 ? SETTLED_ERROR : 0;
-    if (history->trials >= (successes + 1) * LEAST_TRIALS)
+    if (history->trials >= (successes + 1) * TRIES_PER_SUCCESS)
         return 0;
     if (successes == 0)
         return 1.0 / history->trials;

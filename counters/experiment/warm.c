@@ -26,9 +26,11 @@
 #define LEAST_SIGNAL 0.2
 /* With more of the time in geometry, what is left is too uncertain to divide by. */
 #define MOST_SERIAL 0.5
+/* On llvmpipe, what pieces that stay in cache take beyond a repeat, however many they are. */
+#define START_FLOORS 0.25
 #define LEAST_REPEATS 3
 /* Repeats that save this part are so short that it takes more to stand out from the first. */
-#define LARGE_STALL 0.5
+#define LARGE_STALL 0.6
 #define LEAST_SHORT_REPEATS 6
 #define MOST_REPEATS 64
 /* With more in one timing a driver needs more memory, and each costs several times as much. */
@@ -73,6 +75,13 @@ static struct gf_time without_stalls(struct later_times times, struct gf_time ca
     struct gf_time added = gf_time_less(gf_time_less(times.repeated, times.once), calls);
     return (struct gf_time){added.wall_ns / (repeats - 1) + times.hidden.wall_ns,
                             added.cpu_ns / (repeats - 1) + times.hidden.cpu_ns};
+}
+
+/* What a timing pays once for having any work at all. A dispatch's empty timing has some too. */
+static double start_ns(const struct gf_bench *bench)
+{
+    bool pays = bench->device->quirks.software && !bench->commands.is_dispatch;
+    return pays ? START_FLOORS * bench->floor_ns : 0;
 }
 
 /*
@@ -186,10 +195,11 @@ static const char *compare_with_repeats(const struct gf_part *part, enum gf_stal
 
     struct gf_time warm = without_stalls(later, calls, repeats);
     const char *doubt = gf_bench_doubt(gf_time_less(cold, warm), cold);
-    if (doubt || cold.cpu_ns <= 0)
+    double work_ns = cold.cpu_ns - start_ns(part->bench);
+    if (doubt || work_ns <= 0)
         return doubt ? doubt : GF_LOST_IN_NOISE;
     double cores = cores_of(part, cold);
-    return credit(part, kind, cold.cpu_ns / cores, warm.cpu_ns / cores);
+    return credit(part, kind, work_ns / cores, warm.cpu_ns / cores);
 }
 
 const char *gf_warm_repeats(struct gf_bench *bench, enum gf_draw_stage stage, enum gf_stall_id kind)
