@@ -273,7 +273,7 @@ double gf_trial_end(struct gf_trial *trial, struct gf_work_record *line)
         trial->skipped = gf_course_end(course);
         gf_exit_gate_leave();
     }
-    bool can_find_stall = !trial->skipped && course->wanted;
+    bool can_find_stall = (!trial->skipped || bench->is_given_up) && course->wanted;
     if (!trial->skipped)
         trial->skipped = unlikeness(bench);
     if (bench->has_stage[GF_GEOMETRY])

@@ -2,7 +2,7 @@
  * Which frames are measured, and what they cost. Under GPUFRAME_DETAIL=auto:
  *
  * - Each scene gets FEW draw frames at once, and each heavy draw a first trial. While it is fresh
- * it gets ENOUGH frames, and trials until its stalls are settled, as far as the bucket allows.
+ *   it gets ENOUGH frames, and trials until its stalls are settled, as far as the bucket allows.
  * - After that, routine frames spend ROUTINE_SHARE of the refill, and look out for the next scene.
  * - Detail frames come in rounds of three, one of them a pass frame, and never follow each other.
  */
@@ -22,6 +22,7 @@ enum rank {
     FIRST_TRIALS = 2,
     MORE_FRAMES = 3,
     MORE_TRIALS = 3,
+    OPTIONAL_COMPILES = 4,
     POLISHING_TRIALS = 5,
 };
 
@@ -235,7 +236,8 @@ static bool wants_trials(struct gf_sampler *sampler, int64_t balance_ns, bool is
     int64_t had = sampler->scene_frames;
     enum gf_need need = sampler->calls.need;
     int64_t funds = funds_ns(balance_ns, ranks[need]);
-    sampler->calls.spare_ns = sampler->calls.has_untried ? 0 : funds_ns(balance_ns, MORE_TRIALS);
+    sampler->calls.spare_ns =
+        sampler->calls.has_untried ? 0 : funds_ns(balance_ns, OPTIONAL_COMPILES);
     if (is_in_hitch(sampler) || (need < GF_NEED_URGENT && sampler->frames < sampler->trials_from))
         return false;
     if (need == GF_NEED_ROUTINE)

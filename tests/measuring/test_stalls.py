@@ -188,6 +188,7 @@ def test_a_draw_that_is_suddenly_a_hundred_times_as_dear_is_given_up_early(recor
     run = record(PLAYER, 24, program, texture(512), LARGE, "draw", "swap", **GPUS[gpu],
                  FAKE_GPU_FAULT="sudden")
     assert reasons(run) == {"its trial took far longer than was planned"}
+    assert sum("memory_stall" in draw for draw in run.of("draw")) > 2
     usual_ns = draw_ns(pixels=400 * 300, misses=True)
     assert max(frame.get("overhead_ns", 0) for frame in run.of("frame")) < 6 * usual_ns
 
