@@ -191,7 +191,8 @@ typedef {result} {name}_type({self.parameters});
 {self.repeat() if self.rule.one("work") in REPEATED_KINDS else ""}
 __attribute__((noinline)) static {result} {name}_body({body_parameters})
 {{
-    {name}_type *real = gf_lookup_real({self.index}, route);
+    {name}_type *real = GF_KNOWN_REAL({self.index}, route);
+    if (!real) real = gf_lookup_real({self.index}, route);
     if (!real) return{"" if self.is_void else " 0"};
     {f"GF_SKIP_DRAW(real, {self.index}, route, {self.arguments});" if is_draw else ""}
     {self.statements()}

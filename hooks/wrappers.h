@@ -22,8 +22,9 @@
 
 /*
  * The whole cost of a draw that is not being measured: it counts down, and jumps to the driver.
- * Nothing then keeps out the calls of a layer below, so GF_SKIP_DRAW first shows that there is
- * none.
+ * A layer below that calls hooks would then pass for the host. So each function goes by
+ * GF_SKIP_DRAW at first, and all do once any call has shown a layer, as each frame's first draw
+ * may.
  */
 #define GF_JUMP_TO_DRAW(type, index, route, ...)                                                   \
     type *real = atomic_load_explicit(&gf_unlayered_reals[index][route], memory_order_relaxed);    \

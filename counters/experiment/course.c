@@ -67,8 +67,8 @@ static void run_variant(struct gf_course *course, const struct gf_variant *varia
     bench->allowance_ns = (course->allowance_ns - bench->spent_ns) * share;
     if (variant == &gf_pixels_variant && must_count_pixels(course))
         bench->allowance_ns = fmax(bench->allowance_ns, bench->real_ns);
-    const char *setback =
-        bench->allowance_ns > 0 ? variant->run(bench, kind) : "its trial ran out of time";
+    bool has_time = bench->allowance_ns > 0 && !bench->is_given_up;
+    const char *setback = has_time ? variant->run(bench, kind) : "its trial ran out of time";
     if (kind != GF_STALL_NONE) {
         course->wanted |= 1U << kind;
         course->failed |= setback ? 1U << kind : 0;

@@ -44,6 +44,7 @@ struct gf_trial {
     struct gf_programs programs;
     const char *skipped;
     struct gf_time real_start;
+    struct gf_lessons lessons; /* which its history takes over, unless it is given up */
 
     /* What its line points to. */
     struct gf_count times[GF_STALL_KIND_COUNT + 4];
@@ -124,7 +125,8 @@ struct gf_trial *gf_trial_begin(struct gf_experiment *experiment, struct gf_tria
     bench->device = experiment->device;
     bench->call = request.call;
     bench->programs = &trial->programs;
-    bench->lessons = &history->lessons;
+    trial->lessons = history->lessons;
+    bench->lessons = &trial->lessons;
     bench->turn = history->trials++;
     bench->next_cut = gf_hash_number(GF_HASH_SEED, bench->turn) % UINT16_MAX;
     bench->real_ns = (double)request.real_ns;
@@ -273,11 +275,15 @@ double gf_trial_end(struct gf_trial *trial, struct gf_work_record *line)
         trial->skipped = gf_course_end(course);
         gf_exit_gate_leave();
     }
-    bool can_find_stall = (!trial->skipped || bench->is_given_up) && course->wanted;
+    bool can_find_stall = bench->is_given_up || (!trial->skipped && course->wanted);
     if (!trial->skipped)
         trial->skipped = unlikeness(bench);
     if (bench->has_stage[GF_GEOMETRY])
-        trial->history->lessons.geometry_ns = bench->stage_ns[GF_GEOMETRY];
+        trial->lessons.geometry_ns = bench->stage_ns[GF_GEOMETRY];
+    if (!bench->is_given_up)
+        trial->history->lessons = trial->lessons;
+    /* One that was given up has cost too much for the next to be urgent. */
+    double most_doubt = bench->is_given_up ? FIRST_ERROR : 1;
 
     line->variants = bench->variants;
     if (trial->variants)
@@ -289,5 +295,5 @@ double gf_trial_end(struct gf_trial *trial, struct gf_work_record *line)
     if (!course->geometry_only)
         line->measures.memory_stall = stall_so_far(trial, line);
     free(course);
-    return doubt_of(trial->history, can_find_stall);
+    return fmin(doubt_of(trial->history, can_find_stall), most_doubt);
 }

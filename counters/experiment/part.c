@@ -9,7 +9,10 @@
 #define LEAST_COMPILE_NS (2.0 * GF_NS_PER_MS)
 #define SPARE_PIECES 4
 #define MOST_LARGE_PIECES 24
+#define HITCH_FACTOR 1.5
+/* Of the draw, and at most of the allowance. */
 #define SCOUTED_SHARE 0.02
+#define SCOUTS_ALLOWANCE 0.125
 #define MOST_SCOUTS 8
 /* Pieces that take this many times their due, and this much more, are not slow by chance. */
 #define SUDDEN_FACTOR 10
@@ -227,7 +230,9 @@ struct gf_time gf_part_time(const struct gf_part *part, int times)
 struct gf_time gf_part_time_first(const struct gf_part *part)
 {
     struct gf_bench *bench = part->bench;
-    double due_ns = part->share * bench->real_ns + bench->floor_ns +
+    double coverage = bench->lessons->coverage;
+    double most_share = coverage > 0 ? fmin(part->share / fmin(coverage, 1), 1) : part->share;
+    double due_ns = most_share * bench->real_ns + bench->floor_ns +
                     (double)part->count * gf_part_overhead_ns(bench, part->stage);
     struct gf_time time = gf_part_time(part, 1);
     bench->is_given_up |= time.wall_ns > SUDDEN_FACTOR * due_ns + SUDDEN_NS;
@@ -238,8 +243,9 @@ struct gf_time gf_part_time_empty(const struct gf_part *part, int times)
 {
     enum effort effort = part->stage == GF_FRAGMENTS ? NO_FRAGMENTS : ONE_PRIMITIVE;
     struct batch batch = {part, effort, times, part->count};
-    gf_bench_time(part->bench, issue, &batch);
-    return gf_bench_time(part->bench, issue, &batch);
+    struct gf_time first = gf_bench_time(part->bench, issue, &batch);
+    struct gf_time second = gf_bench_time(part->bench, issue, &batch);
+    return second.wall_ns > HITCH_FACTOR * first.wall_ns ? first : second;
 }
 
 double gf_part_scaled_ns(const struct gf_part *part)
@@ -269,11 +275,13 @@ void gf_part_prepare(const struct gf_part *part)
 static void scout(struct gf_part *part, struct gf_bench *bench)
 {
     bool was_sampled = bench->is_sampled;
-    double scouted_ns = SCOUTED_SHARE * bench->real_ns;
+    double scouted_ns =
+        fmin(SCOUTED_SHARE * bench->real_ns, SCOUTS_ALLOWANCE * bench->allowance_ns);
     double pieces = GF_CLAMP(scouted_ns / gf_part_overhead_ns(bench, GF_FRAGMENTS), 1, MOST_SCOUTS);
     if (bench->real_ns && gf_part_cut(part, bench, GF_FRAGMENTS, scouted_ns / pieces, pieces)) {
         gf_part_prepare(part);
-        bench->allowance_ns -= gf_part_time_first(part).wall_ns;
+        gf_part_time_first(part);
+        bench->allowance_ns -= scouted_ns;
     }
     bench->is_sampled = was_sampled;
 }

@@ -57,8 +57,8 @@ int64_t gf_part_count_samples(const struct gf_part *part);
 double gf_part_scaled_ns(const struct gf_part *part);
 
 /*
- * The same calls without that work: the second of two tries, as the first has misses of its own.
- * The quicker of them would be quicker than is usual, and the difference would pass for a stall.
+ * The same calls without that work: the second of two tries, unless it was held up. The first has
+ * misses of its own, and the quicker is quicker than is usual, which would pass for a stall.
  */
 struct gf_time gf_part_time_empty(const struct gf_part *part, int times);
 

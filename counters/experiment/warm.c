@@ -163,11 +163,13 @@ static const char *credit(const struct gf_part *part, enum gf_stall_id kind, dou
     struct gf_bench *bench = part->bench;
     double left_ns = gf_bench_unexplained_ns(bench, part->stage);
     /* A dispatch's one piece is slow each time, for leaving cores idle, and is left as it is. */
-    double coldness = bench->commands.is_dispatch ? 1 : learn_coldness(part, cold_ns, left_ns);
+    bool is_dispatch = bench->commands.is_dispatch;
+    double coldness = is_dispatch ? NAN : learn_coldness(part, cold_ns, left_ns);
     if (coldness > MOST_COLDNESS)
         return "its pieces take far longer than they do in the whole draw";
     double due_ns = isnan(coldness) ? left_ns * part->share : cold_ns / fmax(coldness, 1);
-    cold_ns = fmin(cold_ns, fmax(due_ns, warm_ns));
+    if (!is_dispatch)
+        cold_ns = fmin(cold_ns, fmax(due_ns, warm_ns));
     if (warm_ns <= 0 || warm_ns >= 2 * cold_ns)
         return GF_LOST_IN_NOISE;
 
@@ -219,7 +221,7 @@ const char *gf_warm_repeats(struct gf_bench *bench, enum gf_draw_stage stage, en
     /* Untimed: the calls and the geometry have misses of their own. */
     gf_part_time_empty(&part, 1);
     struct gf_time first = gf_part_time_first(&part);
-    if ((least + 1) * first.wall_ns > 2 * bench->allowance_ns)
+    if (bench->is_given_up || (least + 1) * first.wall_ns > 2 * bench->allowance_ns)
         return "the part of it that was tried took too long";
     double most = fmin(MOST_REPEATS, (double)MOST_CALLS / (double)part.count);
     int repeats = (int)GF_CLAMP(bench->allowance_ns / first.wall_ns / 2, least, most);

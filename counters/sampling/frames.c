@@ -226,6 +226,7 @@ static bool is_in_hitch(const struct gf_sampler *sampler)
            HITCH_FACTOR * usual_frame_ns(sampler) + LEAST_GROWTH_NS;
 }
 
+/* Whether to have a draw frame for the sake of trials. It plans those that the frame is to hold. */
 static bool wants_trials(struct gf_sampler *sampler, int64_t balance_ns, bool is_timed_anyway)
 {
     static const enum rank ranks[] = {

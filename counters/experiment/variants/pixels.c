@@ -53,7 +53,6 @@ static const char *run(struct gf_bench *bench, enum gf_stall_id kind)
     bench->pixels = bench->device->gl->is_es ? probed_pixels(&part)
                                              : (double)gf_part_count_samples(&part) / part.share /
                                                    GF_MAX(bench->scratch.samples, 1);
-    bench->lessons->has_pixels = !bench->is_given_up;
     bench->lessons->coverage = bench->pixels / gf_box_pixels(bench->scratch.area);
     gf_stand_ins_select(&bench->stand_ins, GF_CACHED_TEXELS);
     return NULL;

@@ -8,6 +8,7 @@
 #define MAX_PROGRAMS 4096
 #define UNLIKE_FACTOR 8
 #define SUDDEN_FRAGMENT_NS 5000
+#define HELD_UP_NS (50 * GF_NS_PER_MS)
 #define WIDE_COLOUR_BYTES 16
 /* No stand-in is larger. */
 #define SMALL_TEXELS 4096
@@ -37,6 +38,8 @@ static bool is_offscreen_with(const char *fault)
 
 static void add_work(struct fake_draw draw)
 {
+    static bool has_been_held_up;
+
     draw.texels = fake_largest_bound_texels();
     if (fake_setting("FAKE_GPU_MEMORY", 0))
         fake_memory_describe(&draw);
@@ -48,6 +51,10 @@ static void add_work(struct fake_draw draw)
         work_ns *= UNLIKE_FACTOR;
     if (is_offscreen_with("sudden"))
         work_ns += draw.fragments * SUDDEN_FRAGMENT_NS;
+    if (is_offscreen_with("once") && draw.vertices > 4 && !has_been_held_up) {
+        has_been_held_up = true;
+        work_ns += HELD_UP_NS;
+    }
     if (is_offscreen_with("quick"))
         work_ns /= UNLIKE_FACTOR;
     if (is_offscreen_with("load") && draw.texels > SMALL_TEXELS)
