@@ -193,7 +193,7 @@ def test_a_draw_that_is_suddenly_a_hundred_times_as_dear_is_given_up_early(recor
     assert max(frame.get("overhead_ns", 0) for frame in run.of("frame")) < 6 * usual_ns
 
 
-def test_a_trial_that_was_given_up_teaches_the_next_ones_nothing(record):
+def test_trials_go_on_after_one_that_was_given_up(record):
     run = record(PLAYER, 40, PLAIN, "stride=64", "viewport=1,1", "draw=30000", "swap", **IMMEDIATE,
                  **MEMORY, FAKE_GPU_FAULT="once")
     stalls = [draw["memory_stall"] for draw in run.of("draw") if "memory_stall" in draw]
