@@ -200,8 +200,10 @@ static const char *compare_with_repeats(const struct gf_part *part, enum gf_stal
     double work_ns = cold.cpu_ns - start_ns(part->bench);
     if (doubt || work_ns <= 0)
         return doubt ? doubt : GF_LOST_IN_NOISE;
+    /* CPU time leaves out a thread that has not yet gone to sleep, so the clock must agree. */
+    double warm_ns = fmax(warm.cpu_ns, warm.wall_ns / cold.wall_ns * cold.cpu_ns);
     double cores = cores_of(part, cold);
-    return credit(part, kind, work_ns / cores, warm.cpu_ns / cores);
+    return credit(part, kind, work_ns / cores, warm_ns / cores);
 }
 
 const char *gf_warm_repeats(struct gf_bench *bench, enum gf_draw_stage stage, enum gf_stall_id kind)
