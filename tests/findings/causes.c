@@ -28,7 +28,9 @@ SCENE(fence)
     static GLsync last;
     (void)frame;
     begin_window();
-    draw(ripples, 1, 0);
+    /* llvmpipe starts on them in glFenceSync, and may keep this thread off its core for one. */
+    for (int i = 0; i < 4; i++)
+        draw(ripples, 1, 0);
     GLsync own = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     if (last)
         glClientWaitSync(is_fixed ? last : own, GL_SYNC_FLUSH_COMMANDS_BIT, GL_TIMEOUT_IGNORED);

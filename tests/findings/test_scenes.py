@@ -37,9 +37,6 @@ def cases(kinds):
 def test_a_cause_is_found_at_its_line_and_not_in_the_twin(findings, scene, api):
     kind = SCENES[scene][0]
     settings = APIS[api] | ({"GPUFRAME_DETAIL": "all", "frames": 24} if kind in COUNTED else {})
-    if kind == "sync":
-        # With a thread on every core, llvmpipe may preempt the program until no wait is left.
-        settings |= {"LP_NUM_THREADS": "1"}
     finding, = findings(scene, "slow", kind, **settings)
     assert scene in functions(finding)
     assert finding["evidence"].endswith(".") and "gl" in finding["fix"]
