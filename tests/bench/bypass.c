@@ -7,17 +7,19 @@
 
 #define ENTRY(name) #name, (void **)&epoxy_##name
 
+/* Each is found as epoxy finds it, since another way leads to another stub, on another page. */
 static struct entry {
     const char *name;
     void **in_use;
+    bool is_by_dlsym;
     void *usual, *direct;
 } entries[] = {
-    {ENTRY(glDrawArrays)},     {ENTRY(glUniform4f)},     {ENTRY(glUseProgram)},
-    {ENTRY(glPushDebugGroup)}, {ENTRY(glPopDebugGroup)}, {ENTRY(glXSwapBuffers)},
+    {ENTRY(glDrawArrays), true}, {ENTRY(glXSwapBuffers), true}, {ENTRY(glUniform4f)},
+    {ENTRY(glUseProgram)},       {ENTRY(glPushDebugGroup)},     {ENTRY(glPopDebugGroup)},
 };
 
 /* The library answers dlsym, but not dlvsym. */
-static void *find_in_driver(const char *name)
+static void *find_in_libgl(const char *name)
 {
     void *(*look_up)(void *, const char *) = dlvsym(RTLD_DEFAULT, "dlsym", "GLIBC_2.34");
     void *found = look_up ? look_up(dlopen("libGL.so.1", RTLD_LAZY), name) : NULL;
@@ -27,14 +29,23 @@ static void *find_in_driver(const char *name)
     return found;
 }
 
+static void *find_in_driver(const struct entry *entry)
+{
+    void *(*get_proc_address)(const char *) = find_in_libgl("glXGetProcAddressARB");
+
+    return entry->is_by_dlsym ? find_in_libgl(entry->name) : get_proc_address(entry->name);
+}
+
 /* Epoxy has found the usual functions by the end of the first frame. */
 void bypass_begin_frame(long frame)
 {
+    bool is_bypassed = __builtin_parityl(frame / BYPASS_BLOCK_FRAMES);
+
     for (struct entry *entry = entries; frame > 0 && entry < entries + GF_COUNT(entries); entry++) {
         if (!entry->direct) {
             entry->usual = *entry->in_use;
-            entry->direct = find_in_driver(entry->name);
+            entry->direct = find_in_driver(entry);
         }
-        *entry->in_use = __builtin_parityl(frame) ? entry->direct : entry->usual;
+        *entry->in_use = is_bypassed ? entry->direct : entry->usual;
     }
 }

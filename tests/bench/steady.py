@@ -14,6 +14,9 @@ from running import NS_PER_S, Bench, Json, Run, Scene, require
 
 SETTLING_S = 10
 BYPASSED_S = 15
+# As in bypass.h. The first frames of a block are left out, as they bear the switch.
+BYPASS_BLOCK_FRAMES = 8
+SWITCHING_FRAMES = 2
 SWITCHED_S = 40
 # The library reads its control FIFO ten times a second.
 BLOCK_S = 0.15
@@ -52,17 +55,26 @@ def paired_sample(name: str, ratios: Sequence[float], frames: Sequence[Json]) ->
                   f"standard error {error:.4f}, from {len(ratios)} pairs")
 
 
-def tiny_draws(bench: Bench) -> Sample:
+def bypass_ratios(run: Run, after_s: float) -> list[float]:
+    """Each frame that the library sees, over its like in the bypassed block of the pair."""
+    block = BYPASS_BLOCK_FRAMES
+    first = run.frames_after(after_s)[0].number // (2 * block) * 2 * block
+    return [late.wall_ns / early.wall_ns if f"{early.number // block:b}".count("1") % 2
+            else early.wall_ns / late.wall_ns
+            for early, late in zip(run.frames[first:], run.frames[first + block:])
+            if SWITCHING_FRAMES <= early.number % (2 * block) < block]
+
+
+def tiny_draws(bench: Bench) -> Iterator[Sample]:
     run = bench.play(Scene("tiny"), SETTLING_S + BYPASSED_S, "--bypass", preload=True)
-    name = "tiny draws: frame by frame, hooks and all"
+    name = "tiny draws: block by block, hooks and all"
     seen = next(run.logged("end"))["frames"]
-    if abs(2 * seen - len(run.frames)) > 2:
-        return Sample(name, None, TARGET, f"the library saw {seen} of {len(run.frames)}, not half")
-    first = run.frames_after(SETTLING_S)[0].number // 2 * 2
-    ratios = [odd.wall_ns / even.wall_ns if f"{even.number:b}".count("1") % 2
-              else even.wall_ns / odd.wall_ns
-              for even, odd in zip(run.frames[first::2], run.frames[first + 1::2])]
-    return paired_sample(name, ratios, settled_frames(run))
+    if abs(2 * seen - len(run.frames)) > BYPASS_BLOCK_FRAMES:
+        yield Sample(name, None, TARGET, f"the library saw {seen} of {len(run.frames)}, not half")
+        return
+    yield paired_sample(name, bypass_ratios(run, SETTLING_S), settled_frames(run))
+    bare = bench.play(Scene("tiny"), BYPASSED_S, "--bypass")
+    yield Sample("tiny draws: the same with no library", statistics.median(bypass_ratios(bare, 1)))
 
 
 def switch(fifo: Path, is_over: threading.Event) -> None:
@@ -127,6 +139,6 @@ def glmark2_scene(bench: Bench, name: str) -> Iterator[Sample]:
 def steady(bench: Bench) -> Iterator[Sample]:
     """After ten seconds, with the library taken in and out within one process"""
     bench.require_llvmpipe()
-    yield tiny_draws(bench)
+    yield from tiny_draws(bench)
     for name in "terrain", "refract":
         yield from glmark2_scene(bench, name)

@@ -9,7 +9,7 @@
  *     peak_kib KIB                  at the end
  *
  * --time-twins prints those two for a frame now and then, and leaves the others as they are.
- * --bypass hides from the library each frame whose number has an odd count of ones.
+ * --bypass hides from the library each block of eight frames whose number has an odd count of ones.
  */
 #include "tests/bench/workload.h"
 
