@@ -36,6 +36,7 @@ struct entry {
     uint16_t trials;
     uint8_t unlike_samples; /* in a row, against its time at its last trial */
     bool is_op;
+    bool is_rising; /* its latest time was far over its usual one, to which a trial is cut */
 };
 
 void gf_calls_init(struct gf_calls *calls)
@@ -169,11 +170,17 @@ void gf_calls_review(struct gf_calls *calls)
     calls->is_searching = unmeasured_ns > calls->guess_ns / FEW;
 }
 
-/* By how much of the frame a wrong figure would misplace, and of settled draws the least tried. */
+/* How much of the frame a wrong figure would misplace. */
+static double urgency_ns(const struct entry *entry)
+{
+    return entry->alone_ns * doubt_of(entry);
+}
+
+/* Of settled draws, the least tried comes first. */
 static int by_urgency(const void *left, const void *right)
 {
     const struct entry *a = *(struct entry *const *)left, *b = *(struct entry *const *)right;
-    double a_ns = a->alone_ns * doubt_of(a), b_ns = b->alone_ns * doubt_of(b);
+    double a_ns = urgency_ns(a), b_ns = urgency_ns(b);
     return a_ns == b_ns ? a->trials - b->trials : a_ns < b_ns ? 1 : -1;
 }
 
@@ -202,18 +209,24 @@ bool gf_calls_plan_trials(struct gf_calls *calls, enum gf_need at_least, int64_t
     qsort(candidates, count, sizeof(struct entry *), by_urgency);
 
     double longest_ns = calls->trials_ns * (calls->keeps_pace ? 1 : ONE_TRIAL_SHARE);
-    /* It stops at the first that is too dear, so that lighter draws cannot starve a heavy one. */
-    size_t planned = 0;
-    for (double room_ns = calls->trials_ns; planned < GF_MIN(count, (size_t)most); planned++) {
-        entry = candidates[planned];
+    double room_ns = calls->trials_ns, bar_ns = 0;
+    int planned = 0;
+    for (size_t i = 0; i < count && planned < most && urgency_ns(candidates[i]) >= bar_ns; i++) {
+        entry = candidates[i];
         double wanted_ns = fmin(wanted_trial_ns(entry), longest_ns);
         double given_ns = fmin(wanted_ns, room_ns);
         int64_t price_ns = (int64_t)(given_ns + compile_price_ns(entry, at_least));
-        if (allowance_ns < price_ns || given_ns < wanted_ns * (1 - 1.0 / FEW))
+        if (given_ns < wanted_ns * (1 - 1.0 / FEW))
             break;
+        /* Lighter draws must not starve a heavy one, nor one compile hold up all of its peers. */
+        if (allowance_ns < price_ns) {
+            bar_ns = fmax(bar_ns, PEER_SHARE * urgency_ns(entry));
+            continue;
+        }
         allowance_ns -= price_ns;
         room_ns -= given_ns;
         entry->trial_ns = (float)given_ns;
+        planned++;
     }
     calls->trial_slack_ns = (int64_t)GF_MIN((double)allowance_ns, calls->trials_ns / FEW);
     return planned > 0;
@@ -294,7 +307,8 @@ static int64_t grant_trial_ns(struct gf_sampler *sampler, struct entry *entry)
     bool is_blind = !entry->is_op && !entry->trials && calls->blind_trials > 0 &&
                     (entry->samples || !sampler->options.measures_before_trying);
     calls->blind_trials -= is_blind;
-    calls->granted_ns = calls->trial_slack_ns >= 0 ? (int64_t)entry->trial_ns : 0;
+    bool is_put_off = calls->trial_slack_ns < 0 || entry->is_rising;
+    calls->granted_ns = is_put_off ? 0 : (int64_t)entry->trial_ns;
     if (is_blind)
         calls->granted_ns = entry->samples ? (int64_t)wanted_trial_ns(entry) : BUCKET_NS;
     entry->trial_ns = 0;
@@ -480,6 +494,7 @@ void gf_sampler_add_time(struct gf_sampler *sampler, struct gf_ticket ticket, in
     }
     if (!entry || gpu_ns == GF_ABSENT)
         return;
+    entry->is_rising = entry->samples && (double)gpu_ns > UNLIKE_FACTOR * entry->alone_ns;
     /* A warm time is too short to go by, unless the last one can only have been a hitch. */
     if (ticket.is_warmed && entry->samples && MOST_WARMTH * (double)gpu_ns > entry->alone_ns)
         return;

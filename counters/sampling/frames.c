@@ -113,10 +113,21 @@ static double slack_ns(const struct gf_sampler *sampler)
     return rests && spare_ns > 0 && spare_ns > least_ns ? spare_ns : INFINITY;
 }
 
+static bool is_fresh(const struct gf_sampler *sampler)
+{
+    return sampler->outlook.now_ns < sampler->fresh_until_ns;
+}
+
+static bool is_routine(const struct gf_sampler *sampler)
+{
+    return sampler->looks_due == 0 && !is_fresh(sampler);
+}
+
 static enum gf_detail begin_draw_frame(struct gf_sampler *sampler, enum gf_coverage coverage)
 {
     double frame_ns = sampler->baselines.count > 1 ? usual_frame_ns(sampler) : 0;
-    double growth_ns = fmin(fmax(GROWTH * frame_ns, LEAST_GROWTH_NS), GROWTH * slack_ns(sampler));
+    double least_ns = is_routine(sampler) ? LEAST_ROUTINE_GROWTH_NS : LEAST_GROWTH_NS;
+    double growth_ns = fmin(fmax(GROWTH * frame_ns, least_ns), GROWTH * slack_ns(sampler));
     gf_calls_begin_frame(
         &sampler->calls, coverage,
         (int)GF_CLAMP(growth_ns / span_cost_ns(sampler), FEW, GF_MAX_PLANNED_SPANS));
@@ -187,11 +198,6 @@ static bool may_be_detailed(struct gf_sampler *sampler)
 static int64_t funds_ns(int64_t balance_ns, enum rank rank)
 {
     return balance_ns - rank * RESERVE_NS;
-}
-
-static bool is_fresh(const struct gf_sampler *sampler)
-{
-    return sampler->outlook.now_ns < sampler->fresh_until_ns;
 }
 
 /* A draw frame comes first, which shows whether the draws have changed, and a pass frame next. */
@@ -276,8 +282,7 @@ static void review(struct gf_sampler *sampler)
 static bool is_resting(const struct gf_sampler *sampler)
 {
     return sampler->calls.is_reviewed && sampler->calls.need < GF_NEED_FIRST &&
-           sampler->looks_due == 0 && !is_fresh(sampler) &&
-           (double)sampler->outlook.now_ns < sampler->routine_at_ns;
+           is_routine(sampler) && (double)sampler->outlook.now_ns < sampler->routine_at_ns;
 }
 
 static enum gf_detail plan_within_budget(struct gf_sampler *sampler)
@@ -341,21 +346,27 @@ enum gf_detail gf_sampler_begin_frame(struct gf_sampler *sampler, struct gf_fram
     return sampler->detail;
 }
 
+static double excess_ns(const struct gf_sampler *sampler, struct gf_frame_costs costs)
+{
+    return (double)(costs.active_ns - costs.own_ns - costs.trial_ns) - usual_frame_ns(sampler);
+}
+
 /*
- * The price of isolation shows only against other frames, and cannot be more than the waits. It is
- * the overlap of CPU and GPU, which is at most a usual frame's work, and a floor for each span. A
- * longer wait is for unusual work of the host's: its own stutter.
+ * The price of isolation shows only against other frames, and cannot be more than the waits. Beyond
+ * what it usually is, it can be the CPU's work, which no longer overlaps the GPU's, and a floor for
+ * each span. A longer wait is for unusual work of the host's: its own stutter.
  */
 static int64_t isolation_cost_ns(const struct gf_sampler *sampler, struct gf_frame_costs costs)
 {
     if (sampler->is_baseline || sampler->baselines.count == 0)
         return 0;
-    double frame_ns = usual_frame_ns(sampler), most_ns = (double)costs.waited_ns;
-    if (sampler->waits.count > FEW)
-        most_ns = GF_MIN(most_ns, frame_ns + usual_ns(sampler->waits) +
-                                      FEW * costs.spans * span_cost_ns(sampler));
-    double excess_ns = (double)(costs.active_ns - costs.own_ns - costs.trial_ns) - frame_ns;
-    return (int64_t)GF_CLAMP(excess_ns, 0, most_ns);
+    double most_ns = (double)costs.waited_ns;
+    double unwaited_ns = (double)(costs.active_ns - costs.trial_ns - costs.waited_ns);
+    if (sampler->excesses.count > FEW)
+        most_ns =
+            fmin(most_ns, usual_ns(sampler->excesses) + fmin(unwaited_ns, usual_frame_ns(sampler)) +
+                              FEW * costs.spans * span_cost_ns(sampler));
+    return (int64_t)GF_CLAMP(excess_ns(sampler, costs), 0, most_ns);
 }
 
 /* A detail frame also waits for the frames in flight, which the next ones then need not. */
@@ -435,7 +446,9 @@ static void pay_for_detail(struct gf_sampler *sampler, struct gf_frame_costs cos
         gf_budget_note_overdraft(budget, costs.now_ns, payback_ns);
     if (sampler->calls.need < GF_NEED_FIRST)
         routine_ns = payback_ns;
-    sampler->routine_at_ns = (double)costs.now_ns + routine_ns / ROUTINE_SHARE;
+    double least_ns =
+        sampler->detail == GF_DETAIL_DRAW ? LEAST_ROUTINE_REFILL_NS / budget->fraction : 0;
+    sampler->routine_at_ns = (double)costs.now_ns + fmax(routine_ns / ROUTINE_SHARE, least_ns);
 }
 
 int64_t gf_sampler_end_frame(struct gf_sampler *sampler, struct gf_frame_costs costs)
@@ -463,7 +476,7 @@ int64_t gf_sampler_end_frame(struct gf_sampler *sampler, struct gf_frame_costs c
         overhead_ns < VARIANT_COMPILE_NS)
         sampler->trials_from = sampler->frames + PENALTY_FRAMES * ++sampler->late_frames;
     sampler->refundable_ns = isolation_ns;
-    remember(&sampler->waits, (double)costs.waited_ns);
+    remember(&sampler->excesses, fmax(excess_ns(sampler, costs), 0));
     if (sampler->detail == GF_DETAIL_DRAW && costs.spans > 0 && sampler->baselines.count > 1) {
         remember(&sampler->growths, (double)spans_ns);
         sampler->span_cpu_ns = (double)costs.own_ns / costs.spans;

@@ -14,15 +14,17 @@
 #define FRESH_NS (6 * GF_NS_PER_S)
 /* After that, all but news gets this part of the refill, and the bucket fills for the next. */
 #define ROUTINE_SHARE (1.0 / 8)
+/* However cheap its draw frames are, this much flows in between two: a second's worth at 3%. */
+#define LEAST_ROUTINE_REFILL_NS (30.0 * GF_NS_PER_MS)
 /* What every frame costs can take all of the refill but this part. */
 #define SAFE_SHARE (1.0 / 3)
 /* Measuring also cools the host's caches, which no clock around it sees. */
 #define COST_MARGIN 1.25
 
-/* A draw frame is planned to grow by this part of a usual frame, or by this long if that is more.
- */
+/* A draw frame is planned to grow by this part of a usual frame, and at least by these. */
 #define GROWTH 0.25
 #define LEAST_GROWTH_NS (2.0 * GF_NS_PER_MS)
+#define LEAST_ROUTINE_GROWTH_NS (1.0 * GF_NS_PER_MS)
 
 /* One with trials may double, and grow by this much more. It is planned to use a part of that. */
 #define TRIAL_GROWTH_NS (8.0 * GF_NS_PER_MS)
@@ -56,6 +58,9 @@
 #define UNTRIED_SHARE 0.03
 /* Nor is one quicker than this, under isolation, unless it is much of its frame. */
 #define LEAST_TRIED_NS (250.0 * GF_NS_PER_US)
+
+/* While a draw's trial is too dear, those of draws with this part of its urgency may go first. */
+#define PEER_SHARE 0.25
 
 /* A draw whose time has changed by this factor, this many times in a row, is tried afresh. */
 #define UNLIKE_FACTOR 2.0

@@ -108,7 +108,7 @@ struct gf_sampler {
     struct gf_recent_times rests;      /* that of detail frames, less the library's waits */
     struct gf_recent_times growths;    /* what a draw frame cost, apart from trials */
     struct gf_recent_times span_costs; /* and that for each span */
-    struct gf_recent_times waits;      /* how long detail frames waited for the GPU */
+    struct gf_recent_times excesses;   /* of detail frames over the usual, whatever the cause */
 };
 
 void gf_calls_init(struct gf_calls *calls);

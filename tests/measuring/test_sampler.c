@@ -24,7 +24,8 @@ struct workload {
     int first_key;
     int64_t period_ns; /* it sleeps for the rest of this */
     int64_t compile_ns;
-    int64_t overlap_ns; /* of CPU and GPU, which any detail frame loses */
+    int64_t overlap_ns;                   /* of CPU and GPU, which any detail frame loses */
+    int64_t second_ns, second_compile_ns; /* what the second draw has beyond the others */
 };
 
 struct simulation {
@@ -77,12 +78,13 @@ static struct simulation *start(double fraction, struct workload workload)
 
 static int64_t draw_ns(const struct workload *workload, int draw)
 {
-    return workload->draw_ns + (draw == workload->heavy_at ? workload->heavy_ns : 0);
+    return workload->draw_ns + (draw == workload->heavy_at ? workload->heavy_ns : 0) +
+           (draw == 1 ? workload->second_ns : 0);
 }
 
 static int64_t bare_ns(const struct workload *workload)
 {
-    return workload->draws * workload->draw_ns + workload->heavy_ns;
+    return workload->draws * workload->draw_ns + workload->heavy_ns + workload->second_ns;
 }
 
 static void close_span(struct simulation *simulation)
@@ -128,7 +130,10 @@ static void play_draw(struct simulation *simulation, int draw)
     simulation->open_stands_for =
         draw == simulation->workload.heavy_at && decision.ticket.key ? decision.stands_for : 0;
     if (decision.treatment == GF_MEASURE_ALONE) {
-        gf_sampler_set_compile_ns(simulation->sampler, key, simulation->workload.compile_ns);
+        const struct workload *workload = &simulation->workload;
+        gf_sampler_set_compile_ns(simulation->sampler, key,
+                                  workload->compile_ns +
+                                      (draw == 1 ? workload->second_compile_ns : 0));
         simulation->samples[draw]++;
         simulation->refusals += decision.is_too_dear;
         close_span(simulation);
@@ -213,6 +218,17 @@ after_ten_seconds_a_scene_costs_an_eighth_of_the_budget_and_is_still_measured(vo
     play(simulation, 10);
     assert_true(play(simulation, 20) < 0.006);
     assert_float_equal(play(simulation, 600), FRACTION / MARGIN / 8, 0.0005);
+}
+
+static void a_settled_scene_of_quick_frames_has_one_small_draw_frame_a_second(void **state)
+{
+    (void)state;
+    struct simulation *simulation =
+        start(FRACTION, (struct workload){2000, US, .span_ns = 50 * US});
+    play(simulation, 10);
+    int64_t frames = simulation->frames[GF_DETAIL_DRAW];
+    assert_true(play(simulation, 100) < 0.0015);
+    assert_in_range(simulation->frames[GF_DETAIL_DRAW] - frames, 90, 100);
 }
 
 static void begin_scene(struct simulation *simulation, struct workload workload)
@@ -391,6 +407,33 @@ static void a_first_sample_that_was_a_hitch_spoils_one_trial_only(void **state)
     assert_in_range(simulation->tried_as_ns, 5 * MS, 6 * MS);
 }
 
+static void a_draw_that_has_become_far_dearer_is_timed_again_before_it_is_tried(void **state)
+{
+    (void)state;
+    struct simulation *simulation =
+        start(FRACTION, (struct workload){4, 20 * MS, 0, -19 * MS, 100 * US});
+    while (!simulation->trials[0])
+        play_frame(simulation);
+    simulation->workload.heavy_ns = 0;
+    play_to_draw_frame(simulation);
+    for (int trials = simulation->trials[0]; simulation->trials[0] == trials;)
+        play_frame(simulation);
+    assert_in_range(simulation->tried_as_ns, 10 * MS, 21 * MS);
+}
+
+static void a_compile_that_is_too_dear_holds_up_only_far_lighter_draws(void **state)
+{
+    (void)state;
+    for (int64_t second_ns = MS / 2; second_ns <= 4 * MS; second_ns *= 8) {
+        struct simulation *simulation =
+            start(FRACTION, (struct workload){20, MS, 0, 30 * MS, 100 * US, .second_ns = second_ns,
+                                              .second_compile_ns = 600 * MS});
+        play(simulation, 4);
+        assert_int_equal(simulation->trials[1], 0);
+        assert_int_equal(simulation->trials[19] > 0, second_ns < MS);
+    }
+}
+
 static void overlap_that_any_detail_frame_loses_is_not_put_down_to_its_spans(void **state)
 {
     (void)state;
@@ -538,7 +581,7 @@ static void the_hosts_own_stutter_is_not_charged(void **state)
     play(simulation, 10);
     simulation->stutter_ns = 2 * GF_NS_PER_S;
     play_to_draw_frame(simulation);
-    assert_in_range(simulation->last_reported_ns, 0, 60 * MS);
+    assert_in_range(simulation->last_reported_ns, 0, 8 * MS);
 }
 
 static void isolation_that_stays_dear_comes_to_be_charged(void **state)
@@ -602,6 +645,9 @@ int main(void)
         cmocka_unit_test(a_frame_with_little_to_spare_is_not_made_late_either),
         cmocka_unit_test(a_longer_wait_for_the_gpu_is_not_taken_for_time_to_spare),
         cmocka_unit_test(no_trial_is_made_in_a_hitch),
+        cmocka_unit_test(a_compile_that_is_too_dear_holds_up_only_far_lighter_draws),
+        cmocka_unit_test(a_draw_that_has_become_far_dearer_is_timed_again_before_it_is_tried),
+        cmocka_unit_test(a_settled_scene_of_quick_frames_has_one_small_draw_frame_a_second),
         cmocka_unit_test(a_first_sample_that_was_a_hitch_spoils_one_trial_only),
         cmocka_unit_test(overlap_that_any_detail_frame_loses_is_not_put_down_to_its_spans),
         cmocka_unit_test(stalls_come_before_what_only_needs_a_compile),
