@@ -21,6 +21,8 @@
 #define GF_NS_PER_US INT64_C(1000)
 #define GF_NS_PER_MS INT64_C(1000000)
 #define GF_NS_PER_S INT64_C(1000000000)
+/* The time to spend where there is no budget. */
+#define GF_UNLIMITED_NS INT64_MAX
 
 /* The value of a time or count that was not measured. The log leaves its key out. */
 #define GF_ABSENT INT64_C(-1)

@@ -118,7 +118,7 @@ struct gf_trial *gf_trial_begin(struct gf_experiment *experiment, struct gf_tria
     trial->programs = *request.programs;
     course->habits = &experiment->habits;
     course->geometry_only = experiment->geometry_only;
-    course->has_no_budget = request.spare_ns == INT64_MAX;
+    course->has_no_budget = request.spare_ns == GF_UNLIMITED_NS;
     course->allowance_ns = (double)request.allowance_ns / history->overrun;
 
     struct gf_bench *bench = &course->bench;

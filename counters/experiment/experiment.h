@@ -23,7 +23,7 @@ struct gf_trial_request {
     bool is_afresh;       /* its earlier trials no longer hold */
     /* These two limit compiles beyond those that its stalls need. */
     bool keeps_pace;
-    int64_t spare_ns; /* INT64_MAX without a budget */
+    int64_t spare_ns; /* may be GF_UNLIMITED_NS */
 };
 
 /*

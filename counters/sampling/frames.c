@@ -9,8 +9,7 @@
 #include <limits.h>
 #include <math.h>
 
-#include "counters/sampling/state.h"
-#include "util/median.h"
+#include "counters/sampling/timing.h"
 #include "util/pages.h"
 
 #define ROUND 3
@@ -45,74 +44,6 @@ void gf_sampler_destroy(struct gf_sampler *sampler)
     gf_pages_free(sampler, sizeof(*sampler));
 }
 
-static void remember(struct gf_recent_times *recent, double time_ns)
-{
-    recent->times_ns[recent->count++ % GF_COUNT(recent->times_ns)] = time_ns;
-}
-
-/* The latest has age 1. It is 0 if there were fewer. */
-static double past_ns(const struct gf_recent_times *recent, size_t age)
-{
-    return recent->count < age
-               ? 0
-               : recent->times_ns[(recent->count - age) % GF_COUNT(recent->times_ns)];
-}
-
-static double usual_ns(struct gf_recent_times recent)
-{
-    /* Of two, the first is likely to hold compiles. */
-    if (recent.count == 2)
-        return GF_MIN(recent.times_ns[0], recent.times_ns[1]);
-    return gf_median(recent.times_ns, GF_MIN(recent.count, GF_COUNT(recent.times_ns)));
-}
-
-/* The GPU's work on a frame. Isolation swells the first figure, and the second may be stale. */
-static double gpu_frame_ns(const struct gf_sampler *sampler)
-{
-    return GF_MIN(sampler->calls.guess_ns, sampler->passes_ns);
-}
-
-/* Frames that follow a detail frame find the GPU idle, and may take no time at all. */
-static bool was_spared_its_wait(const struct gf_sampler *sampler, double frame_ns)
-{
-    return frame_ns < gpu_frame_ns(sampler) / FEW;
-}
-
-static double usual_frame_ns(const struct gf_sampler *sampler)
-{
-    double frame_ns = usual_ns(sampler->baselines);
-    return was_spared_its_wait(sampler, frame_ns) ? gpu_frame_ns(sampler) : frame_ns;
-}
-
-/*
- * A cost found by comparing frames can be lost in their noise, but a tiny draw's time cannot. And
- * what a frame grows by far beyond its calls' own times is lost overlap, however few its spans are.
- */
-static double span_cost_ns(const struct gf_sampler *sampler)
-{
-    double cost_ns = sampler->span_costs.count > 1 ? usual_ns(sampler->span_costs) : FIRST_SPAN_NS;
-    if (sampler->calls.usual_alone_ns > 0)
-        cost_ns =
-            fmin(cost_ns, 2 * sampler->calls.usual_alone_ns + sampler->span_cpu_ns + FIRST_SPAN_NS);
-    return GF_MAX(cost_ns, sampler->outlook.isolates ? sampler->calls.floor_ns : 1);
-}
-
-/*
- * What a frame that keeps a pace can grow by and still be on time. Infinite for any other. When the
- * GPU's work has grown, the wait for it looks like time to spare, but not in an isolated frame.
- */
-static double slack_ns(const struct gf_sampler *sampler)
-{
-    bool has_passes = sampler->outlook.isolates && sampler->passes_ns > 0;
-    double gpu_ns = has_passes ? gpu_frame_ns(sampler) : sampler->calls.guess_ns;
-    double spare_ns = sampler->pauses.count ? usual_ns(sampler->pauses) - gpu_ns : 0;
-    double least_ns = PACED_SHARE * usual_ns(sampler->periods);
-    /* Spans have used up some of it there. */
-    bool rests = !sampler->rests.count ||
-                 fmax(past_ns(&sampler->rests, 1), past_ns(&sampler->rests, 2)) > least_ns / 2;
-    return rests && spare_ns > 0 && spare_ns > least_ns ? spare_ns : INFINITY;
-}
-
 static bool is_fresh(const struct gf_sampler *sampler)
 {
     return sampler->outlook.now_ns < sampler->fresh_until_ns;
@@ -125,12 +56,13 @@ static bool is_routine(const struct gf_sampler *sampler)
 
 static enum gf_detail begin_draw_frame(struct gf_sampler *sampler, enum gf_coverage coverage)
 {
-    double frame_ns = sampler->baselines.count > 1 ? usual_frame_ns(sampler) : 0;
+    double frame_ns = sampler->baselines.count > 1 ? gf_timing_frame_ns(sampler) : 0;
     double least_ns = is_routine(sampler) ? LEAST_ROUTINE_GROWTH_NS : LEAST_GROWTH_NS;
-    double growth_ns = fmin(fmax(GROWTH * frame_ns, least_ns), GROWTH * slack_ns(sampler));
+    double growth_ns =
+        fmin(fmax(GROWTH * frame_ns, least_ns), GROWTH * gf_timing_slack_ns(sampler));
     gf_calls_begin_frame(
         &sampler->calls, coverage,
-        (int)GF_CLAMP(growth_ns / span_cost_ns(sampler), FEW, GF_MAX_PLANNED_SPANS));
+        (int)GF_CLAMP(growth_ns / gf_timing_span_ns(sampler), FEW, GF_MAX_PLANNED_SPANS));
     return GF_DETAIL_DRAW;
 }
 
@@ -139,16 +71,17 @@ static double trials_ns(const struct gf_sampler *sampler)
 {
     double room_ns = TRIAL_GROWTH_NS, spans_ns = 0;
     if (sampler->growths.count > 0) {
-        spans_ns = usual_ns(sampler->growths);
-        room_ns += usual_frame_ns(sampler) - spans_ns;
+        spans_ns = gf_timing_usual_ns(sampler->growths);
+        room_ns += gf_timing_frame_ns(sampler) - spans_ns;
     }
-    return fmin(fmax(room_ns * TRIAL_MARGIN, LEAST_TRIAL_NS),
-                fmax((slack_ns(sampler) - spans_ns) * SLACK_MARGIN, LEAST_PACED_TRIAL_NS));
+    return fmin(
+        fmax(room_ns * TRIAL_MARGIN, LEAST_TRIAL_NS),
+        fmax((gf_timing_slack_ns(sampler) - spans_ns) * SLACK_MARGIN, LEAST_PACED_TRIAL_NS));
 }
 
 static bool plan_trials(struct gf_sampler *sampler, enum gf_need need, int64_t funds_ns, int most)
 {
-    sampler->calls.trials_ns = funds_ns == INT64_MAX ? INFINITY : trials_ns(sampler);
+    sampler->calls.trials_ns = funds_ns == GF_UNLIMITED_NS ? INFINITY : trials_ns(sampler);
     return sampler->options.with_trials &&
            gf_calls_plan_trials(&sampler->calls, need, (int64_t)((double)funds_ns / COST_MARGIN),
                                 most);
@@ -158,7 +91,7 @@ static enum gf_detail plan_capture(struct gf_sampler *sampler)
 {
     gf_calls_review(&sampler->calls);
     sampler->calls.blind_trials = sampler->options.with_trials ? ENOUGH : 0;
-    plan_trials(sampler, GF_NEED_ROUTINE, INT64_MAX, INT_MAX);
+    plan_trials(sampler, GF_NEED_ROUTINE, GF_UNLIMITED_NS, INT_MAX);
     return begin_draw_frame(sampler, GF_COVER_EVERY_CALL);
 }
 
@@ -173,9 +106,9 @@ static enum gf_detail plan_every_draw(struct gf_sampler *sampler)
     if (frame == 0)
         return plan_capture(sampler);
     gf_calls_review(calls);
-    if (frame % 2 == 0 && !plan_trials(sampler, GF_NEED_POLISH, INT64_MAX, INT_MAX) &&
+    if (frame % 2 == 0 && !plan_trials(sampler, GF_NEED_POLISH, GF_UNLIMITED_NS, INT_MAX) &&
         frame % ENOUGH == 0)
-        plan_trials(sampler, GF_NEED_ROUTINE, INT64_MAX, 1);
+        plan_trials(sampler, GF_NEED_ROUTINE, GF_UNLIMITED_NS, 1);
     bool may_pool = sampler->outlook.isolates && calls->floor_ns > 0;
     sampler->is_baseline = may_pool && frame % FEW == 1;
     if (!sampler->is_baseline && (!may_pool || frame < FEW || sampler->outlook.log_is_behind))
@@ -225,13 +158,6 @@ static bool wants_times(const struct gf_sampler *sampler, int64_t balance_ns)
     return is_due && funds_ns(balance_ns, MORE_FRAMES) > 0;
 }
 
-/* A trial is cut to its draw's usual time. In a hitch, that may be a hundredth of the truth. */
-static bool is_in_hitch(const struct gf_sampler *sampler)
-{
-    return past_ns(&sampler->baselines, 1) >
-           HITCH_FACTOR * usual_frame_ns(sampler) + LEAST_GROWTH_NS;
-}
-
 /* Whether to have a draw frame for the sake of trials. It plans those that the frame is to hold. */
 static bool wants_trials(struct gf_sampler *sampler, int64_t balance_ns, bool is_timed_anyway)
 {
@@ -245,7 +171,8 @@ static bool wants_trials(struct gf_sampler *sampler, int64_t balance_ns, bool is
     int64_t funds = funds_ns(balance_ns, ranks[need]);
     sampler->calls.spare_ns =
         sampler->calls.has_untried ? 0 : funds_ns(balance_ns, OPTIONAL_COMPILES);
-    if (is_in_hitch(sampler) || (need < GF_NEED_URGENT && sampler->frames < sampler->trials_from))
+    if (gf_timing_is_in_hitch(sampler) ||
+        (need < GF_NEED_URGENT && sampler->frames < sampler->trials_from))
         return false;
     if (need == GF_NEED_ROUTINE)
         return is_timed_anyway && had % ENOUGH == 0 && plan_trials(sampler, need, funds, 1);
@@ -266,11 +193,11 @@ static bool wants_trials(struct gf_sampler *sampler, int64_t balance_ns, bool is
 static void review(struct gf_sampler *sampler)
 {
     struct gf_calls *calls = &sampler->calls;
-    double period_ns = sampler->periods.count ? usual_ns(sampler->periods) : 0;
+    double period_ns = sampler->periods.count ? gf_timing_usual_ns(sampler->periods) : 0;
     calls->longest_compile_ns =
         GF_CLAMP(LONGEST_COMPILE_FRAMES * period_ns, LONGEST_COMPILE_NS, BUCKET_NS / 2.0);
     gf_calls_review(calls);
-    calls->keeps_pace = isfinite(slack_ns(sampler));
+    calls->keeps_pace = isfinite(gf_timing_slack_ns(sampler));
     if (calls->is_other_scene && sampler->scene_frames > FEW) {
         begin_scene(sampler, sampler->outlook.now_ns);
         look_again(sampler, FEW - 1);
@@ -329,7 +256,7 @@ enum gf_detail gf_sampler_begin_frame(struct gf_sampler *sampler, struct gf_fram
     sampler->outlook = outlook;
     sampler->is_baseline = false;
     sampler->calls.blind_trials = 0;
-    sampler->calls.spare_ns = INT64_MAX;
+    sampler->calls.spare_ns = GF_UNLIMITED_NS;
     sampler->calls.isolates = outlook.isolates && sampler->options.detail == GF_DETAIL_SETTING_AUTO;
     sampler->detail = plan(sampler);
     sampler->is_baseline |= sampler->detail == GF_DETAIL_NONE;
@@ -344,37 +271,6 @@ enum gf_detail gf_sampler_begin_frame(struct gf_sampler *sampler, struct gf_fram
     sampler->frames++;
     sampler->frames_by_detail[sampler->detail]++;
     return sampler->detail;
-}
-
-static double excess_ns(const struct gf_sampler *sampler, struct gf_frame_costs costs)
-{
-    return (double)(costs.active_ns - costs.own_ns - costs.trial_ns) - usual_frame_ns(sampler);
-}
-
-/*
- * The price of isolation shows only against other frames, and cannot be more than the waits. Beyond
- * what it usually is, it can be the CPU's work, which no longer overlaps the GPU's, and a floor for
- * each span. A longer wait is for unusual work of the host's: its own stutter.
- */
-static int64_t isolation_cost_ns(const struct gf_sampler *sampler, struct gf_frame_costs costs)
-{
-    if (sampler->is_baseline || sampler->baselines.count == 0)
-        return 0;
-    double most_ns = (double)costs.waited_ns;
-    double unwaited_ns = (double)(costs.active_ns - costs.trial_ns - costs.waited_ns);
-    if (sampler->excesses.count > FEW)
-        most_ns =
-            fmin(most_ns, usual_ns(sampler->excesses) + fmin(unwaited_ns, usual_frame_ns(sampler)) +
-                              FEW * costs.spans * span_cost_ns(sampler));
-    return (int64_t)GF_CLAMP(excess_ns(sampler, costs), 0, most_ns);
-}
-
-/* A detail frame also waits for the frames in flight, which the next ones then need not. */
-static void refund_overlap(struct gf_sampler *sampler, int64_t active_ns)
-{
-    int64_t spared_ns = GF_MIN((int64_t)gpu_frame_ns(sampler) - active_ns, sampler->refundable_ns);
-    sampler->refundable_ns -= spared_ns;
-    gf_budget_spend(sampler->options.budget, -spared_ns);
 }
 
 static void delay_watch(struct gf_sampler *sampler, struct gf_frame_costs costs)
@@ -396,27 +292,6 @@ bool gf_sampler_watches_next(struct gf_sampler *sampler)
                next >= sampler->watch_from && sampler->options.detail != GF_DETAIL_SETTING_OFF;
 }
 
-/* In a detail frame. A driver may wait within the host's call too, which its span then shows. */
-static double gpu_wait_ns(const struct gf_sampler *sampler, struct gf_frame_costs costs)
-{
-    double spans_ns =
-        sampler->detail == GF_DETAIL_PASS ? sampler->passes_ns : sampler->calls.timed_ns;
-    return fmax((double)costs.waited_ns, sampler->outlook.isolates ? spans_ns : 0);
-}
-
-static void follow_pace(struct gf_sampler *sampler, struct gf_frame_costs costs)
-{
-    double paused_ns = (double)(costs.wall_ns - costs.cpu_ns);
-    if (sampler->detail == GF_DETAIL_NONE)
-        remember(&sampler->periods, (double)costs.wall_ns);
-    if (costs.cpu_ns == GF_ABSENT || costs.trial_ns)
-        return;
-    if (sampler->detail == GF_DETAIL_NONE)
-        remember(&sampler->pauses, paused_ns);
-    else
-        remember(&sampler->rests, paused_ns - gpu_wait_ns(sampler, costs));
-}
-
 /* A change of time alone may be the machine's, so it gets only a look. */
 static void follow_scene(struct gf_sampler *sampler, struct gf_frame_costs costs)
 {
@@ -432,7 +307,7 @@ static void follow_scene(struct gf_sampler *sampler, struct gf_frame_costs costs
     if (change.frames || costs.ends_start_up)
         look_again(sampler, FEW);
     if (!is_set_up)
-        follow_pace(sampler, costs);
+        gf_timing_follow_pace(sampler, costs);
 }
 
 /* First trials are news, so one that compiles does not put the next routine frame off. */
@@ -454,35 +329,23 @@ static void pay_for_detail(struct gf_sampler *sampler, struct gf_frame_costs cos
 int64_t gf_sampler_end_frame(struct gf_sampler *sampler, struct gf_frame_costs costs)
 {
     struct gf_budget *budget = sampler->options.budget;
-    int64_t isolation_ns = isolation_cost_ns(sampler, costs);
+    int64_t isolation_ns = gf_timing_isolation_ns(sampler, costs);
     int64_t spans_ns = costs.own_ns + isolation_ns;
     int64_t overhead_ns = spans_ns + costs.trial_ns;
     follow_scene(sampler, costs);
-    if (sampler->is_baseline)
-        remember(&sampler->baselines, (double)(costs.active_ns - overhead_ns));
     if (sampler->detail == GF_DETAIL_NONE) {
         gf_budget_spend_upkeep(budget, overhead_ns);
         if (sampler->is_watched)
             delay_watch(sampler, costs);
-        bool was_spared = was_spared_its_wait(sampler, (double)costs.active_ns);
-        sampler->spared_frames = was_spared ? sampler->spared_frames + 1 : 0;
-        if (was_spared && sampler->options.detail == GF_DETAIL_SETTING_AUTO)
-            refund_overlap(sampler, costs.active_ns);
+        gf_timing_add_plain_frame(sampler, costs);
         return overhead_ns;
     }
 
     /* A compile is far longer, and comes once. */
-    if (costs.trial_ns && (double)overhead_ns > slack_ns(sampler) &&
+    if (costs.trial_ns && (double)overhead_ns > gf_timing_slack_ns(sampler) &&
         overhead_ns < VARIANT_COMPILE_NS)
         sampler->trials_from = sampler->frames + PENALTY_FRAMES * ++sampler->late_frames;
-    sampler->refundable_ns = isolation_ns;
-    remember(&sampler->excesses, fmax(excess_ns(sampler, costs), 0));
-    if (sampler->detail == GF_DETAIL_DRAW && costs.spans > 0 && sampler->baselines.count > 1) {
-        remember(&sampler->growths, (double)spans_ns);
-        sampler->span_cpu_ns = (double)costs.own_ns / costs.spans;
-        if (costs.trial_ns == 0)
-            remember(&sampler->span_costs, (double)spans_ns / costs.spans);
-    }
+    gf_timing_add_detail_frame(sampler, costs, isolation_ns);
     if (sampler->options.detail == GF_DETAIL_SETTING_AUTO)
         pay_for_detail(sampler, costs, GF_MAX(spans_ns, costs.spans * LINE_NS));
     return overhead_ns;

@@ -1,4 +1,4 @@
-/* What frames.c and calls.c share. Private to this folder. */
+/* A sampler's state. Private to this folder. */
 #pragma once
 
 #include "counters/sampling/policy.h"

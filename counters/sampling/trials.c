@@ -1,0 +1,190 @@
+/* Which draws are tried, and for how long. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "counters/sampling/ledger.h"
+
+#define POWERS 32
+
+static bool deserves_trials(const struct gf_calls *calls, const struct gf_ledger_entry *entry)
+{
+    return !entry->is_op && entry->samples && !gf_ledger_is_tiny(calls, entry) &&
+           entry->alone_ns >= calls->tried_ns;
+}
+
+static bool is_too_dear(const struct gf_calls *calls, const struct gf_ledger_entry *entry)
+{
+    return entry->compile_ns > calls->longest_compile_ns;
+}
+
+bool gf_trials_refuse(const struct gf_calls *calls, const struct gf_ledger_entry *entry)
+{
+    return deserves_trials(calls, entry) && !entry->trials && is_too_dear(calls, entry);
+}
+
+static double doubt_of(const struct gf_ledger_entry *entry)
+{
+    return entry->trials ? entry->doubt : 1;
+}
+
+/* A draw that is not heavy is content with a rough figure. A major one needs two for a verdict. */
+static enum gf_need need_for_trials(const struct gf_calls *calls,
+                                    const struct gf_ledger_entry *entry)
+{
+    bool is_major = entry->alone_ns >= MAJOR_SHARE * calls->guess_ns;
+    bool is_heavy = entry->alone_ns >= HEAVY_SHARE * calls->guess_ns;
+    if (is_too_dear(calls, entry))
+        return GF_NEED_ROUTINE;
+    if ((doubt_of(entry) >= GREAT_DOUBT && entry->trials < FEW) ||
+        (is_major && entry->trials == 1 && entry->doubt > 0))
+        return entry->alone_ns >= fmin(calls->heaviest_ns, 2 * MAJOR_SHARE * calls->guess_ns)
+                   ? GF_NEED_URGENT
+                   : GF_NEED_FIRST;
+    if (!is_heavy || entry->doubt <= 0)
+        return GF_NEED_ROUTINE;
+    return entry->trials < ROUGH_TRIALS ? GF_NEED_MORE : GF_NEED_POLISH;
+}
+
+static double least_tried_ns(const struct gf_calls *calls)
+{
+    /* The sums of the guesses that have each power of two as their highest. */
+    double by_size[POWERS] = {0};
+    const struct gf_ledger_entry *entry;
+    for (size_t cursor = 0; (entry = gf_ledger_next(calls, &cursor));)
+        by_size[GF_MIN(ilogbf(entry->guess_ns), POWERS - 1)] += entry->guess_ns;
+
+    int power = 0;
+    for (double left_out_ns = 0; power < POWERS - 1; power++) {
+        left_out_ns += by_size[power];
+        if (left_out_ns > UNTRIED_SHARE * calls->guess_ns)
+            break;
+    }
+    double least_ns = calls->isolates ? fmin(LEAST_TRIED_NS, calls->guess_ns / FEW) : 0;
+    return fmax(fmin(ldexp(1, power), HEAVY_SHARE * calls->guess_ns), least_ns);
+}
+
+void gf_trials_review(struct gf_calls *calls)
+{
+    const struct gf_ledger_entry *entry;
+    calls->tried_ns = least_tried_ns(calls);
+    calls->need = GF_NEED_ROUTINE;
+    calls->has_untried = false;
+    for (size_t cursor = 0; (entry = gf_ledger_next(calls, &cursor));) {
+        if (!deserves_trials(calls, entry))
+            continue;
+        calls->need = GF_MAX(calls->need, need_for_trials(calls, entry));
+        calls->has_untried |= !entry->trials && !is_too_dear(calls, entry);
+    }
+}
+
+/* How much of the frame a wrong figure would misplace. */
+static double urgency_ns(const struct gf_ledger_entry *entry)
+{
+    return entry->alone_ns * doubt_of(entry);
+}
+
+/* Of settled draws, the least tried comes first. */
+static int by_urgency(const void *left, const void *right)
+{
+    const struct gf_ledger_entry *a = *(struct gf_ledger_entry *const *)left,
+                                 *b = *(struct gf_ledger_entry *const *)right;
+    double a_ns = urgency_ns(a), b_ns = urgency_ns(b);
+    return a_ns == b_ns ? a->trials - b->trials : a_ns < b_ns ? 1 : -1;
+}
+
+static double wanted_trial_ns(const struct gf_ledger_entry *entry)
+{
+    return GF_MIN(TRIAL_DRAWINGS * entry->alone_ns + LEAST_TRIAL_NS, LONGEST_TRIAL_NS);
+}
+
+/* Only what is urgent may risk the reserve on a compile that turns out dearer. */
+static double compile_price_ns(const struct gf_ledger_entry *entry, enum gf_need need)
+{
+    double likely_ns = entry->compile_ns / (need == GF_NEED_URGENT ? 1 : VARIANT_SHARE);
+    return entry->trials ? 0 : fmax(likely_ns, VARIANT_COMPILE_NS);
+}
+
+bool gf_calls_plan_trials(struct gf_calls *calls, enum gf_need at_least, int64_t allowance_ns,
+                          int most)
+{
+    struct gf_ledger_entry *candidates[2 * CROWD_CALLS], *entry;
+    size_t count = 0, cursor = 0;
+    while (count < GF_COUNT(candidates) && (entry = gf_ledger_next(calls, &cursor))) {
+        if (deserves_trials(calls, entry) && !is_too_dear(calls, entry) &&
+            need_for_trials(calls, entry) >= at_least)
+            candidates[count++] = entry;
+    }
+    qsort(candidates, count, sizeof(struct gf_ledger_entry *), by_urgency);
+
+    double longest_ns = calls->trials_ns * (calls->keeps_pace ? 1 : ONE_TRIAL_SHARE);
+    double room_ns = calls->trials_ns, bar_ns = 0;
+    int planned = 0;
+    for (size_t i = 0; i < count && planned < most && urgency_ns(candidates[i]) >= bar_ns; i++) {
+        entry = candidates[i];
+        double wanted_ns = fmin(wanted_trial_ns(entry), longest_ns);
+        double given_ns = fmin(wanted_ns, room_ns);
+        int64_t price_ns = (int64_t)(given_ns + compile_price_ns(entry, at_least));
+        if (given_ns < wanted_ns * (1 - 1.0 / FEW))
+            break;
+        /* Lighter draws must not starve a heavy one, nor one compile hold up all of its peers. */
+        if (allowance_ns < price_ns) {
+            bar_ns = fmax(bar_ns, PEER_SHARE * urgency_ns(entry));
+            continue;
+        }
+        allowance_ns -= price_ns;
+        room_ns -= given_ns;
+        entry->trial_ns = (float)given_ns;
+        planned++;
+    }
+    calls->trial_slack_ns = (int64_t)GF_MIN((double)allowance_ns, calls->trials_ns / FEW);
+    return planned > 0;
+}
+
+/* A draw with no time yet is tried whole. */
+int64_t gf_trials_grant_ns(struct gf_sampler *sampler, struct gf_ledger_entry *entry)
+{
+    struct gf_calls *calls = &sampler->calls;
+    bool is_blind = !entry->is_op && !entry->trials && calls->blind_trials > 0 &&
+                    (entry->samples || !sampler->options.measures_before_trying);
+    calls->blind_trials -= is_blind;
+    bool is_put_off = calls->trial_slack_ns < 0 || entry->is_rising;
+    calls->granted_ns = is_put_off ? 0 : (int64_t)entry->trial_ns;
+    if (is_blind)
+        calls->granted_ns = entry->samples ? (int64_t)wanted_trial_ns(entry) : BUCKET_NS;
+    entry->trial_ns = 0;
+    return calls->granted_ns;
+}
+
+void gf_sampler_set_compile_ns(struct gf_sampler *sampler, uint64_t key, int64_t compile_ns)
+{
+    struct gf_ledger_entry *entry = gf_map_find(&sampler->calls.ledger, key);
+    if (entry)
+        entry->compile_ns = (float)(VARIANT_SHARE * (double)compile_ns);
+}
+
+void gf_sampler_add_trial(struct gf_sampler *sampler, uint64_t key, int64_t cost_ns, double doubt)
+{
+    struct gf_ledger_entry *entry = gf_map_find(&sampler->calls.ledger, key);
+    if (!entry)
+        return;
+    sampler->calls.trial_slack_ns -= GF_MAX(cost_ns - sampler->calls.granted_ns, 0);
+    /* While its time is in question, it keeps the one that most of its trials had. */
+    if (!entry->trials || !entry->unlike_samples) {
+        entry->tried_at_ns = entry->alone_ns;
+        entry->unlike_samples = 0;
+    }
+    entry->trials += entry->trials < UINT16_MAX;
+    entry->doubt = entry->trials < MOST_TRIALS ? (float)doubt : 0;
+}
+
+void gf_trials_forget_if_stale(struct gf_ledger_entry *entry, double sample_ns)
+{
+    /* A draw may be tried before it has a time. */
+    if (entry->tried_at_ns == 0)
+        entry->tried_at_ns = entry->alone_ns;
+    bool is_unlike = sample_ns > UNLIKE_FACTOR * entry->tried_at_ns ||
+                     UNLIKE_FACTOR * sample_ns < entry->tried_at_ns;
+    entry->unlike_samples = is_unlike ? GF_MIN(entry->unlike_samples + 1, UNLIKE_SAMPLES) : 0;
+    if (entry->unlike_samples == UNLIKE_SAMPLES)
+        entry->trials = 0;
+}
