@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from figures import Sample, at_most, within
-from running import BUILD, NS_PER_MS, NS_PER_S, Bench, Json, Scene
+from running import BUILD, NS_PER_MS, NS_PER_S, Bench, Json, Scene, overhead_ns
 
 SCENES = ["shuffled", "gather", "crowd", "plain", "late"]
 SCENE_S = 10
@@ -39,9 +39,9 @@ def five_scenes(bench: Bench) -> Iterator[Sample]:
     for name, first, end in zip(SCENES, firsts, firsts[1:]):
         yield from scene_samples(bench, name, max(
             found, key=lambda scene: int(min(scene["last"], end) - max(scene["first"], first))))
-    overhead_ns = sum(frame.get("overhead_ns", 0) for frame in run.logged("frame"))
+    spent_ns = overhead_ns(run.logged("frame"))
     allowed_ns = NS_PER_S + BUDGET * sum(frame.wall_ns for frame in run.frames)
-    yield Sample("overhead_ns / the budget", overhead_ns / allowed_ns, at_most(1))
+    yield Sample("overhead_ns / the budget", spent_ns / allowed_ns, at_most(1))
     yield Sample("scenes listed", len(found))
 
 

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator, Sequence
 
 from figures import Sample, Target, at_most, within
-from running import LIBRARY, NS_PER_MS, NS_PER_S, Bench, Frame, Run, Scene, require
+from running import LIBRARY, NS_PER_MS, NS_PER_S, Bench, Frame, Run, Scene, overhead_ns, require
 
 TINY = Scene("tiny")
 TINY_DRAWS = 2000
@@ -34,7 +34,7 @@ def mean_cpu_ns(frames: Sequence[Frame]) -> float:
 
 def logged_overhead_ns(run: Run, frames: Sequence[Frame]) -> int:
     numbers = {frame.number for frame in frames}
-    return sum(f.get("overhead_ns", 0) for f in run.logged("frame") if f["frame"] in numbers)
+    return overhead_ns(frame for frame in run.logged("frame") if frame["frame"] in numbers)
 
 
 def tiny_draws(bench: Bench) -> Iterator[Sample]:

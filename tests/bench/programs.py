@@ -6,7 +6,7 @@ import statistics
 from collections.abc import Iterator, Sequence
 
 from figures import Sample, at_least
-from running import NS_PER_S, Bench, Run, require
+from running import NS_PER_S, Bench, Run, overhead_ns, require
 
 # The budget charges a quarter more than overhead_ns.
 OPENING_NS = NS_PER_S / 1.25
@@ -36,10 +36,9 @@ def logged_overhead(run: Run) -> Sample:
     frames = list(run.logged("frame"))
     spent_ns = itertools.accumulate(frame.get("overhead_ns", 0) for frame in frames)
     later = [frame for frame, ns in zip(frames, spent_ns) if ns > OPENING_NS]
-    overhead_ns = sum(frame.get("overhead_ns", 0) for frame in later[1:])
     wall_ns = sum(frame["wall_ns"] for frame in later[1:])
     return Sample("overhead_ns after the opening second, %",
-                  100 * overhead_ns / wall_ns if wall_ns else None,
+                  100 * overhead_ns(later[1:]) / wall_ns if wall_ns else None,
                   note=f"the last {wall_ns / NS_PER_S:.0f} s")
 
 

@@ -6,7 +6,7 @@ import os
 import shutil
 import statistics
 import subprocess
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
@@ -107,6 +107,10 @@ class Run:
         command = [str(COMMAND), "report", str(self.log), "--format", "json", "--top", "10000"]
         report: Json = json.loads(subprocess.check_output([*command, *options]))
         return report
+
+
+def overhead_ns(frames: Iterable[Json]) -> int:
+    return sum(frame.get("overhead_ns", 0) for frame in frames)
 
 
 def confine(pid: int, core: int) -> None:

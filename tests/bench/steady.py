@@ -6,11 +6,11 @@ import os
 import random
 import statistics
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from figures import Sample, at_most
-from running import NS_PER_S, Bench, Json, Run, Scene, require
+from running import NS_PER_S, Bench, Json, Run, Scene, overhead_ns, require
 
 SETTLING_S = 10
 BYPASSED_S = 15
@@ -32,10 +32,6 @@ def settled_frames(run: Run) -> list[Json]:
 
 def duration_ns(frames: Sequence[Json]) -> int:
     return int(frames[-1]["start_ns"] + frames[-1]["wall_ns"] - frames[0]["start_ns"])
-
-
-def overhead_ns(frames: Iterable[Json]) -> int:
-    return sum(frame.get("overhead_ns", 0) for frame in frames)
 
 
 def is_plain(frame: Json) -> bool:
