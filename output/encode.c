@@ -14,7 +14,20 @@ static json_object *checked(struct gf_encoder *encoder, json_object *value)
 
 static json_object *new_number(struct gf_encoder *encoder, int64_t number, int64_t least)
 {
-    return number >= least ? checked(encoder, json_object_new_int64(number)) : NULL;
+    if (number < least)
+        return NULL;
+    return json_object_set_int64(encoder->old_value, number)
+               ? encoder->old_value
+               : checked(encoder, json_object_new_int64(number));
+}
+
+static json_object *new_string(struct gf_encoder *encoder, const char *text)
+{
+    json_object *old = encoder->old_value;
+    bool fits = *text && (size_t)json_object_get_string_len(old) == strlen(text);
+    return fits && json_object_set_string(old, text)
+               ? old
+               : checked(encoder, json_object_new_string(text));
 }
 
 static json_object *new_real(struct gf_encoder *encoder, double number, int digits)
@@ -37,7 +50,7 @@ static json_object *new_text(struct gf_encoder *encoder, const char *text)
         return NULL;
     char *repaired = NULL;
     text = gf_utf8_repair(text, &repaired);
-    json_object *value = checked(encoder, text ? json_object_new_string(text) : NULL);
+    json_object *value = text ? new_string(encoder, text) : checked(encoder, NULL);
     free(repaired);
     return value;
 }
@@ -48,8 +61,10 @@ static json_object *new_hex(struct gf_encoder *encoder, uint64_t number, int dig
         return NULL;
     char text[17];
     snprintf(text, sizeof(text), "%0*" PRIx64, digits, number);
-    return checked(encoder, json_object_new_string(text));
+    return new_string(encoder, text);
 }
+
+#define NEW_KEY (JSON_C_OBJECT_ADD_KEY_IS_NEW | JSON_C_OBJECT_KEY_IS_CONSTANT)
 
 /* Takes over `value`. With no `key`, `parent` is an array. */
 static void add(struct gf_encoder *encoder, json_object *parent, const char *key,
@@ -74,8 +89,7 @@ static void add_fields(struct gf_encoder *encoder, json_object *object,
         if (field->kind == GF_FIELD_INLINE)
             add_fields(encoder, object, field->layout, 0, gf_field_in(field, record));
         else
-            add(encoder, object, field->key, new_value(encoder, field, record),
-                JSON_C_OBJECT_ADD_KEY_IS_NEW | JSON_C_OBJECT_KEY_IS_CONSTANT);
+            add(encoder, object, field->key, new_value(encoder, field, record), NEW_KEY);
     }
 }
 
@@ -186,6 +200,44 @@ static json_object *new_value(struct gf_encoder *encoder, const struct gf_field 
 #undef AS
     return NULL;
 }
+
+static const char *key_at(const struct gf_encoder *encoder,
+                          const struct json_object_iterator *place)
+{
+    struct json_object_iterator end = json_object_iter_end(encoder->line);
+    return json_object_iter_equal(place, &end) ? NULL : json_object_iter_peek_name(place);
+}
+
+static void cut_line(struct gf_encoder *encoder, struct json_object_iterator *place)
+{
+    for (const char *key; (key = key_at(encoder, place));) {
+        json_object_iter_next(place);
+        json_object_object_del(encoder->line, key);
+    }
+}
+
+/* Building a line takes as long as printing it, so the last is kept as far as this one is like it.
+ */
+static void refill_line(struct gf_encoder *encoder, struct json_object_iterator *place,
+                        const struct gf_layout *layout, const void *record)
+{
+    for (size_t i = 0; i < layout->field_count; i++) {
+        const struct gf_field *field = &layout->fields[i];
+        if (field->kind == GF_FIELD_INLINE) {
+            refill_line(encoder, place, field->layout, gf_field_in(field, record));
+            continue;
+        }
+        encoder->old_value =
+            key_at(encoder, place) == field->key ? json_object_iter_peek_value(place) : NULL;
+        json_object *value = new_value(encoder, field, record);
+        if (value != encoder->old_value) {
+            cut_line(encoder, place);
+            add(encoder, encoder->line, field->key, value, NEW_KEY);
+        } else if (value) {
+            json_object_iter_next(place);
+        }
+    }
+}
 /* NOLINTEND(misc-no-recursion) */
 
 struct json_object *gf_encode_part(const struct gf_layout *layout, const void *part)
@@ -193,16 +245,26 @@ struct json_object *gf_encode_part(const struct gf_layout *layout, const void *p
     return new_struct(&(struct gf_encoder){0}, layout, 0, part);
 }
 
+static void begin_line(struct gf_encoder *encoder, enum gf_line_type type)
+{
+    gf_encoder_finish(encoder);
+    encoder->type = type;
+    encoder->line = checked(encoder, json_object_new_object());
+    if (encoder->line)
+        add(encoder, encoder->line, "type", new_text(encoder, gf_line_layouts[type].type), NEW_KEY);
+}
+
 const char *gf_encode(struct gf_encoder *encoder, enum gf_line_type type, const void *record,
                       size_t *length)
 {
-    gf_encoder_finish(encoder);
-    encoder->line = json_object_new_object();
-    if (!encoder->line)
+    if (!encoder->line || encoder->type != type || encoder->out_of_memory)
+        begin_line(encoder, type);
+    if (encoder->out_of_memory)
         return NULL;
-    add(encoder, encoder->line, "type", new_text(encoder, gf_line_layouts[type].type),
-        JSON_C_OBJECT_KEY_IS_CONSTANT);
-    add_fields(encoder, encoder->line, gf_line_layouts[type].layout, 0, record);
+    struct json_object_iterator place = json_object_iter_begin(encoder->line);
+    json_object_iter_next(&place);
+    refill_line(encoder, &place, gf_line_layouts[type].layout, record);
+    cut_line(encoder, &place);
     if (encoder->out_of_memory)
         return NULL;
     return json_object_to_json_string_length(encoder->line, JSON_C_TO_STRING_NOSLASHESCAPE, length);

@@ -5,7 +5,9 @@
 
 /* Start from zero. */
 struct gf_encoder {
-    struct json_object *line;
+    struct json_object *line; /* the latest, whose values the next of its type overwrites */
+    enum gf_line_type type;
+    struct json_object *old_value; /* that it has for the field in hand, or NULL */
     bool out_of_memory;
 };
 
