@@ -137,7 +137,7 @@ static int64_t funds_ns(int64_t balance_ns, enum rank rank)
 static void look_again(struct gf_sampler *sampler, int64_t frames)
 {
     sampler->looks_due = frames;
-    sampler->pass_due_after = sampler->frames_by_detail[GF_DETAIL_DRAW] - (frames < FEW);
+    sampler->pass_due_after = sampler->frames_by_detail[GF_DETAIL_DRAW];
 }
 
 static void begin_scene(struct gf_sampler *sampler, int64_t now_ns)
@@ -200,7 +200,9 @@ static void review(struct gf_sampler *sampler)
     calls->keeps_pace = isfinite(gf_timing_slack_ns(sampler));
     if (calls->is_other_scene && sampler->scene_frames > FEW) {
         begin_scene(sampler, sampler->outlook.now_ns);
+        /* The draw frame that showed it was the first. */
         look_again(sampler, FEW - 1);
+        sampler->pass_due_after--;
     }
     calls->is_other_scene = false;
 }
@@ -292,6 +294,17 @@ bool gf_sampler_watches_next(struct gf_sampler *sampler)
                next >= sampler->watch_from && sampler->options.detail != GF_DETAIL_SETTING_OFF;
 }
 
+/* Where the number of draws never varies, any change may be news. One draw frame tells. */
+static void follow_draws(struct gf_sampler *sampler, struct gf_frame_costs costs)
+{
+    if (costs.draws == sampler->draws)
+        return;
+    if (costs.now_ns - sampler->draws_since_ns > STEADY_DRAWS_NS && sampler->looks_due == 0)
+        look_again(sampler, 1);
+    sampler->draws = costs.draws;
+    sampler->draws_since_ns = costs.now_ns;
+}
+
 /* A change of time alone may be the machine's, so it gets only a look. */
 static void follow_scene(struct gf_sampler *sampler, struct gf_frame_costs costs)
 {
@@ -306,6 +319,7 @@ static void follow_scene(struct gf_sampler *sampler, struct gf_frame_costs costs
         begin_scene(sampler, costs.now_ns);
     if (change.frames || costs.ends_start_up)
         look_again(sampler, FEW);
+    follow_draws(sampler, costs);
     if (!is_set_up)
         gf_timing_follow_pace(sampler, costs);
 }

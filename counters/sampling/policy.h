@@ -16,6 +16,8 @@
 #define ROUTINE_SHARE (1.0 / 8)
 /* However cheap its draw frames are, this much flows in between two: a second's worth at 3%. */
 #define LEAST_ROUTINE_REFILL_NS (30.0 * GF_NS_PER_MS)
+/* A number of draws that has held for this long is worth a draw frame when it changes at all. */
+#define STEADY_DRAWS_NS (2 * GF_NS_PER_S)
 /* What every frame costs can take all of the refill but this part. */
 #define SAFE_SHARE (1.0 / 3)
 /* Measuring also cools the host's caches, which no clock around it sees. */

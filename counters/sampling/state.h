@@ -90,6 +90,7 @@ struct gf_sampler {
     int64_t frames;
     int64_t frames_by_detail[GF_DETAIL_DRAW + 1];
     struct gf_scene_cues cues;
+    int64_t draws, draws_since_ns; /* the latest frame's, and since when all have had as many */
     int64_t fresh_until_ns;
     int64_t scene_frames; /* the detail frames that are firming up its figures */
     int64_t looks_due;    /* and those that it is owed at once */

@@ -259,6 +259,31 @@ static void a_late_scene_is_measured_and_tried_at_once(void **state)
     }
 }
 
+static void a_small_change_in_a_steady_number_of_draws_gets_a_look_from_the_reserve(void **state)
+{
+    (void)state;
+    struct simulation *simulation =
+        start(FRACTION, (struct workload){12, 2 * MS, .span_ns = 100 * US});
+    play(simulation, 60);
+    gf_budget_spend(&budget, 600 * MS);
+    begin_scene(simulation, (struct workload){10, MS, 3, 14 * MS, 100 * US, .first_key = 100});
+    play(simulation, 0.75);
+    assert_true(simulation->samples[3] >= 3 && simulation->trials[3] >= 1);
+}
+
+static void a_number_of_draws_that_keeps_changing_costs_no_more(void **state)
+{
+    (void)state;
+    struct simulation *simulation = start(FRACTION, (struct workload){6, 4 * MS, .span_ns = MS});
+    play(simulation, 30);
+    double cost = 0;
+    for (int second = 0; second < 300; second++) {
+        simulation->workload.draws = 5 + second % 2;
+        cost += play(simulation, 1) / 300;
+    }
+    assert_float_equal(cost, FRACTION / MARGIN / 8, 0.0005);
+}
+
 static void a_draw_is_tried_afresh_when_its_time_has_changed_for_good(void **state)
 {
     (void)state;
@@ -636,6 +661,8 @@ int main(void)
             after_ten_seconds_a_scene_costs_an_eighth_of_the_budget_and_is_still_measured),
         cmocka_unit_test(a_draw_is_tried_afresh_when_its_time_has_changed_for_good),
         cmocka_unit_test(a_late_scene_is_measured_and_tried_at_once),
+        cmocka_unit_test(a_number_of_draws_that_keeps_changing_costs_no_more),
+        cmocka_unit_test(a_small_change_in_a_steady_number_of_draws_gets_a_look_from_the_reserve),
         cmocka_unit_test(scenes_that_want_more_than_there_is_leave_a_reserve),
         cmocka_unit_test(short_scenes_leave_enough_for_a_first_trial_of_a_minor_draw),
         cmocka_unit_test(trials_that_disagree_go_on_but_leave_most_of_the_bucket),
