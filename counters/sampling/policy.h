@@ -76,6 +76,8 @@
 #define MOST_TRIALS 64
 /* A stall ratio that may be this far off is as good as none. */
 #define GREAT_DOUBT 0.25
+/* With more than this, a major draw needs twice the trials for a figure to go by. */
+#define FAIR_DOUBT 0.025
 
 /*
  * Frames are watched this many in a row, so that an upload meets the last one to its object even in

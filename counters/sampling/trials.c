@@ -42,7 +42,9 @@ static enum gf_need need_for_trials(const struct gf_calls *calls,
                    : GF_NEED_FIRST;
     if (!is_heavy || entry->doubt <= 0)
         return GF_NEED_ROUTINE;
-    return entry->trials < ROUGH_TRIALS ? GF_NEED_MORE : GF_NEED_POLISH;
+    bool is_shaky = is_major && entry->doubt > FAIR_DOUBT && !calls->keeps_pace;
+    return entry->trials < (is_shaky ? 2 * ROUGH_TRIALS : ROUGH_TRIALS) ? GF_NEED_MORE
+                                                                        : GF_NEED_POLISH;
 }
 
 static double least_tried_ns(const struct gf_calls *calls)

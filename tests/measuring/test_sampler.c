@@ -340,6 +340,18 @@ static void trials_that_disagree_go_on_but_leave_most_of_the_bucket(void **state
     assert_true(simulation->trials[0] >= 64);
 }
 
+static void a_major_draw_whose_trials_disagree_gets_more_before_minor_ones_do(void **state)
+{
+    (void)state;
+    struct simulation *simulation =
+        start(FRACTION, (struct workload){12, MS, 0, 11 * MS, 100 * US});
+    simulation->is_noisy = true;
+    play(simulation, 6);
+    assert_int_equal(simulation->trials[0], 16);
+    for (int draw = 1; draw < 12; draw++)
+        assert_in_range(simulation->trials[draw], 1, 8);
+}
+
 static void trials_that_disagree_go_on_more_slowly_where_there_are_deadlines(void **state)
 {
     (void)state;
@@ -666,6 +678,7 @@ int main(void)
         cmocka_unit_test(scenes_that_want_more_than_there_is_leave_a_reserve),
         cmocka_unit_test(short_scenes_leave_enough_for_a_first_trial_of_a_minor_draw),
         cmocka_unit_test(trials_that_disagree_go_on_but_leave_most_of_the_bucket),
+        cmocka_unit_test(a_major_draw_whose_trials_disagree_gets_more_before_minor_ones_do),
         cmocka_unit_test(trials_that_disagree_go_on_more_slowly_where_there_are_deadlines),
         cmocka_unit_test(a_debt_hides_no_scene_and_is_still_paid_back),
         cmocka_unit_test(a_frame_with_time_to_spare_is_not_made_late),
