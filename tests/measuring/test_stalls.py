@@ -154,6 +154,13 @@ def test_misses_that_the_real_draw_has_no_time_for_are_not_a_stall(record):
     assert with_ratios(run)[-1]["memory_stall"]["parts"]["framebuffer"] == near(0)
 
 
+@pytest.mark.parametrize("mib, is_tried", [(6, True), (10, False)])
+def test_a_dispatch_may_spend_most_of_its_trial_on_copies(record, mib, is_tried):
+    run = record(PLAYER, 8, COPYING, storage(mib << 20), "dispatch=200,50", "swap", **IMMEDIATE,
+                 **MEMORY)
+    assert bool(with_ratios(run)) == is_tried
+
+
 def test_one_slow_copy_does_not_end_the_trials(record):
     run = record(PLAYER, 60, COPYING, storage(2 << 20), "dispatch=200,50", "swap", **IMMEDIATE,
                  **MEMORY, FAKE_GPU_FAULT="hiccup")
