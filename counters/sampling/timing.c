@@ -77,9 +77,15 @@ bool gf_timing_is_in_hitch(const struct gf_sampler *sampler)
            HITCH_FACTOR * gf_timing_frame_ns(sampler) + LEAST_GROWTH_NS;
 }
 
+/* How long the frame was active, apart from the library's code and trials. */
+static double host_ns(struct gf_frame_costs costs)
+{
+    return (double)(costs.active_ns - costs.own_ns - costs.trial_ns);
+}
+
 static double excess_ns(const struct gf_sampler *sampler, struct gf_frame_costs costs)
 {
-    return (double)(costs.active_ns - costs.own_ns - costs.trial_ns) - gf_timing_frame_ns(sampler);
+    return host_ns(costs) - gf_timing_frame_ns(sampler);
 }
 
 /*
@@ -131,7 +137,7 @@ void gf_timing_follow_pace(struct gf_sampler *sampler, struct gf_frame_costs cos
 
 void gf_timing_add_plain_frame(struct gf_sampler *sampler, struct gf_frame_costs costs)
 {
-    remember(&sampler->baselines, (double)(costs.active_ns - costs.own_ns));
+    remember(&sampler->baselines, host_ns(costs));
     bool was_spared = was_spared_its_wait(sampler, (double)costs.active_ns);
     sampler->spared_frames = was_spared ? sampler->spared_frames + 1 : 0;
     if (was_spared && sampler->options.detail == GF_DETAIL_SETTING_AUTO)
@@ -143,7 +149,7 @@ void gf_timing_add_detail_frame(struct gf_sampler *sampler, struct gf_frame_cost
 {
     int64_t spans_ns = costs.own_ns + isolation_ns;
     if (sampler->is_baseline)
-        remember(&sampler->baselines, (double)(costs.active_ns - costs.own_ns - costs.trial_ns));
+        remember(&sampler->baselines, host_ns(costs));
     sampler->refundable_ns = isolation_ns;
     remember(&sampler->excesses, fmax(excess_ns(sampler, costs), 0));
     if (sampler->detail == GF_DETAIL_DRAW && costs.spans > 0 && sampler->baselines.count > 1) {
