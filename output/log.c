@@ -12,6 +12,7 @@
 #include "output/writer.h"
 #include "preload/host_state.h"
 #include "preload/message.h"
+#include "util/pages.h"
 
 #define QUEUE_BYTES ((size_t)4 << 20)
 #define WAKE_BYTES (QUEUE_BYTES / 16)
@@ -35,8 +36,6 @@ enum stage {
     STAGE_OVER,
 };
 
-static _Alignas(GF_QUEUE_ALIGNMENT) unsigned char ring[QUEUE_BYTES];
-
 static struct {
     pthread_mutex_t mutex; /* guards changes to all of this; never held while writing */
     pthread_cond_t wake_writer;
@@ -57,7 +56,6 @@ static bool has_written_end;
 
 static void init_shared(void)
 {
-    shared.queue = (struct gf_queue){ring, sizeof(ring)};
     pthread_mutex_init(&shared.mutex, NULL);
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
@@ -76,7 +74,9 @@ static void after_fork_in_child(void)
     memset(&writer, 0, sizeof(writer));
     has_written_end = false;
     cost_ns = 0;
+    struct gf_queue emptied = {shared.queue.bytes, QUEUE_BYTES};
     memset(&shared, 0, sizeof(shared));
+    shared.queue = emptied;
     init_shared();
     errno = host_errno;
 }
@@ -258,6 +258,14 @@ static void start_thread(void)
         pthread_detach(thread);
 }
 
+/* Not static: Linux aligns a library of 2 MiB, which takes randomness from the host's addresses. */
+static bool map_queue(void)
+{
+    if (!shared.queue.bytes)
+        shared.queue = (struct gf_queue){gf_pages_alloc(QUEUE_BYTES), QUEUE_BYTES};
+    return shared.queue.bytes;
+}
+
 static void start_recording(void)
 {
     struct gf_host_state host = gf_host_state_save();
@@ -294,6 +302,8 @@ static void submit(enum gf_line_type type, const void *record)
     int host_errno = errno;
     size_t size = gf_entry_size(type, record, NULL);
     lock();
+    if (gf_log_is_usable() && !map_queue())
+        give_up(ENOMEM);
     /* A host may link more shaders before its first draw than the queue can hold. */
     bool cannot_wait = type == GF_LINE_SHADER && shared.queue.used > QUEUE_BYTES / 4;
     if (shared.stage == STAGE_NO_CONTEXT_YET && (type == GF_LINE_CONTEXT || cannot_wait))

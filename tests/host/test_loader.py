@@ -134,6 +134,13 @@ def test_no_gl_exports_are_only_hooks():
     assert set(exports.values()) == {"FUNC"}
 
 
+@UNSANITIZED
+def test_no_gl_library_is_too_small_to_be_aligned_to_a_huge_page():
+    """That would fix the low bits of the address of every library that the host loads after it."""
+    loads = [row.split() for row in read_elf("--segments").splitlines() if "LOAD" in row]
+    assert max(int(row[2], 16) + int(row[5], 16) for row in loads) < 2 << 20
+
+
 def test_no_gl_library_and_nothing_private_is_needed():
     assert "GLIBC_PRIVATE" not in read_elf("--version-info")
     assert not re.search(r"NEEDED.*(GL|epoxy|X11)", read_elf("--dynamic"))
