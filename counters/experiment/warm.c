@@ -33,6 +33,9 @@
 #define LARGE_STALL 0.6
 #define LEAST_SHORT_REPEATS 6
 #define MOST_REPEATS 64
+/* Pieces that are most of a draw are all that it has, and more repeats would only use up time. */
+#define MOST_OF_A_DRAW 0.5
+#define MOST_WHOLE_REPEATS 12
 /* With more in one timing a driver needs more memory, and each costs several times as much. */
 #define MOST_CALLS 128
 #define MOST_PIECES 32
@@ -57,6 +60,7 @@ static struct later_times time_again(const struct gf_part *part, int repeats)
     }
 
     gf_scratch_reset(scratch);
+    gf_part_prepare(part);
     struct gf_time on_fresh_depth = gf_part_time(part, 1);
     /* A fragment has to pass again at the depth that it wrote itself. */
     GLenum test = gf_gl_integer(scratch->gl, GL_DEPTH_FUNC);
@@ -225,7 +229,8 @@ const char *gf_warm_repeats(struct gf_bench *bench, enum gf_draw_stage stage, en
     struct gf_time first = gf_part_time_first(&part);
     if (bench->is_given_up || (least + 1) * first.wall_ns > 2 * bench->allowance_ns)
         return "the part of it that was tried took too long";
-    double most = fmin(MOST_REPEATS, (double)MOST_CALLS / (double)part.count);
+    double most = fmin(part.share > MOST_OF_A_DRAW ? MOST_WHOLE_REPEATS : MOST_REPEATS,
+                       (double)MOST_CALLS / (double)part.count);
     int repeats = (int)GF_CLAMP(bench->allowance_ns / first.wall_ns / 2, least, most);
     return compare_with_repeats(&part, kind, first, repeats);
 }

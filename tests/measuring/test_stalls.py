@@ -141,6 +141,12 @@ def test_each_kind_of_stall_has_its_ratio(record, gpu, name, is_twin):
     assert "untested" not in stall
 
 
+def test_a_short_draws_first_trial_is_not_misled_by_cold_code(record):
+    run = record(PLAYER, 24, TEXTURED, texture(512), "viewport=50,50", "draw", "swap", **IMMEDIATE,
+                 FAKE_GPU_FAULT="code")
+    assert with_ratios(run)[0]["memory_stall"]["parts"]["texture"] == near(0.8)
+
+
 def test_a_draw_on_a_small_part_of_its_target_is_cut_finer(record):
     strip = FETCHING.replace("{", "{ if (gl_FragCoord.y > 50.0) discard;")
     run = record(PLAYER, 40, framebuffer(400, 400), strip, texture(512), "draw", "swap",

@@ -9,6 +9,8 @@
 #define UNLIKE_FACTOR 8
 #define SUDDEN_FRAGMENT_NS 5000
 #define HELD_UP_NS (50 * GF_NS_PER_MS)
+#define COLD_CODE_NS 30000
+#define COLD_CODE_FRAGMENTS 1000
 #define WIDE_COLOUR_BYTES 16
 /* No stand-in is larger. */
 #define SMALL_TEXELS 4096
@@ -39,6 +41,7 @@ static bool is_offscreen_with(const char *fault)
 static void add_work(struct fake_draw draw)
 {
     static bool has_been_held_up;
+    static GLint warmed_in;
 
     draw.texels = fake_largest_bound_texels();
     if (fake_setting("FAKE_GPU_MEMORY", 0))
@@ -54,6 +57,11 @@ static void add_work(struct fake_draw draw)
     if (is_offscreen_with("once") && draw.vertices > 4 && !has_been_held_up) {
         has_been_held_up = true;
         work_ns += HELD_UP_NS;
+    }
+    if (is_offscreen_with("code") && draw.fragments > COLD_CODE_FRAGMENTS &&
+        warmed_in != fake_real_integer(GL_DRAW_FRAMEBUFFER_BINDING)) {
+        warmed_in = fake_real_integer(GL_DRAW_FRAMEBUFFER_BINDING);
+        work_ns += COLD_CODE_NS;
     }
     if (is_offscreen_with("quick"))
         work_ns /= UNLIKE_FACTOR;

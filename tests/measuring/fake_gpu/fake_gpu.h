@@ -21,6 +21,7 @@
  *     FAKE_GPU_FAULT=quick     or an eighth
  *     FAKE_GPU_FAULT=sudden    or their fragments a hundred times
  *     FAKE_GPU_FAULT=once      or the first that has more than a quad takes 50 ms
+ *     FAKE_GPU_FAULT=code      or the first of any size to each of them finds its code cold
  *     FAKE_GPU_FAULT=load      other programs hold up those of them that have a large texture
  *     FAKE_GPU_FAULT=cold      any framebuffer object but the first misses the cache
  *     FAKE_GPU_FAULT=hiccup    other programs hold up the second copy of a buffer
