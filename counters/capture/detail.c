@@ -230,7 +230,7 @@ static void measure_alone(struct gf_detail_frame *frame, const struct subject *s
     describe(frame, subject, &span->work);
     span->work.record.site = site;
     span->work.record.state = state;
-    if (frame->experiment && !subject->decision.is_tiny)
+    if (frame->experiment)
         price_trial(frame, subject);
     if (frame->experiment && !trial && subject->decision.is_too_dear)
         span->work.record.measures.memory_stall.skipped =

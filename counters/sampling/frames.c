@@ -17,12 +17,13 @@
 /* How many times RESERVE_NS each kind of work leaves in the bucket. */
 enum rank {
     FIRST_FRAMES = 0,
-    URGENT_TRIALS = 1,
-    FIRST_TRIALS = 2,
-    MORE_FRAMES = 3,
-    MORE_TRIALS = 3,
-    OPTIONAL_COMPILES = 4,
-    POLISHING_TRIALS = 5,
+    URGENT_TRIALS = 2,
+    FIRST_TRIALS = 4,
+    SHORT_TRIALS = 5,
+    MORE_FRAMES = 6,
+    MORE_TRIALS = 6,
+    OPTIONAL_COMPILES = 8,
+    POLISHING_TRIALS = 10,
 };
 
 struct gf_sampler *gf_sampler_create(struct gf_sampler_options options)
@@ -168,7 +169,8 @@ static bool wants_trials(struct gf_sampler *sampler, int64_t balance_ns, bool is
     };
     int64_t had = sampler->scene_frames;
     enum gf_need need = sampler->calls.need;
-    int64_t funds = funds_ns(balance_ns, ranks[need]);
+    int64_t funds = funds_ns(balance_ns, sampler->calls.has_news ? GF_MIN(ranks[need], SHORT_TRIALS)
+                                                                 : ranks[need]);
     sampler->calls.spare_ns =
         sampler->calls.has_untried ? 0 : funds_ns(balance_ns, OPTIONAL_COMPILES);
     if (gf_timing_is_in_hitch(sampler) ||
@@ -182,7 +184,7 @@ static bool wants_trials(struct gf_sampler *sampler, int64_t balance_ns, bool is
         return false;
     /* Each trial risks a deadline, so a frame that has one is not hurried to a finer figure. */
     if ((need == GF_NEED_POLISH && sampler->calls.keeps_pace) ||
-        (need < GF_NEED_FIRST && !is_fresh(sampler)))
+        (!sampler->calls.has_news && !is_fresh(sampler)))
         return is_timed_anyway && plan_trials(sampler, need, funds, 1);
     /* Pieces are judged against the time that their draw has in such frames, which drifts. */
     if (need == GF_NEED_POLISH && had % FEW == 0)
@@ -210,8 +212,8 @@ static void review(struct gf_sampler *sampler)
 /* Most frames of a long run end here, and so never bring the rest of the sampler into cache. */
 static bool is_resting(const struct gf_sampler *sampler)
 {
-    return sampler->calls.is_reviewed && sampler->calls.need < GF_NEED_FIRST &&
-           is_routine(sampler) && (double)sampler->outlook.now_ns < sampler->routine_at_ns;
+    return sampler->calls.is_reviewed && !sampler->calls.has_news && is_routine(sampler) &&
+           (double)sampler->outlook.now_ns < sampler->routine_at_ns;
 }
 
 static enum gf_detail plan_within_budget(struct gf_sampler *sampler)
@@ -333,7 +335,7 @@ static void pay_for_detail(struct gf_sampler *sampler, struct gf_frame_costs cos
     double payback_ns = routine_ns + gf_budget_spend(budget, costs.trial_ns);
     if (sampler->overdraws)
         gf_budget_note_overdraft(budget, costs.now_ns, payback_ns);
-    if (sampler->calls.need < GF_NEED_FIRST)
+    if (!sampler->calls.has_news)
         routine_ns = payback_ns;
     double least_ns =
         sampler->detail == GF_DETAIL_DRAW ? LEAST_ROUTINE_REFILL_NS / budget->fraction : 0;

@@ -34,6 +34,11 @@ bool gf_ledger_is_tiny(const struct gf_calls *calls, const struct gf_ledger_entr
     return entry->samples && entry->alone_ns < GF_TINY_FLOORS * calls->floor_ns;
 }
 
+bool gf_ledger_is_short(const struct gf_calls *calls, const struct gf_ledger_entry *entry)
+{
+    return entry->samples && entry->alone_ns < calls->short_ns;
+}
+
 static double median_alone_ns(const struct gf_calls *calls)
 {
     double times_ns[2 * CROWD_CALLS];
@@ -161,5 +166,5 @@ void gf_sampler_add_time(struct gf_sampler *sampler, struct gf_ticket ticket, in
         return;
     entry->alone_ns = (float)gf_follow_time_ns(entry->alone_ns, (double)GF_MAX(gpu_ns, 1));
     entry->samples += entry->samples < UINT16_MAX;
-    gf_trials_forget_if_stale(entry, (double)gpu_ns);
+    gf_trials_forget_if_stale(calls, entry, (double)gpu_ns);
 }

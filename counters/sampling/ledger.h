@@ -13,7 +13,7 @@ struct gf_ledger_entry {
     int32_t run;       /* its run in that frame, or 0 */
     float guess_ns;    /* its likely cost, from runs as well as from itself */
     float alone_ns;    /* its usual time when measured alone; 0 until then */
-    float doubt;       /* what its last trial left */
+    float doubt;       /* what its last trial left, or that it is stale; 0 before any */
     float trial_ns;    /* what its trial in this frame may take; 0 if none is due */
     float tried_at_ns; /* its time alone at its last trial */
     float compile_ns;  /* what a trial may take to compile */
@@ -36,6 +36,9 @@ void gf_ledger_prune(struct gf_calls *calls);
 
 bool gf_ledger_is_tiny(const struct gf_calls *calls, const struct gf_ledger_entry *entry);
 
+/* Too light for its stall to be worth a compile, or to come before a heavier draw's. */
+bool gf_ledger_is_short(const struct gf_calls *calls, const struct gf_ledger_entry *entry);
+
 /* Finds the greatest need, once the guesses have been reviewed. */
 void gf_trials_review(struct gf_calls *calls);
 
@@ -46,4 +49,5 @@ bool gf_trials_refuse(const struct gf_calls *calls, const struct gf_ledger_entry
 int64_t gf_trials_grant_ns(struct gf_sampler *sampler, struct gf_ledger_entry *entry);
 
 /* After each time alone. */
-void gf_trials_forget_if_stale(struct gf_ledger_entry *entry, double sample_ns);
+void gf_trials_forget_if_stale(const struct gf_calls *calls, struct gf_ledger_entry *entry,
+                               double sample_ns);

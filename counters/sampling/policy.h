@@ -8,8 +8,8 @@
 
 /* The budget: a bucket of time that starts full, and refills at GPUFRAME_BUDGET. */
 #define BUCKET_NS GF_NS_PER_S
-/* Work leaves this much in the bucket for each kind of work that is more urgent. */
-#define RESERVE_NS (BUCKET_NS / 8)
+/* Work leaves a number of these in the bucket, for the kinds of work that are more urgent. */
+#define RESERVE_NS (BUCKET_NS / 16)
 /* A scene's figures are firmed up as fast as the bucket allows for this long. */
 #define FRESH_NS (6 * GF_NS_PER_S)
 /* After that, all but news gets this part of the refill, and the bucket fills for the next. */
@@ -58,15 +58,20 @@
 #define MAJOR_SHARE 0.15
 /* The lightest draws, up to this part of the frame together, are never tried. */
 #define UNTRIED_SHARE 0.03
-/* Nor is one quicker than this, under isolation, unless it is much of its frame. */
-#define LEAST_TRIED_NS (250.0 * GF_NS_PER_US)
+/* Under isolation, a draw quicker than this is short, unless it is much of its frame. */
+#define SHORT_DRAW_NS (250.0 * GF_NS_PER_US)
+/* To be tried, it needs this much beside the floor, half a floor, and this part of the frame. */
+#define LEAST_TRIED_NS (40.0 * GF_NS_PER_US)
+#define LEAST_TRIED_SHARE 0.001
 
-/* While a draw's trial is too dear, those of draws with this part of its urgency may go first. */
+/* While a draw's trial is too dear, those of draws with this part of its stake may go first. */
 #define PEER_SHARE 0.25
 
 /* A draw whose time has changed by this factor, this many times in a row, is tried afresh. */
 #define UNLIKE_FACTOR 2.0
 #define UNLIKE_SAMPLES (FEW - 1)
+/* Unless it is a major one, its old figure is taken to be only this far off in the meantime. */
+#define STALE_DOUBT 0.1F
 /* No cache makes a draw this many times as quick. */
 #define MOST_WARMTH 16
 /* No trial follows a frame that took this many times the usual, and the least growth more. */

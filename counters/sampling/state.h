@@ -42,10 +42,12 @@ struct gf_calls {
     double longest_compile_ns; /* that a trial may cause */
     double heaviest_ns;
     double tried_ns;     /* the least time of a draw that is worth a trial */
+    double short_ns;     /* and of one whose first trial comes before others' later ones */
     enum gf_need need;   /* the greatest */
     bool is_searching;   /* much of the time is in calls that have never been measured alone */
     bool is_other_scene; /* most of its time was new, and most of the old had gone */
-    bool has_untried;    /* a draw that is worth a trial has had none */
+    bool has_untried;    /* a draw that is worth a trial has had none, short ones aside */
+    bool has_news;       /* some trial is worth a draw frame, however old the scene is */
     int spans_outside_window;
     struct gf_run_tally runs[GF_MAX_PLANNED_SPANS + 1];
 

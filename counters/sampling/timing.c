@@ -91,19 +91,20 @@ static double excess_ns(const struct gf_sampler *sampler, struct gf_frame_costs 
 /*
  * The price of isolation shows only against other frames, and cannot be more than the waits. Beyond
  * what it usually is, it can be the CPU's work, which no longer overlaps the GPU's, and a floor for
- * each span. A longer wait is for unusual work of the host's: its own stutter.
+ * each span. A longer frame holds a stutter of the host's own, and is charged what is usual.
  */
 int64_t gf_timing_isolation_ns(const struct gf_sampler *sampler, struct gf_frame_costs costs)
 {
     if (sampler->is_baseline || sampler->baselines.count == 0)
         return 0;
-    double most_ns = (double)costs.waited_ns;
+    double added_ns = GF_CLAMP(excess_ns(sampler, costs), 0, (double)costs.waited_ns);
+    if (sampler->excesses.count <= FEW)
+        return (int64_t)added_ns;
+    double usual_ns = gf_timing_usual_ns(sampler->excesses);
     double unwaited_ns = (double)(costs.active_ns - costs.trial_ns - costs.waited_ns);
-    if (sampler->excesses.count > FEW)
-        most_ns = fmin(most_ns, gf_timing_usual_ns(sampler->excesses) +
-                                    fmin(unwaited_ns, gf_timing_frame_ns(sampler)) +
-                                    FEW * costs.spans * gf_timing_span_ns(sampler));
-    return (int64_t)GF_CLAMP(excess_ns(sampler, costs), 0, most_ns);
+    double most_ns = usual_ns + fmin(unwaited_ns, gf_timing_frame_ns(sampler)) +
+                     FEW * costs.spans * gf_timing_span_ns(sampler);
+    return (int64_t)(excess_ns(sampler, costs) > most_ns ? fmin(added_ns, usual_ns) : added_ns);
 }
 
 /* A detail frame also waits for the frames in flight, which the next ones then need not. */

@@ -6,10 +6,13 @@
 
 #define POWERS 32
 
+/* A short draw's first time may be a tiny one's hitch, and its figure is not worth a stutter. */
 static bool deserves_trials(const struct gf_calls *calls, const struct gf_ledger_entry *entry)
 {
-    return !entry->is_op && entry->samples && !gf_ledger_is_tiny(calls, entry) &&
-           entry->alone_ns >= calls->tried_ns;
+    if (gf_ledger_is_short(calls, entry) &&
+        (entry->samples < 2 || entry->compile_ns > VARIANT_COMPILE_NS))
+        return false;
+    return !entry->is_op && entry->samples && entry->alone_ns >= calls->tried_ns;
 }
 
 static bool is_too_dear(const struct gf_calls *calls, const struct gf_ledger_entry *entry)
@@ -22,9 +25,23 @@ bool gf_trials_refuse(const struct gf_calls *calls, const struct gf_ledger_entry
     return deserves_trials(calls, entry) && !entry->trials && is_too_dear(calls, entry);
 }
 
+static bool was_tried(const struct gf_ledger_entry *entry)
+{
+    return entry->trials || entry->doubt > 0;
+}
+
 static double doubt_of(const struct gf_ledger_entry *entry)
 {
-    return entry->trials ? entry->doubt : 1;
+    return was_tried(entry) ? entry->doubt : 1;
+}
+
+static enum gf_need need_for_a_figure(const struct gf_calls *calls,
+                                      const struct gf_ledger_entry *entry)
+{
+    double urgent_ns = fmin(calls->heaviest_ns, 2 * MAJOR_SHARE * calls->guess_ns);
+    if (gf_ledger_is_short(calls, entry))
+        return GF_NEED_MORE;
+    return entry->alone_ns >= urgent_ns ? GF_NEED_URGENT : GF_NEED_FIRST;
 }
 
 /* A draw that is not heavy is content with a rough figure. A major one needs two for a verdict. */
@@ -35,11 +52,10 @@ static enum gf_need need_for_trials(const struct gf_calls *calls,
     bool is_heavy = entry->alone_ns >= HEAVY_SHARE * calls->guess_ns;
     if (is_too_dear(calls, entry))
         return GF_NEED_ROUTINE;
-    if ((doubt_of(entry) >= GREAT_DOUBT && entry->trials < FEW) ||
+    int most_tries = is_heavy || !gf_ledger_is_short(calls, entry) ? FEW : FEW / 2;
+    if ((doubt_of(entry) >= GREAT_DOUBT && entry->trials < most_tries) ||
         (is_major && entry->trials == 1 && entry->doubt > 0))
-        return entry->alone_ns >= fmin(calls->heaviest_ns, 2 * MAJOR_SHARE * calls->guess_ns)
-                   ? GF_NEED_URGENT
-                   : GF_NEED_FIRST;
+        return need_for_a_figure(calls, entry);
     if (!is_heavy || entry->doubt <= 0)
         return GF_NEED_ROUTINE;
     bool is_shaky = is_major && entry->doubt > FAIR_DOUBT && !calls->keeps_pace;
@@ -47,7 +63,8 @@ static enum gf_need need_for_trials(const struct gf_calls *calls,
                                                                         : GF_NEED_POLISH;
 }
 
-static double least_tried_ns(const struct gf_calls *calls)
+/* The draws below this make up no more than the part of the frame that is left untried. */
+static double negligible_ns(const struct gf_calls *calls)
 {
     /* The sums of the guesses that have each power of two as their highest. */
     double by_size[POWERS] = {0};
@@ -61,37 +78,35 @@ static double least_tried_ns(const struct gf_calls *calls)
         if (left_out_ns > UNTRIED_SHARE * calls->guess_ns)
             break;
     }
-    double least_ns = calls->isolates ? fmin(LEAST_TRIED_NS, calls->guess_ns / FEW) : 0;
-    return fmax(fmin(ldexp(1, power), HEAVY_SHARE * calls->guess_ns), least_ns);
+    return fmin(ldexp(1, power), HEAVY_SHARE * calls->guess_ns);
+}
+
+/* Each trial risks a deadline, so where frames keep a pace, short draws have none. */
+static void set_limits(struct gf_calls *calls)
+{
+    calls->short_ns = fmax(calls->isolates ? fmin(SHORT_DRAW_NS, calls->guess_ns / FEW) : 0,
+                           GF_TINY_FLOORS * calls->floor_ns);
+    double least_ns = fmax(calls->floor_ns + fmax(LEAST_TRIED_NS, calls->floor_ns / 2),
+                           LEAST_TRIED_SHARE * calls->guess_ns);
+    bool tries_short = calls->isolates && !calls->keeps_pace;
+    calls->tried_ns =
+        fmax(negligible_ns(calls), fmin(calls->short_ns, tries_short ? least_ns : INFINITY));
 }
 
 void gf_trials_review(struct gf_calls *calls)
 {
     const struct gf_ledger_entry *entry;
-    calls->tried_ns = least_tried_ns(calls);
+    set_limits(calls);
     calls->need = GF_NEED_ROUTINE;
-    calls->has_untried = false;
+    calls->has_untried = calls->has_news = false;
     for (size_t cursor = 0; (entry = gf_ledger_next(calls, &cursor));) {
         if (!deserves_trials(calls, entry))
             continue;
         calls->need = GF_MAX(calls->need, need_for_trials(calls, entry));
-        calls->has_untried |= !entry->trials && !is_too_dear(calls, entry);
+        bool is_untried = !was_tried(entry) && !is_too_dear(calls, entry);
+        calls->has_untried |= is_untried && !gf_ledger_is_short(calls, entry);
+        calls->has_news |= is_untried || calls->need >= GF_NEED_FIRST;
     }
-}
-
-/* How much of the frame a wrong figure would misplace. */
-static double urgency_ns(const struct gf_ledger_entry *entry)
-{
-    return entry->alone_ns * doubt_of(entry);
-}
-
-/* Of settled draws, the least tried comes first. */
-static int by_urgency(const void *left, const void *right)
-{
-    const struct gf_ledger_entry *a = *(struct gf_ledger_entry *const *)left,
-                                 *b = *(struct gf_ledger_entry *const *)right;
-    double a_ns = urgency_ns(a), b_ns = urgency_ns(b);
-    return a_ns == b_ns ? a->trials - b->trials : a_ns < b_ns ? 1 : -1;
 }
 
 static double wanted_trial_ns(const struct gf_ledger_entry *entry)
@@ -99,11 +114,34 @@ static double wanted_trial_ns(const struct gf_ledger_entry *entry)
     return GF_MIN(TRIAL_DRAWINGS * entry->alone_ns + LEAST_TRIAL_NS, LONGEST_TRIAL_NS);
 }
 
-/* Only what is urgent may risk the reserve on a compile that turns out dearer. */
-static double compile_price_ns(const struct gf_ledger_entry *entry, enum gf_need need)
+/* How much of the frame a wrong figure would misplace. */
+static double stake_ns(const struct gf_ledger_entry *entry)
+{
+    return entry->alone_ns * doubt_of(entry);
+}
+
+static double urgency(const struct gf_ledger_entry *entry)
+{
+    return stake_ns(entry) / wanted_trial_ns(entry);
+}
+
+/* Of settled draws, the least tried comes first. */
+static int by_urgency(const void *left, const void *right)
+{
+    const struct gf_ledger_entry *a = *(struct gf_ledger_entry *const *)left,
+                                 *b = *(struct gf_ledger_entry *const *)right;
+    return urgency(a) == urgency(b) ? a->trials - b->trials : urgency(a) < urgency(b) ? 1 : -1;
+}
+
+/*
+ * Only what is urgent may risk the reserve on a compile that turns out dearer. One that nothing
+ * foretold is allowed for once in a frame, as it puts off the frame's other trials.
+ */
+static double compile_price_ns(const struct gf_ledger_entry *entry, enum gf_need need,
+                               bool is_first)
 {
     double likely_ns = entry->compile_ns / (need == GF_NEED_URGENT ? 1 : VARIANT_SHARE);
-    return entry->trials ? 0 : fmax(likely_ns, VARIANT_COMPILE_NS);
+    return entry->trials ? 0 : fmax(likely_ns, is_first ? VARIANT_COMPILE_NS : 0);
 }
 
 bool gf_calls_plan_trials(struct gf_calls *calls, enum gf_need at_least, int64_t allowance_ns,
@@ -121,19 +159,21 @@ bool gf_calls_plan_trials(struct gf_calls *calls, enum gf_need at_least, int64_t
     double longest_ns = calls->trials_ns * (calls->keeps_pace ? 1 : ONE_TRIAL_SHARE);
     double room_ns = calls->trials_ns, bar_ns = 0;
     int planned = 0;
-    for (size_t i = 0; i < count && planned < most && urgency_ns(candidates[i]) >= bar_ns; i++) {
+    for (size_t i = 0; i < count && planned < most; i++) {
         entry = candidates[i];
+        if (stake_ns(entry) < bar_ns)
+            continue;
         double wanted_ns = fmin(wanted_trial_ns(entry), longest_ns);
         double given_ns = fmin(wanted_ns, room_ns);
-        int64_t price_ns = (int64_t)(given_ns + compile_price_ns(entry, at_least));
+        int64_t price_ns = (int64_t)(given_ns + compile_price_ns(entry, at_least, !planned));
         if (given_ns < wanted_ns * (1 - 1.0 / FEW))
             break;
         /* Lighter draws must not starve a heavy one, nor one compile hold up all of its peers. */
         if (allowance_ns < price_ns) {
-            bar_ns = fmax(bar_ns, PEER_SHARE * urgency_ns(entry));
+            bar_ns = fmax(bar_ns, PEER_SHARE * stake_ns(entry));
             continue;
         }
-        allowance_ns -= price_ns;
+        allowance_ns -= (int64_t)(given_ns + compile_price_ns(entry, at_least, false));
         room_ns -= given_ns;
         entry->trial_ns = (float)given_ns;
         planned++;
@@ -179,7 +219,8 @@ void gf_sampler_add_trial(struct gf_sampler *sampler, uint64_t key, int64_t cost
     entry->doubt = entry->trials < MOST_TRIALS ? (float)doubt : 0;
 }
 
-void gf_trials_forget_if_stale(struct gf_ledger_entry *entry, double sample_ns)
+void gf_trials_forget_if_stale(const struct gf_calls *calls, struct gf_ledger_entry *entry,
+                               double sample_ns)
 {
     /* A draw may be tried before it has a time. */
     if (entry->tried_at_ns == 0)
@@ -187,6 +228,9 @@ void gf_trials_forget_if_stale(struct gf_ledger_entry *entry, double sample_ns)
     bool is_unlike = sample_ns > UNLIKE_FACTOR * entry->tried_at_ns ||
                      UNLIKE_FACTOR * sample_ns < entry->tried_at_ns;
     entry->unlike_samples = is_unlike ? GF_MIN(entry->unlike_samples + 1, UNLIKE_SAMPLES) : 0;
-    if (entry->unlike_samples == UNLIKE_SAMPLES)
-        entry->trials = 0;
+    if (entry->unlike_samples < UNLIKE_SAMPLES)
+        return;
+    bool is_major = fmax(sample_ns, entry->tried_at_ns) >= MAJOR_SHARE * calls->guess_ns;
+    entry->doubt = is_major || !was_tried(entry) ? 0 : STALE_DOUBT;
+    entry->trials = 0;
 }

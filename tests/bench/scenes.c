@@ -108,6 +108,14 @@ static const struct step eviction[] = {
     {NULL},
 };
 
+/* Beside the first, each is a short draw. */
+static const struct step short_draws[] = {
+    {"heavy", issue_band, 512, ARITHMETIC},
+    {"gather", issue_band, 4, GATHER, &medium, .copies = 12},
+    {"patch", issue_band, 8, PATCH(1024), &medium, .copies = 12},
+    {NULL},
+};
+
 static const struct step traps[] = {
     {"filters-differ", issue_band, 8, PATCH(1024), &medium, GL_LINEAR, GL_NEAREST},
     {"size-loop", issue_band, 1, WORK_TIMES("textureSize(image, 0).x / 128"), &medium,
@@ -156,6 +164,7 @@ const struct step *scene_find(const char *name)
         {"ops", ops},           {"compiles", compiles},   {"gather", gather},
         {"eviction", eviction}, {"traps", traps},         {"kinds", kinds},
         {"plain", plain},       {"late", late},           {"paced-gather", paced_gather},
+        {"short", short_draws},
     };
 
     for (size_t i = 0; i < GF_COUNT(scenes); i++) {

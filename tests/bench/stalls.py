@@ -8,6 +8,7 @@ from figures import Sample, at_least, at_most, within
 from running import Bench, Json, Scene
 
 FRAME_MS = 30
+SHORT_DRAWS_FRAME_MS = 15
 HEAVY_SHARE = 0.03
 NO_STALL = at_most(0.1)
 
@@ -38,8 +39,9 @@ class Trial:
                       at_least(1), f"{covered} of {len(heavy)}")
 
 
-def try_scene(bench: Bench, name: str, api: str, seconds: float) -> Trial:
-    scene = bench.fit_frame(Scene(name, api), FRAME_MS)
+def try_scene(bench: Bench, name: str, api: str, seconds: float,
+              frame_ms: int = FRAME_MS) -> Trial:
+    scene = bench.fit_frame(Scene(name, api), frame_ms)
     truth, run = bench.alternate(lambda: bench.truth(scene, 2),
                                  lambda: bench.record(scene, seconds))
     as_is, small = truth.step_ns(), truth.step_ns("small")
@@ -71,6 +73,22 @@ def eviction(bench: Bench) -> Iterator[Sample]:
                      within(0.2), f"true {statistics.fmean(trial.true_ratios.values()):.2f}")
         yield Sample(f"{api}: worst error", max(errors, key=abs) if errors else None, within(0.2))
         yield trial.coverage(api)
+
+
+def short_draws(bench: Bench) -> Iterator[Sample]:
+    """Draws of 0.1 to 0.3 ms beside a heavy one, which leaves them few trials each"""
+    for api in "GL", "GLES 3":
+        trial = try_scene(bench, "short", api, 5, SHORT_DRAWS_FRAME_MS)
+        for kind in "gather", "patch":
+            labels = [label for label in trial.stalls if label.startswith(kind)]
+            errors = [error for error in map(trial.error, labels) if error is not None]
+            true_ratio = statistics.fmean(trial.true_ratios[label] for label in labels)
+            share = statistics.fmean(trial.true_shares[label] for label in labels)
+            yield Sample(f"{api}: {kind}, median error",
+                         statistics.median(map(abs, errors)) if errors else None, at_most(0.1),
+                         f"{len(errors)} of {len(labels)}; true {true_ratio:.2f} "
+                         f"of {share * SHORT_DRAWS_FRAME_MS:.2f} ms")
+            yield Sample(f"{api}: {kind}, worst error", max(errors, key=abs, default=None))
 
 
 def traps(bench: Bench) -> Iterator[Sample]:

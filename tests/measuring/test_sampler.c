@@ -340,6 +340,67 @@ static void trials_that_disagree_go_on_but_leave_most_of_the_bucket(void **state
     assert_true(simulation->trials[0] >= 64);
 }
 
+static int draws_tried(const struct simulation *simulation)
+{
+    int count = 0;
+    for (int draw = 0; draw < simulation->workload.draws; draw++)
+        count += simulation->trials[draw] > 0;
+    return count;
+}
+
+static void short_draws_get_one_trial_each_unless_it_could_make_a_stutter(void **state)
+{
+    static const struct {
+        struct workload workload;
+        int tried;
+    } cases[] = {
+        {{50, 100 * US, 0, 8 * MS, 20 * US}, 50},
+        {{50, 100 * US, 0, 8 * MS, 20 * US, .period_ns = 33 * MS}, 1},
+        {{50, 100 * US, 0, 8 * MS, 20 * US, .compile_ns = 100 * MS}, 1},
+        {{50, 10 * US, 0, 8 * MS, 20 * US}, 1},
+        {{500, 100 * US, 0, 8 * MS, 20 * US}, 1}, /* Their time could all be floor. */
+    };
+    (void)state;
+    for (size_t i = 0; i < GF_COUNT(cases); i++) {
+        struct simulation *simulation = start(FRACTION, cases[i].workload);
+        play(simulation, 5);
+        assert_int_equal(draws_tried(simulation), cases[i].tried);
+        assert_true(simulation->trials[0] >= TRIALS_TO_SETTLE);
+        assert_int_equal(simulation->trials[49], cases[i].tried > 1);
+    }
+}
+
+static void short_draws_are_tried_late_and_from_a_low_bucket(void **state)
+{
+    (void)state;
+    struct simulation *simulation =
+        start(FRACTION, (struct workload){50, 100 * US, 0, 8 * MS, 20 * US});
+    play_frame(simulation);
+    gf_budget_spend(&budget, 650 * MS);
+    play(simulation, 6);
+    assert_in_range(draws_tried(simulation), 1, 40);
+    play(simulation, 14);
+    assert_int_equal(draws_tried(simulation), 50);
+}
+
+static void a_minor_draw_whose_time_keeps_changing_is_not_news(void **state)
+{
+    (void)state;
+    struct simulation *simulation =
+        start(FRACTION, (struct workload){4, MS / 2, 0, 20 * MS, 100 * US});
+    int64_t last_ns = 0;
+    play(simulation, 30);
+    for (int turn = 0; turn < 20; turn++) {
+        simulation->workload.second_ns = turn % 2 ? 0 : 2 * MS;
+        for (int64_t until_ns = now_ns + 30 * GF_NS_PER_S; now_ns < until_ns;) {
+            play_to_draw_frame(simulation);
+            assert_true(now_ns - last_ns >= GF_NS_PER_S);
+            last_ns = now_ns;
+        }
+    }
+    assert_true(simulation->restarts >= 10);
+}
+
 static void a_major_draw_whose_trials_disagree_gets_more_before_minor_ones_do(void **state)
 {
     (void)state;
@@ -618,7 +679,7 @@ static void the_hosts_own_stutter_is_not_charged(void **state)
     play(simulation, 10);
     simulation->stutter_ns = 2 * GF_NS_PER_S;
     play_to_draw_frame(simulation);
-    assert_in_range(simulation->last_reported_ns, 0, 8 * MS);
+    assert_int_equal(simulation->last_reported_ns - simulation->costs.trial_ns, 10 * 100 * US);
 }
 
 static void isolation_that_stays_dear_comes_to_be_charged(void **state)
@@ -675,6 +736,9 @@ int main(void)
         cmocka_unit_test(a_late_scene_is_measured_and_tried_at_once),
         cmocka_unit_test(a_number_of_draws_that_keeps_changing_costs_no_more),
         cmocka_unit_test(a_small_change_in_a_steady_number_of_draws_gets_a_look_from_the_reserve),
+        cmocka_unit_test(short_draws_get_one_trial_each_unless_it_could_make_a_stutter),
+        cmocka_unit_test(short_draws_are_tried_late_and_from_a_low_bucket),
+        cmocka_unit_test(a_minor_draw_whose_time_keeps_changing_is_not_news),
         cmocka_unit_test(scenes_that_want_more_than_there_is_leave_a_reserve),
         cmocka_unit_test(short_scenes_leave_enough_for_a_first_trial_of_a_minor_draw),
         cmocka_unit_test(trials_that_disagree_go_on_but_leave_most_of_the_bucket),
