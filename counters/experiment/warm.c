@@ -216,7 +216,10 @@ const char *gf_warm_repeats(struct gf_bench *bench, enum gf_draw_stage stage, en
         return GF_NOT_TIMED_YET;
     struct gf_part part;
     int least = bench->lessons->has_large_stall[stage] ? LEAST_SHORT_REPEATS : LEAST_REPEATS;
-    if (!cut(&part, bench, stage, least)) {
+    /* The real draw has just warmed the code, so no piece of a short draw need be spent on that. */
+    if (kind == GF_STALL_FRAMEBUFFER && bench->real_ns <= CACHED_PIECE_NS + bench->floor_ns) {
+        gf_part_whole(&part, bench, stage);
+    } else if (!cut(&part, bench, stage, least)) {
         /* If a hitch made cells seem too dear, no later trial could show otherwise. */
         bench->lessons->cell_ns = (struct gf_series){0};
         return "it cannot be cut into pieces that fit in a cache";

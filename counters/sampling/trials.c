@@ -35,12 +35,17 @@ static double doubt_of(const struct gf_ledger_entry *entry)
     return was_tried(entry) ? entry->doubt : 1;
 }
 
+static bool is_heavy(const struct gf_calls *calls, const struct gf_ledger_entry *entry)
+{
+    return entry->alone_ns >= HEAVY_SHARE * calls->guess_ns;
+}
+
 static enum gf_need need_for_a_figure(const struct gf_calls *calls,
                                       const struct gf_ledger_entry *entry)
 {
     double urgent_ns = fmin(calls->heaviest_ns, 2 * MAJOR_SHARE * calls->guess_ns);
     if (gf_ledger_is_short(calls, entry))
-        return GF_NEED_MORE;
+        return is_heavy(calls, entry) ? GF_NEED_FIRST : GF_NEED_MORE;
     return entry->alone_ns >= urgent_ns ? GF_NEED_URGENT : GF_NEED_FIRST;
 }
 
@@ -49,14 +54,13 @@ static enum gf_need need_for_trials(const struct gf_calls *calls,
                                     const struct gf_ledger_entry *entry)
 {
     bool is_major = entry->alone_ns >= MAJOR_SHARE * calls->guess_ns;
-    bool is_heavy = entry->alone_ns >= HEAVY_SHARE * calls->guess_ns;
     if (is_too_dear(calls, entry))
         return GF_NEED_ROUTINE;
-    int most_tries = is_heavy || !gf_ledger_is_short(calls, entry) ? FEW : FEW / 2;
+    int most_tries = is_heavy(calls, entry) || !gf_ledger_is_short(calls, entry) ? FEW : FEW / 2;
     if ((doubt_of(entry) >= GREAT_DOUBT && entry->trials < most_tries) ||
         (is_major && entry->trials == 1 && entry->doubt > 0))
         return need_for_a_figure(calls, entry);
-    if (!is_heavy || entry->doubt <= 0)
+    if (!is_heavy(calls, entry) || entry->doubt <= 0)
         return GF_NEED_ROUTINE;
     bool is_shaky = is_major && entry->doubt > FAIR_DOUBT && !calls->keeps_pace;
     return entry->trials < (is_shaky ? 2 * ROUGH_TRIALS : ROUGH_TRIALS) ? GF_NEED_MORE
