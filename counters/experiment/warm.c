@@ -35,7 +35,7 @@
 #define MOST_REPEATS 64
 /* Pieces that are most of a draw are all that it has, and more repeats would only use up time. */
 #define MOST_OF_A_DRAW 0.5
-#define MOST_WHOLE_REPEATS 12
+#define MOST_WHOLE_REPEATS 8
 /* With more in one timing a driver needs more memory, and each costs several times as much. */
 #define MOST_CALLS 128
 #define MOST_PIECES 32

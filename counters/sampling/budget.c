@@ -12,7 +12,7 @@ int64_t gf_budget_balance_ns(struct gf_budget *budget, int64_t now_ns)
     int64_t owed_ns = atomic_exchange(&budget->upkeep_ns, 0);
     /* Upkeep comes in lumps, so what this refill cannot pay waits for the next ones. */
     double paid_ns = GF_MIN((double)owed_ns, refill_ns * (1 - SAFE_SHARE));
-    budget->upkeep_ns += GF_MIN(owed_ns - (int64_t)paid_ns, 2 * RESERVE_NS);
+    budget->upkeep_ns += GF_MIN(owed_ns - (int64_t)paid_ns, RESERVE_NS);
 
     int64_t room_ns = budget->spent_ns;
     int64_t added_ns = GF_MIN((int64_t)(refill_ns - paid_ns), room_ns);

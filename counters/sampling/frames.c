@@ -17,13 +17,12 @@
 /* How many times RESERVE_NS each kind of work leaves in the bucket. */
 enum rank {
     FIRST_FRAMES = 0,
-    URGENT_TRIALS = 2,
-    FIRST_TRIALS = 4,
-    SHORT_TRIALS = 5,
-    MORE_FRAMES = 6,
-    MORE_TRIALS = 6,
-    OPTIONAL_COMPILES = 8,
-    POLISHING_TRIALS = 10,
+    URGENT_TRIALS = 1,
+    FIRST_TRIALS = 2,
+    MORE_FRAMES = 3,
+    MORE_TRIALS = 3,
+    OPTIONAL_COMPILES = 4,
+    POLISHING_TRIALS = 5,
 };
 
 struct gf_sampler *gf_sampler_create(struct gf_sampler_options options)
@@ -169,8 +168,7 @@ static bool wants_trials(struct gf_sampler *sampler, int64_t balance_ns, bool is
     };
     int64_t had = sampler->scene_frames;
     enum gf_need need = sampler->calls.need;
-    int64_t funds = funds_ns(balance_ns, sampler->calls.has_news ? GF_MIN(ranks[need], SHORT_TRIALS)
-                                                                 : ranks[need]);
+    int64_t funds = funds_ns(balance_ns, ranks[need]);
     sampler->calls.spare_ns =
         sampler->calls.has_untried ? 0 : funds_ns(balance_ns, OPTIONAL_COMPILES);
     if (gf_timing_is_in_hitch(sampler) ||

@@ -8,8 +8,10 @@
 
 /* The budget: a bucket of time that starts full, and refills at GPUFRAME_BUDGET. */
 #define BUCKET_NS GF_NS_PER_S
-/* Work leaves a number of these in the bucket, for the kinds of work that are more urgent. */
-#define RESERVE_NS (BUCKET_NS / 16)
+/* Work leaves this much in the bucket for each kind of work that is more urgent. */
+#define RESERVE_NS (BUCKET_NS / 8)
+/* A short draw's first trial ranks with others' later ones, but may take this much more. */
+#define ADVANCE_NS (RESERVE_NS / 2)
 /* A scene's figures are firmed up as fast as the bucket allows for this long. */
 #define FRESH_NS (6 * GF_NS_PER_S)
 /* After that, all but news gets this part of the refill, and the bucket fills for the next. */

@@ -162,6 +162,7 @@ bool gf_calls_plan_trials(struct gf_calls *calls, enum gf_need at_least, int64_t
 
     double longest_ns = calls->trials_ns * (calls->keeps_pace ? 1 : ONE_TRIAL_SHARE);
     double room_ns = calls->trials_ns, bar_ns = 0;
+    int64_t advance_ns = at_least == GF_NEED_MORE ? ADVANCE_NS : 0;
     int planned = 0;
     for (size_t i = 0; i < count && planned < most; i++) {
         entry = candidates[i];
@@ -173,7 +174,7 @@ bool gf_calls_plan_trials(struct gf_calls *calls, enum gf_need at_least, int64_t
         if (given_ns < wanted_ns * (1 - 1.0 / FEW))
             break;
         /* Lighter draws must not starve a heavy one, nor one compile hold up all of its peers. */
-        if (allowance_ns < price_ns) {
+        if (allowance_ns + (was_tried(entry) ? 0 : advance_ns) < price_ns) {
             bar_ns = fmax(bar_ns, PEER_SHARE * stake_ns(entry));
             continue;
         }
@@ -182,7 +183,8 @@ bool gf_calls_plan_trials(struct gf_calls *calls, enum gf_need at_least, int64_t
         entry->trial_ns = (float)given_ns;
         planned++;
     }
-    calls->trial_slack_ns = (int64_t)GF_MIN((double)allowance_ns, calls->trials_ns / FEW);
+    calls->trial_slack_ns =
+        (int64_t)GF_MIN((double)(allowance_ns + advance_ns), calls->trials_ns / FEW);
     return planned > 0;
 }
 
@@ -235,6 +237,6 @@ void gf_trials_forget_if_stale(const struct gf_calls *calls, struct gf_ledger_en
     if (entry->unlike_samples < UNLIKE_SAMPLES)
         return;
     bool is_major = fmax(sample_ns, entry->tried_at_ns) >= MAJOR_SHARE * calls->guess_ns;
-    entry->doubt = is_major || !was_tried(entry) ? 0 : STALE_DOUBT;
+    entry->doubt = is_major || doubt_of(entry) >= GREAT_DOUBT ? 0 : STALE_DOUBT;
     entry->trials = 0;
 }
