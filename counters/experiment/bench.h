@@ -24,6 +24,7 @@ struct gf_lessons {
     double geometry_ns; /* negative until it is known */
     /* By stage: what scattered pieces took, over their share of the real draw's time. */
     struct gf_series coldness[2];
+    double dispatch_ns;       /* what a dispatch's piece last took cold, over its share; or 0 */
     struct gf_series cell_ns; /* what a cell's call takes in a row of them, without fragments */
     bool has_large_stall[2];  /* by the last warm repeats */
     struct gf_series cores;   /* that the real draw keeps busy; 1 unless the driver is software */

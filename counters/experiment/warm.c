@@ -121,6 +121,17 @@ static double learn_coldness(const struct gf_part *part, double cold_ns, double 
     return 1 + (mean - 1) / (1 + pow(gf_series_error(coldness) / USUAL_EXCESS, 2));
 }
 
+/*
+ * A dispatch's one piece leaves cores idle, so the real time says nothing of it. But every trial
+ * has the same work groups, and noise only adds time, so the last trial's time bounds this one's.
+ */
+static double recall_cold_ns(const struct gf_part *part, double cold_ns)
+{
+    double last_ns = part->bench->lessons->dispatch_ns * part->share;
+    part->bench->lessons->dispatch_ns = cold_ns / part->share;
+    return last_ns > 0 ? last_ns : cold_ns;
+}
+
 /* Pieces that took no time show no stall only if their stage takes little in the whole draw. */
 static const char *credit_nothing(const struct gf_part *part, enum gf_stall_id kind,
                                   struct gf_time cold)
@@ -166,14 +177,14 @@ static const char *credit(const struct gf_part *part, enum gf_stall_id kind, dou
 {
     struct gf_bench *bench = part->bench;
     double left_ns = gf_bench_unexplained_ns(bench, part->stage);
-    /* A dispatch's one piece is slow each time, for leaving cores idle, and is left as it is. */
     bool is_dispatch = bench->commands.is_dispatch;
     double coldness = is_dispatch ? NAN : learn_coldness(part, cold_ns, left_ns);
     if (coldness > MOST_COLDNESS)
         return "its pieces take far longer than they do in the whole draw";
     double due_ns = isnan(coldness) ? left_ns * part->share : cold_ns / fmax(coldness, 1);
-    if (!is_dispatch)
-        cold_ns = fmin(cold_ns, fmax(due_ns, warm_ns));
+    if (is_dispatch)
+        due_ns = recall_cold_ns(part, cold_ns);
+    cold_ns = fmin(cold_ns, fmax(due_ns, warm_ns));
     if (warm_ns <= 0 || warm_ns >= 2 * cold_ns)
         return GF_LOST_IN_NOISE;
 

@@ -167,6 +167,14 @@ def test_a_dispatch_may_spend_most_of_its_trial_on_copies(record, mib, is_tried)
     assert bool(with_ratios(run)) == is_tried
 
 
+def test_a_dispatch_that_often_starts_late_is_not_taken_to_wait_for_memory(record):
+    case = STALLS["dispatch"]
+    run = record(PLAYER, 24, *case.twin, *case.rest, "swap", **IMMEDIATE, **MEMORY,
+                 FAKE_GPU_FAULT="jitter")
+    assert len(with_ratios(run)) >= 4
+    assert with_ratios(run)[-1]["memory_stall"]["ratio"] == near(0)
+
+
 def test_one_slow_copy_does_not_end_the_trials(record):
     run = record(PLAYER, 60, COPYING, storage(2 << 20), "dispatch=200,50", "swap", **IMMEDIATE,
                  **MEMORY, FAKE_GPU_FAULT="hiccup")

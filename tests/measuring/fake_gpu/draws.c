@@ -11,6 +11,7 @@
 #define HELD_UP_NS (50 * GF_NS_PER_MS)
 #define COLD_CODE_NS 30000
 #define COLD_CODE_FRAGMENTS 1000
+#define JITTER_NS 30000
 #define WIDE_COLOUR_BYTES 16
 /* No stand-in is larger. */
 #define SMALL_TEXELS 4096
@@ -114,7 +115,15 @@ static void add_multi(const GLsizei *counts, GLsizei count)
 
 static void add_dispatch(int64_t x, int64_t y, int64_t z)
 {
-    add_work((struct fake_draw){.groups = x * y * z});
+    static int64_t last_groups, pieces;
+    int64_t groups = x * y * z;
+    /* A trial's piece follows its control, which is a third of it. */
+    bool is_piece = last_groups > 1 && groups > 2 * last_groups && groups < 4 * last_groups;
+
+    last_groups = groups;
+    if (is_piece && fake_setting_is("FAKE_GPU_FAULT", "jitter") && pieces++ % 2)
+        timeline_add(JITTER_NS);
+    add_work((struct fake_draw){.groups = groups});
 }
 
 static void add_indirect_dispatch(GLintptr offset)

@@ -25,6 +25,7 @@
  *     FAKE_GPU_FAULT=load      other programs hold up those of them that have a large texture
  *     FAKE_GPU_FAULT=cold      any framebuffer object but the first misses the cache
  *     FAKE_GPU_FAULT=hiccup    other programs hold up the second copy of a buffer
+ *     FAKE_GPU_FAULT=jitter    every other piece of a dispatch starts late
  *     FAKE_GPU_FAULT=idle      draws are accepted and never executed, so no query counts anything
  *
  * It offers GL_OVR_multiview, under which a timestamp is undefined and here is far off. With a lag,
