@@ -186,6 +186,7 @@ static void {self.name}_repeat(const void *data)
         own_parameters = ["enum gf_route route", "__attribute__((unused)) const void *caller"]
         body_parameters = ", ".join([*self.function.parameters, *own_parameters])
         is_draw = self.rule.one("work") in DRAW_KINDS
+        placing = "GF_IN_ONE_CACHE_LINE " if is_draw else ""
         return f"""
 typedef {result} {name}_type({self.parameters});
 {self.repeat() if self.rule.one("work") in REPEATED_KINDS else ""}
@@ -198,8 +199,8 @@ __attribute__((noinline)) static {result} {name}_body({body_parameters})
     {self.statements()}
 }}
 GF_EXPORT {result} {name}_linked({self.parameters}) __asm__("{name}");
-{result} {name}_linked{self.entry_point("GF_ROUTE_LINKED")}
-static {result} {name}_looked_up{self.entry_point("GF_ROUTE_LOOKED_UP")}
+{placing}{result} {name}_linked{self.entry_point("GF_ROUTE_LINKED")}
+{placing}static {result} {name}_looked_up{self.entry_point("GF_ROUTE_LOOKED_UP")}
 """
 
 

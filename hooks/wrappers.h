@@ -16,6 +16,7 @@
 #include "hooks/writes.h"
 
 #define GF_EXPORT __attribute__((visibility("default")))
+#define GF_IN_ONE_CACHE_LINE __attribute__((aligned(64)))
 
 #define GF_KNOWN_REAL(index, route)                                                                \
     atomic_load_explicit(&gf_reals[index][route], memory_order_relaxed)
