@@ -14,7 +14,9 @@ TINY_DRAWS = 2000
 WARM_UP_S = 0.5
 # By then a scene is known.
 OPENING_S = 10.0
-TIMED_S = 10.0
+TIMED_S = 5.0
+# Where a process's code happens to be loaded moves its speed by 1%, and in one of ten by 12%.
+PROCESSES = 5
 LENGTHENING_FLOOR_NS = 4 * NS_PER_MS
 NEIGHBOURS = 4
 STARTS = 200
@@ -38,7 +40,12 @@ def logged_overhead_ns(run: Run, frames: Sequence[Frame]) -> int:
 
 
 def tiny_draws(bench: Bench) -> Iterator[Sample]:
-    """Default settings on 2,000 tiny draws a frame"""
+    """Default settings on 2,000 tiny draws a frame, in five pairs of processes a round"""
+    for _ in range(PROCESSES):
+        yield from tiny_draws_once(bench)
+
+
+def tiny_draws_once(bench: Bench) -> Iterator[Sample]:
     bare_run, run = bench.abreast(lambda side: side.play(TINY, OPENING_S + TIMED_S),
                                   lambda side: side.record(TINY, OPENING_S + TIMED_S))
     bare, timed = bare_run.frames_after(OPENING_S), run.frames_after(OPENING_S)
@@ -56,8 +63,9 @@ def tiny_draws(bench: Bench) -> Iterator[Sample]:
 
 def noise(bench: Bench) -> Iterator[Sample]:
     """The tiny draws against themselves, with no library: the error of the method"""
-    one, other = bench.abreast(*[lambda side: side.play(TINY, WARM_UP_S + TIMED_S)] * 2)
-    yield Sample("run time / bare", steady_wall_ns(other) / steady_wall_ns(one))
+    for _ in range(PROCESSES):
+        one, other = bench.abreast(*[lambda side: side.play(TINY, WARM_UP_S + TIMED_S)] * 2)
+        yield Sample("run time / bare", steady_wall_ns(other) / steady_wall_ns(one))
 
 
 def apitrace(bench: Bench) -> Iterator[Sample]:

@@ -9,11 +9,12 @@ import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from cost import PROCESSES
 from figures import Sample, at_most
 from running import NS_PER_S, Bench, Json, Run, Scene, overhead_ns, require
 
 SETTLING_S = 10
-BYPASSED_S = 15
+BYPASSED_S = 5
 # As in bypass.h. The first frames of a block are left out, as they bear the switch.
 BYPASS_BLOCK_FRAMES = 8
 SWITCHING_FRAMES = 2
@@ -69,7 +70,7 @@ def tiny_draws(bench: Bench) -> Iterator[Sample]:
         yield Sample(name, None, TARGET, f"the library saw {seen} of {len(run.frames)}, not half")
         return
     yield paired_sample(name, bypass_ratios(run, SETTLING_S), settled_frames(run))
-    bare = bench.play(Scene("tiny"), BYPASSED_S, "--bypass")
+    bare = bench.play(Scene("tiny"), BYPASSED_S / 2, "--bypass")
     yield Sample("tiny draws: the same with no library", statistics.median(bypass_ratios(bare, 1)))
 
 
@@ -135,6 +136,7 @@ def glmark2_scene(bench: Bench, name: str) -> Iterator[Sample]:
 def steady(bench: Bench) -> Iterator[Sample]:
     """After ten seconds, with the library taken in and out within one process"""
     bench.require_llvmpipe()
-    yield from tiny_draws(bench)
+    for _ in range(PROCESSES):
+        yield from tiny_draws(bench)
     for name in "terrain", "refract":
         yield from glmark2_scene(bench, name)
