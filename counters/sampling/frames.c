@@ -74,9 +74,9 @@ static double trials_ns(const struct gf_sampler *sampler)
         spans_ns = gf_timing_usual_ns(sampler->growths);
         room_ns += gf_timing_frame_ns(sampler) - spans_ns;
     }
-    return fmin(
-        fmax(room_ns * TRIAL_MARGIN, LEAST_TRIAL_NS),
-        fmax((gf_timing_slack_ns(sampler) - spans_ns) * SLACK_MARGIN, LEAST_PACED_TRIAL_NS));
+    double spare_ns = gf_timing_slack_ns(sampler) - fmax(spans_ns, sampler->peak_excess_ns);
+    return fmin(fmax(room_ns * TRIAL_MARGIN, LEAST_TRIAL_NS),
+                fmax(spare_ns * SLACK_MARGIN, LEAST_PACED_TRIAL_NS));
 }
 
 static bool plan_trials(struct gf_sampler *sampler, enum gf_need need, int64_t funds_ns, int most)

@@ -39,6 +39,8 @@
  */
 #define PACED_SHARE 0.25
 #define SLACK_MARGIN 0.35
+/* That is less the most that a detail frame has lately grown by, which fades by this in each. */
+#define PEAK_DECAY 0.97
 #define LEAST_PACED_TRIAL_NS (2.0 * GF_NS_PER_MS)
 /* Each trial that makes it late anyway puts off all but urgent ones for this many more frames. */
 #define PENALTY_FRAMES 1000

@@ -112,6 +112,7 @@ struct gf_sampler {
     struct gf_recent_times growths;    /* what a draw frame cost, apart from trials */
     struct gf_recent_times span_costs; /* and that for each span */
     struct gf_recent_times excesses;   /* of detail frames over the usual, whatever the cause */
+    double peak_excess_ns;             /* the greatest of late, while frames keep a pace */
 };
 
 void gf_calls_init(struct gf_calls *calls);

@@ -153,6 +153,11 @@ void gf_timing_add_detail_frame(struct gf_sampler *sampler, struct gf_frame_cost
         remember(&sampler->baselines, host_ns(costs));
     sampler->refundable_ns = isolation_ns;
     remember(&sampler->excesses, fmax(excess_ns(sampler, costs), 0));
+    /* No trial could have kept a frame with a real stutter on time. */
+    double peak_ns = fmin(past_ns(&sampler->excesses, 1), gf_timing_slack_ns(sampler));
+    sampler->peak_excess_ns = isfinite(gf_timing_slack_ns(sampler))
+                                  ? fmax(peak_ns, PEAK_DECAY * sampler->peak_excess_ns)
+                                  : 0;
     if (sampler->detail == GF_DETAIL_DRAW && costs.spans > 0 && sampler->baselines.count > 1) {
         remember(&sampler->growths, (double)spans_ns);
         sampler->span_cpu_ns = (double)costs.own_ns / costs.spans;

@@ -62,6 +62,8 @@ static enum gf_need need_for_trials(const struct gf_calls *calls,
         return need_for_a_figure(calls, entry);
     if (!is_heavy(calls, entry) || entry->doubt <= 0)
         return GF_NEED_ROUTINE;
+    if (calls->keeps_pace && entry->trials >= ROUGH_TRIALS && entry->doubt <= FAIR_DOUBT)
+        return GF_NEED_ROUTINE;
     bool is_shaky = is_major && entry->doubt > FAIR_DOUBT && !calls->keeps_pace;
     return entry->trials < (is_shaky ? 2 * ROUGH_TRIALS : ROUGH_TRIALS) ? GF_NEED_MORE
                                                                         : GF_NEED_POLISH;
@@ -188,6 +190,12 @@ bool gf_calls_plan_trials(struct gf_calls *calls, enum gf_need at_least, int64_t
     return planned > 0;
 }
 
+/* The frame's calls so far have used up much of the time that its trials were given. */
+static bool is_running_late(const struct gf_calls *calls)
+{
+    return calls->keeps_pace && calls->timed_ns - calls->familiar_ns > calls->trials_ns / FEW;
+}
+
 /* A draw with no time yet is tried whole. */
 int64_t gf_trials_grant_ns(struct gf_sampler *sampler, struct gf_ledger_entry *entry)
 {
@@ -195,7 +203,7 @@ int64_t gf_trials_grant_ns(struct gf_sampler *sampler, struct gf_ledger_entry *e
     bool is_blind = !entry->is_op && !entry->trials && calls->blind_trials > 0 &&
                     (entry->samples || !sampler->options.measures_before_trying);
     calls->blind_trials -= is_blind;
-    bool is_put_off = calls->trial_slack_ns < 0 || entry->is_rising;
+    bool is_put_off = calls->trial_slack_ns < 0 || entry->is_rising || is_running_late(calls);
     calls->granted_ns = is_put_off ? 0 : (int64_t)entry->trial_ns;
     if (is_blind)
         calls->granted_ns = entry->samples ? (int64_t)wanted_trial_ns(entry) : BUCKET_NS;

@@ -9,6 +9,7 @@
 #define MAX_DRAWS 50000
 #define CROWD_DRAWS 4000
 #define TRIALS_TO_SETTLE 6
+#define NOISY 0.05
 #define FRACTION 0.03
 /* What the manual promises: a bucket of one second, and a quarter added to each cost. */
 #define BUCKET_NS (1.0 * GF_NS_PER_S)
@@ -33,7 +34,7 @@ struct simulation {
     struct workload workload;
     int64_t hitch_ns; /* in the second draw's first sample */
     bool waits_in_calls;
-    bool is_noisy;      /* trials never agree */
+    double least_doubt; /* that its trials leave, however many */
     int64_t stutter_ns; /* of the host's own, in the next draw frame */
 
     int64_t added_ns, reported_ns;
@@ -122,8 +123,9 @@ static void play_draw(struct simulation *simulation, int draw)
         simulation->restarts += decision.is_untried && simulation->trials[draw];
         simulation->trials[draw]++;
         simulation->costs.trial_ns += cost_ns;
-        bool is_settled = simulation->trials[draw] >= TRIALS_TO_SETTLE && !simulation->is_noisy;
-        gf_sampler_add_trial(simulation->sampler, key, cost_ns, is_settled ? 0 : 0.05);
+        bool is_settled = simulation->trials[draw] >= TRIALS_TO_SETTLE;
+        gf_sampler_add_trial(simulation->sampler, key, cost_ns,
+                             is_settled ? simulation->least_doubt : NOISY);
     }
     simulation->open_ticket = decision.ticket;
     simulation->open_ns += work_ns;
@@ -332,7 +334,7 @@ static void trials_that_disagree_go_on_but_leave_most_of_the_bucket(void **state
     (void)state;
     struct simulation *simulation =
         start(FRACTION, (struct workload){2, 3 * MS, .span_ns = 100 * US});
-    simulation->is_noisy = true;
+    simulation->least_doubt = NOISY;
     play(simulation, 3);
     assert_in_range(simulation->trials[0], 16, 64);
     assert_true((double)gf_budget_balance_ns(&budget, now_ns) > 0.6 * BUCKET_NS);
@@ -406,7 +408,7 @@ static void a_major_draw_whose_trials_disagree_gets_more_before_minor_ones_do(vo
     (void)state;
     struct simulation *simulation =
         start(FRACTION, (struct workload){12, MS, 0, 11 * MS, 100 * US});
-    simulation->is_noisy = true;
+    simulation->least_doubt = NOISY;
     play(simulation, 6);
     assert_int_equal(simulation->trials[0], 16);
     for (int draw = 1; draw < 12; draw++)
@@ -418,9 +420,19 @@ static void trials_that_disagree_go_on_more_slowly_where_there_are_deadlines(voi
     (void)state;
     struct simulation *simulation =
         start(FRACTION, (struct workload){1, 8 * MS, .span_ns = 100 * US, .period_ns = 16667 * US});
-    simulation->is_noisy = true;
+    simulation->least_doubt = NOISY;
     play(simulation, 6);
     assert_in_range(simulation->trials[0], 8, 20);
+}
+
+static void a_fair_figure_is_not_polished_where_there_are_deadlines(void **state)
+{
+    (void)state;
+    struct simulation *simulation =
+        start(FRACTION, (struct workload){1, 8 * MS, .span_ns = 100 * US, .period_ns = 16667 * US});
+    simulation->least_doubt = 0.02;
+    play(simulation, 30);
+    assert_in_range(simulation->trials[0], 8, 12);
 }
 
 static void a_debt_hides_no_scene_and_is_still_paid_back(void **state)
@@ -447,6 +459,28 @@ static void a_frame_with_time_to_spare_is_not_made_late(void **state)
         play(simulation, 60);
         assert_int_equal(simulation->late_frames, 0);
         assert_true(simulation->trials[0] >= TRIALS_TO_SETTLE);
+    }
+}
+
+static void a_frame_that_is_now_and_then_slow_is_not_made_late(void **state)
+{
+    /* A slow draw after the trial leaves room for the shortest one, and one before it for none. */
+    static const struct {
+        int tried_draw;
+        int64_t slow_ns;
+    } cases[] = {{0, 10 * MS}, {2, 12 * MS}};
+    (void)state;
+    for (size_t i = 0; i < GF_COUNT(cases); i++) {
+        struct simulation *simulation =
+            start(FRACTION, (struct workload){3, 10 * US, cases[i].tried_draw, 4 * MS, 20 * US,
+                                              .period_ns = 16667 * US});
+        simulation->least_doubt = NOISY;
+        for (int frame = 0; frame < 6000; frame++) {
+            simulation->workload.second_ns = frame % 7 == 1 ? cases[i].slow_ns : 0;
+            play_frame(simulation);
+        }
+        assert_int_equal(simulation->late_frames, 0);
+        assert_true(simulation->trials[cases[i].tried_draw] >= 16);
     }
 }
 
@@ -744,8 +778,10 @@ int main(void)
         cmocka_unit_test(trials_that_disagree_go_on_but_leave_most_of_the_bucket),
         cmocka_unit_test(a_major_draw_whose_trials_disagree_gets_more_before_minor_ones_do),
         cmocka_unit_test(trials_that_disagree_go_on_more_slowly_where_there_are_deadlines),
+        cmocka_unit_test(a_fair_figure_is_not_polished_where_there_are_deadlines),
         cmocka_unit_test(a_debt_hides_no_scene_and_is_still_paid_back),
         cmocka_unit_test(a_frame_with_time_to_spare_is_not_made_late),
+        cmocka_unit_test(a_frame_that_is_now_and_then_slow_is_not_made_late),
         cmocka_unit_test(a_frame_with_little_to_spare_is_not_made_late_either),
         cmocka_unit_test(a_longer_wait_for_the_gpu_is_not_taken_for_time_to_spare),
         cmocka_unit_test(no_trial_is_made_in_a_hitch),
