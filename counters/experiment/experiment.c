@@ -238,8 +238,15 @@ static struct gf_stall stall_so_far(struct gf_trial *trial, const struct gf_work
     return gf_stall_estimate_read(estimate, &trial->figures);
 }
 
+/* A figure for the target alone says nothing of what the draw reads, where most stalls are. */
+static bool lacks_reads(const struct history *history, unsigned wanted)
+{
+    unsigned lacking = wanted & ~gf_stall_estimate_kinds(&history->estimate);
+    return lacking & ~(1U << GF_STALL_FRAMEBUFFER) && history->trials < TRIES_PER_SUCCESS;
+}
+
 /* Doubt fades as trials fail, at once if all have been skipped: that is seldom by chance. */
-static double doubt_of(const struct history *history, bool can_find_stall)
+static double doubt_of(const struct history *history, bool can_find_stall, unsigned wanted)
 {
     struct gf_stall stall =
         gf_stall_estimate_read(&history->estimate, &(struct gf_stall_figures){0});
@@ -248,7 +255,7 @@ static double doubt_of(const struct history *history, bool can_find_stall)
         return history->trials < 2 ? SETTLED_ERROR : 0;
     if (history->trials >= (successes + 1) * TRIES_PER_SUCCESS)
         return 0;
-    if (successes == 0)
+    if (successes == 0 || lacks_reads(history, wanted))
         return 1.0 / history->trials;
     if (stall.error < 0)
         return fmax(stall.ratio, FIRST_ERROR) / history->trials;
@@ -257,8 +264,7 @@ static double doubt_of(const struct history *history, bool can_find_stall)
     return stall.error > SETTLED_ERROR ? stall.error : 0;
 }
 
-/* Many small calls can cost a driver more than a few do each. This rises at once, and falls slowly.
- */
+/* Many small calls can cost a driver more each than a few. It rises at once, and falls slowly. */
 static void learn_overrun(struct history *history, const struct gf_course *course)
 {
     double overrun = fmax(course->bench.spent_ns / course->allowance_ns, history->overrun * 0.95);
@@ -294,6 +300,7 @@ double gf_trial_end(struct gf_trial *trial, struct gf_work_record *line)
         log_times(trial, line);
     if (!course->geometry_only)
         line->measures.memory_stall = stall_so_far(trial, line);
+    double doubt = doubt_of(trial->history, can_find_stall, course->wanted);
     free(course);
-    return fmin(doubt_of(trial->history, can_find_stall), most_doubt);
+    return fmin(doubt, most_doubt);
 }

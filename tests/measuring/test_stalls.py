@@ -232,6 +232,15 @@ def test_load_that_looks_like_a_stall_gives_no_verdict(record):
         assert draw["memory_stall"]["ratio"] == near(0)
 
 
+@pytest.mark.parametrize("fault, trials", [("none", 1), ("load", 4)])
+def test_a_light_draw_is_tried_again_while_its_textures_are_untested(record, fault, trials):
+    heavy = [PLAIN, "viewport=1000,1000", *["draw"] * 4]
+    run = record(PLAYER, 100, *heavy, TEXTURED, texture(CACHED_SIZE), "viewport=240,240",
+                 *["draw"] * 4, "swap", **NATIVE, FAKE_GPU_FAULT=fault)
+    tried = grouped(with_ratios(run), "index")
+    assert [len(tried[index]) for index in range(4, 8)] == [trials] * 4
+
+
 @each_gpu
 @pytest.mark.parametrize("detail", ["auto", "all"])
 def test_a_driver_that_executes_nothing_gives_no_stall_or_bound(record, gpuframe, gpu, detail):
