@@ -12,10 +12,10 @@
 #define COUNTED_BYTES (8 << 20)
 /* The part of its allowance that a trial may spend on making scratch memory. */
 #define SCRATCH_SHARE 0.4
-/* A dispatch's copies cannot be cut down to a band, and a band would miss a short draw. */
+/* A dispatch's copies cannot be cut down to a band, and a band would miss a quick draw. */
 #define WHOLE_SCRATCH_SHARE 0.65
-/* A short draw fits in its trial this many times. */
-#define SHORT_DRAWINGS 16
+/* A quick draw fits in its trial this many times. */
+#define QUICK_DRAWINGS 16
 #define PRICE_DECAY 0.95
 #define LEAST_WEIGHT 0.2
 #define PROBE_CALLS 8
@@ -179,8 +179,8 @@ static bool is_executed(struct gf_course *course)
 static int64_t affordable_bytes(const struct gf_course *course)
 {
     const struct gf_bench *bench = &course->bench;
-    bool needs_whole =
-        bench->commands.is_dispatch || bench->real_ns * SHORT_DRAWINGS < course->allowance_ns;
+    bool needs_whole = bench->commands.is_dispatch ||
+                       (bench->real_ns && bench->real_ns * QUICK_DRAWINGS < course->allowance_ns);
     double share = needs_whole ? WHOLE_SCRATCH_SHARE : SCRATCH_SHARE;
     double bytes = share * course->allowance_ns / course->habits->ns_per_byte;
     return (int64_t)fmin(must_count_pixels(course) ? fmax(bytes, COUNTED_BYTES) : bytes,

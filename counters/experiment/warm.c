@@ -123,7 +123,8 @@ static double learn_coldness(const struct gf_part *part, double cold_ns, double 
 
 /*
  * A dispatch's one piece leaves cores idle, so the real time says nothing of it. But every trial
- * has the same work groups, and noise only adds time, so the last trial's time bounds this one's.
+ * takes the first work groups, and noise only adds time, so the last trial's rate bounds this
+ * one's.
  */
 static double recall_cold_ns(const struct gf_part *part, double cold_ns)
 {
@@ -227,7 +228,7 @@ const char *gf_warm_repeats(struct gf_bench *bench, enum gf_draw_stage stage, en
         return GF_NOT_TIMED_YET;
     struct gf_part part;
     int least = bench->lessons->has_large_stall[stage] ? LEAST_SHORT_REPEATS : LEAST_REPEATS;
-    /* The real draw has just warmed the code, so no piece of a short draw need be spent on that. */
+    /* The real draw has just warmed the code, so no piece of a quick draw need be spent on that. */
     if (kind == GF_STALL_FRAMEBUFFER && bench->real_ns <= CACHED_PIECE_NS + bench->floor_ns) {
         gf_part_whole(&part, bench, stage);
     } else if (!cut(&part, bench, stage, least)) {

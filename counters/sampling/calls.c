@@ -143,7 +143,9 @@ struct gf_decision gf_sampler_decide(struct gf_sampler *sampler, uint64_t key, b
         .stands_for = entry->members ? 1 : ++entry->unlogged,
         .is_tiny = gf_ledger_is_tiny(calls, entry) && entry->samples > 1,
         .usual_ns = (int64_t)entry->alone_ns,
-        .spare_ns = calls->isolates && gf_ledger_is_short(calls, entry) ? 0 : calls->spare_ns,
+        .spare_ns = calls->coverage == GF_COVER_SAMPLE && gf_ledger_is_short(calls, entry)
+                        ? 0
+                        : calls->spare_ns,
         .is_untried = !entry->trials,
         .keeps_pace = calls->keeps_pace,
         .is_too_dear = gf_trials_refuse(calls, entry),

@@ -143,6 +143,7 @@ static void look_again(struct gf_sampler *sampler, int64_t frames)
 static void begin_scene(struct gf_sampler *sampler, int64_t now_ns)
 {
     sampler->fresh_until_ns = now_ns + FRESH_NS;
+    sampler->calls.short_trials = 0;
     sampler->scene_frames = sampler->late_frames = sampler->trials_from = 0;
 }
 

@@ -67,6 +67,8 @@
 /* To be tried, it needs this much beside the floor, half a floor, and this part of the frame. */
 #define LEAST_TRIED_NS (40.0 * GF_NS_PER_US)
 #define LEAST_TRIED_SHARE 0.001
+/* After this many trials of them in a scene, short draws wait for routine frames. */
+#define MOST_SHORT_NEWS 128
 
 /* While a draw's trial is too dear, those of draws with this part of its stake may go first. */
 #define PEER_SHARE 0.25

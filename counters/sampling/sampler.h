@@ -74,7 +74,7 @@ struct gf_decision {
     struct gf_ticket ticket; /* for the span; on joining, it replaces the run's */
     uint32_t stands_for;     /* occurrences of the call since its last line, with this one */
     bool is_pooled;          /* it gets a line of its own, with an equal part of its run's time */
-    bool is_tiny;            /* nothing but its time is worth having */
+    bool is_tiny;            /* its state and counts are not worth having */
     int64_t usual_ns;        /* what it takes alone, or 0 until it has been measured */
     int64_t trial_ns;        /* how long a trial of it may take, or 0 for none */
     int64_t spare_ns;        /* what it may compile for, beyond what its stalls need */

@@ -10,7 +10,7 @@
 enum gf_need {
     GF_NEED_ROUTINE,
     GF_NEED_POLISH, /* its trials still disagree */
-    GF_NEED_MORE,   /* it has an answer, from too few trials */
+    GF_NEED_MORE,   /* its answer is from too few trials, or it is short and has none */
     GF_NEED_FIRST,  /* it has none worth the name */
     GF_NEED_URGENT, /* the same, and it is much of the frame */
 };
@@ -48,6 +48,8 @@ struct gf_calls {
     bool is_other_scene; /* most of its time was new, and most of the old had gone */
     bool has_untried;    /* a draw that is worth a trial has had none, short ones aside */
     bool has_news;       /* some trial is worth a draw frame, however old the scene is */
+    int short_trials;    /* in this scene */
+    int late_put_offs;   /* of trials in a row, as their frames were running late */
     int spans_outside_window;
     struct gf_run_tally runs[GF_MAX_PLANNED_SPANS + 1];
 

@@ -10,7 +10,7 @@
 static bool deserves_trials(const struct gf_calls *calls, const struct gf_ledger_entry *entry)
 {
     if (gf_ledger_is_short(calls, entry) &&
-        (entry->samples < 2 || entry->compile_ns > VARIANT_COMPILE_NS))
+        (entry->samples < 2 || entry->compile_ns > VARIANT_COMPILE_NS || calls->keeps_pace))
         return false;
     return !entry->is_op && entry->samples && entry->alone_ns >= calls->tried_ns;
 }
@@ -87,16 +87,21 @@ static double negligible_ns(const struct gf_calls *calls)
     return fmin(ldexp(1, power), HEAVY_SHARE * calls->guess_ns);
 }
 
-/* Each trial risks a deadline, so where frames keep a pace, short draws have none. */
 static void set_limits(struct gf_calls *calls)
 {
     calls->short_ns = fmax(calls->isolates ? fmin(SHORT_DRAW_NS, calls->guess_ns / FEW) : 0,
                            GF_TINY_FLOORS * calls->floor_ns);
     double least_ns = fmax(calls->floor_ns + fmax(LEAST_TRIED_NS, calls->floor_ns / 2),
                            LEAST_TRIED_SHARE * calls->guess_ns);
-    bool tries_short = calls->isolates && !calls->keeps_pace;
     calls->tried_ns =
-        fmax(negligible_ns(calls), fmin(calls->short_ns, tries_short ? least_ns : INFINITY));
+        fmax(negligible_ns(calls), fmin(calls->short_ns, calls->isolates ? least_ns : INFINITY));
+}
+
+/* There may be no end of short draws, and they must not keep routine frames waiting for ever. */
+static bool is_short_news(const struct gf_calls *calls, const struct gf_ledger_entry *entry)
+{
+    return gf_ledger_is_short(calls, entry) && !was_tried(entry) &&
+           calls->short_trials < MOST_SHORT_NEWS;
 }
 
 void gf_trials_review(struct gf_calls *calls)
@@ -109,9 +114,9 @@ void gf_trials_review(struct gf_calls *calls)
         if (!deserves_trials(calls, entry))
             continue;
         calls->need = GF_MAX(calls->need, need_for_trials(calls, entry));
-        bool is_untried = !was_tried(entry) && !is_too_dear(calls, entry);
-        calls->has_untried |= is_untried && !gf_ledger_is_short(calls, entry);
-        calls->has_news |= is_untried || calls->need >= GF_NEED_FIRST;
+        calls->has_untried |=
+            !was_tried(entry) && !is_too_dear(calls, entry) && !gf_ledger_is_short(calls, entry);
+        calls->has_news |= calls->need >= GF_NEED_FIRST || is_short_news(calls, entry);
     }
 }
 
@@ -176,7 +181,7 @@ bool gf_calls_plan_trials(struct gf_calls *calls, enum gf_need at_least, int64_t
         if (given_ns < wanted_ns * (1 - 1.0 / FEW))
             break;
         /* Lighter draws must not starve a heavy one, nor one compile hold up all of its peers. */
-        if (allowance_ns + (was_tried(entry) ? 0 : advance_ns) < price_ns) {
+        if (allowance_ns + (is_short_news(calls, entry) ? advance_ns : 0) < price_ns) {
             bar_ns = fmax(bar_ns, PEER_SHARE * stake_ns(entry));
             continue;
         }
@@ -190,10 +195,14 @@ bool gf_calls_plan_trials(struct gf_calls *calls, enum gf_need at_least, int64_t
     return planned > 0;
 }
 
-/* The frame's calls so far have used up much of the time that its trials were given. */
-static bool is_running_late(const struct gf_calls *calls)
+/* Whether the calls so far have used up much of the trials' time. In some programs they always do.
+ */
+static bool puts_off_for_lateness(struct gf_calls *calls)
 {
-    return calls->keeps_pace && calls->timed_ns - calls->familiar_ns > calls->trials_ns / FEW;
+    bool is_late =
+        calls->keeps_pace && calls->timed_ns - calls->familiar_ns > calls->trials_ns / FEW;
+    calls->late_put_offs = is_late && calls->late_put_offs < FEW ? calls->late_put_offs + 1 : 0;
+    return calls->late_put_offs > 0;
 }
 
 /* A draw with no time yet is tried whole. */
@@ -203,7 +212,8 @@ int64_t gf_trials_grant_ns(struct gf_sampler *sampler, struct gf_ledger_entry *e
     bool is_blind = !entry->is_op && !entry->trials && calls->blind_trials > 0 &&
                     (entry->samples || !sampler->options.measures_before_trying);
     calls->blind_trials -= is_blind;
-    bool is_put_off = calls->trial_slack_ns < 0 || entry->is_rising || is_running_late(calls);
+    bool is_put_off = calls->trial_slack_ns < 0 || entry->is_rising ||
+                      (entry->trial_ns > 0 && puts_off_for_lateness(calls));
     calls->granted_ns = is_put_off ? 0 : (int64_t)entry->trial_ns;
     if (is_blind)
         calls->granted_ns = entry->samples ? (int64_t)wanted_trial_ns(entry) : BUCKET_NS;
@@ -223,6 +233,7 @@ void gf_sampler_add_trial(struct gf_sampler *sampler, uint64_t key, int64_t cost
     struct gf_ledger_entry *entry = gf_map_find(&sampler->calls.ledger, key);
     if (!entry)
         return;
+    sampler->calls.short_trials += gf_ledger_is_short(&sampler->calls, entry);
     sampler->calls.trial_slack_ns -= GF_MAX(cost_ns - sampler->calls.granted_ns, 0);
     /* While its time is in question, it keeps the one that most of its trials had. */
     if (!entry->trials || !entry->unlike_samples) {

@@ -34,6 +34,7 @@ struct simulation {
     struct workload workload;
     int64_t hitch_ns; /* in the second draw's first sample */
     bool waits_in_calls;
+    int renamed;        /* how far the keys of all but the heavy draw have moved on */
     double least_doubt; /* that its trials leave, however many */
     int64_t stutter_ns; /* of the host's own, in the next draw frame */
 
@@ -103,7 +104,10 @@ static void close_span(struct simulation *simulation)
 
 static void play_draw(struct simulation *simulation, int draw)
 {
-    uint64_t key = gf_hash_number(~GF_HASH_SEED, simulation->workload.first_key + draw);
+    int name = simulation->workload.first_key + draw;
+    if (simulation->renamed && draw != simulation->workload.heavy_at)
+        name = MAX_DRAWS + simulation->renamed + draw;
+    uint64_t key = gf_hash_number(~GF_HASH_SEED, name);
     int64_t work_ns = draw_ns(&simulation->workload, draw);
     if (draw == 1 && !simulation->samples[draw])
         work_ns += simulation->hitch_ns;
@@ -385,6 +389,20 @@ static void short_draws_are_tried_late_and_from_a_low_bucket(void **state)
     assert_int_equal(draws_tried(simulation), 50);
 }
 
+static void no_end_of_short_draws_does_not_keep_a_scene_from_its_routine(void **state)
+{
+    (void)state;
+    struct simulation *simulation =
+        start(FRACTION, (struct workload){60, 100 * US, 0, 8 * MS, 20 * US});
+    double cost = 0;
+    for (int second = 0; second < 120; second++) {
+        simulation->renamed += 10;
+        double part = play(simulation, 1);
+        cost += second < 60 ? 0 : part / 60;
+    }
+    assert_true(cost < FRACTION / MARGIN / 6);
+}
+
 static void a_minor_draw_whose_time_keeps_changing_is_not_news(void **state)
 {
     (void)state;
@@ -482,6 +500,19 @@ static void a_frame_that_is_now_and_then_slow_is_not_made_late(void **state)
         assert_int_equal(simulation->late_frames, 0);
         assert_true(simulation->trials[cases[i].tried_draw] >= 16);
     }
+}
+
+static void a_frame_that_always_seems_late_still_gets_its_trials(void **state)
+{
+    (void)state;
+    struct simulation *simulation =
+        start(FRACTION, (struct workload){3, 10 * US, 2, 4 * MS, 20 * US, .period_ns = 16667 * US,
+                                          .second_ns = 2 * MS, .second_compile_ns = GF_NS_PER_S});
+    for (int frame = 0; frame < 600; frame++) {
+        simulation->renamed++;
+        play_frame(simulation);
+    }
+    assert_in_range(simulation->trials[2], TRIALS_TO_SETTLE, 16);
 }
 
 static void a_frame_with_little_to_spare_is_not_made_late_either(void **state)
@@ -782,6 +813,8 @@ int main(void)
         cmocka_unit_test(a_debt_hides_no_scene_and_is_still_paid_back),
         cmocka_unit_test(a_frame_with_time_to_spare_is_not_made_late),
         cmocka_unit_test(a_frame_that_is_now_and_then_slow_is_not_made_late),
+        cmocka_unit_test(a_frame_that_always_seems_late_still_gets_its_trials),
+        cmocka_unit_test(no_end_of_short_draws_does_not_keep_a_scene_from_its_routine),
         cmocka_unit_test(a_frame_with_little_to_spare_is_not_made_late_either),
         cmocka_unit_test(a_longer_wait_for_the_gpu_is_not_taken_for_time_to_spare),
         cmocka_unit_test(no_trial_is_made_in_a_hitch),

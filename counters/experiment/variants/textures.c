@@ -15,8 +15,9 @@ static const char *run(struct gf_bench *bench, enum gf_stall_id kind)
 {
     struct gf_part part;
     gf_part_large(&part, bench);
-    /* A short part would owe much of its time to the code and the target being cold. */
-    if (part.share * bench->real_ns * DRAWINGS_WITH_REHEARSAL < bench->allowance_ns)
+    /* A quick part would owe much of its time to the code and the target being cold. */
+    if (bench->real_ns &&
+        part.share * bench->real_ns * DRAWINGS_WITH_REHEARSAL < bench->allowance_ns)
         gf_part_time_afresh(&part);
     struct gf_time empty = gf_part_time_empty(&part, 1), times[2] = {0};
 
