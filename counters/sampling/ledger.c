@@ -39,7 +39,7 @@ bool gf_ledger_is_short(const struct gf_calls *calls, const struct gf_ledger_ent
     return entry->samples && entry->alone_ns < calls->short_ns;
 }
 
-static double median_alone_ns(const struct gf_calls *calls)
+static void find_usual_times(struct gf_calls *calls)
 {
     double times_ns[2 * CROWD_CALLS];
     size_t count = 0, cursor = 0;
@@ -48,7 +48,8 @@ static double median_alone_ns(const struct gf_calls *calls)
         if (entry->samples)
             times_ns[count++] = entry->alone_ns;
     }
-    return gf_median(times_ns, count);
+    calls->usual_alone_ns = gf_median(times_ns, count);
+    calls->quick_alone_ns = count ? times_ns[count / 4] : 0;
 }
 
 static void correct_guess(const struct gf_calls *calls, struct gf_ledger_entry *entry)
@@ -75,7 +76,7 @@ void gf_calls_review(struct gf_calls *calls)
     calls->is_other_scene =
         gf_is_other_work(calls->timed_ns, calls->familiar_ns, calls->last_familiar_ns);
     calls->last_familiar_ns = calls->familiar_ns;
-    calls->usual_alone_ns = median_alone_ns(calls);
+    find_usual_times(calls);
     bool is_crowd = calls->count >= CROWD_CALLS && calls->usual_alone_ns < CROWD_CALL_NS;
     calls->floor_ns = is_crowd ? calls->usual_alone_ns : 0;
     calls->guess_ns = calls->heaviest_ns = 0;

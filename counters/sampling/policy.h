@@ -61,7 +61,7 @@
  * both may use the reserve. */
 #define MAJOR_SHARE 0.15
 /* The lightest draws, up to this part of the frame together, are never tried. */
-#define UNTRIED_SHARE 0.03
+#define UNTRIED_SHARE 0.02
 /* Under isolation, a draw quicker than this is short, unless it is much of its frame. */
 #define SHORT_DRAW_NS (250.0 * GF_NS_PER_US)
 /* To be tried, it needs this much beside the floor, half a floor, and this part of the frame. */

@@ -91,8 +91,10 @@ static void set_limits(struct gf_calls *calls)
 {
     calls->short_ns = fmax(calls->isolates ? fmin(SHORT_DRAW_NS, calls->guess_ns / FEW) : 0,
                            GF_TINY_FLOORS * calls->floor_ns);
-    double least_ns = fmax(calls->floor_ns + fmax(LEAST_TRIED_NS, calls->floor_ns / 2),
-                           LEAST_TRIED_SHARE * calls->guess_ns);
+    /* In a game, even the usual draw may have far more time than the floor. */
+    double floor_ns = fmin(calls->floor_ns, calls->quick_alone_ns);
+    double least_ns =
+        fmax(floor_ns + fmax(LEAST_TRIED_NS, floor_ns / 2), LEAST_TRIED_SHARE * calls->guess_ns);
     calls->tried_ns =
         fmax(negligible_ns(calls), fmin(calls->short_ns, calls->isolates ? least_ns : INFINITY));
 }
