@@ -93,7 +93,11 @@ static void cut_cells(struct gf_part *part, double pixels, size_t most)
 {
     struct gf_box band = part->bench->scratch.band;
     GLint width = BLOCK_PIXELS;
-    while (width < band.width && (double)width * width < 2 * pixels)
+    /* Cores that draw wide pixels in tiles side by side prefetch each other's, and never get warm.
+     */
+    bool is_wide = part->bench->scratch.pixel_bytes > GF_ORDINARY_PIXEL_BYTES;
+    GLint widest = is_wide ? GF_MIN(band.width, GF_TILE_PIXELS) : band.width;
+    while (width < widest && (double)width * width < 2 * pixels)
         width *= 2;
     GLint height = (GLint)GF_CLAMP(round(pixels / width / BLOCK_PIXELS) * BLOCK_PIXELS,
                                    BLOCK_PIXELS, band.height + BLOCK_PIXELS);

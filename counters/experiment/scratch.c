@@ -4,8 +4,6 @@
 #include "counters/gl/objects.h"
 
 #define DEPTH GF_MAX_DRAW_BUFFERS
-/* A band is whole tiles, and is narrowed only when one row of them is too much. */
-#define TILE_PIXELS 64
 #define NO_SCRATCH "no scratch target can be made like its target"
 
 static struct gf_box overlap(struct gf_box a, struct gf_box b)
@@ -112,6 +110,7 @@ const char *gf_scratch_survey(struct gf_scratch *scratch, const struct gf_device
     return scratch->pixel_bytes ? NULL : NO_SCRATCH;
 }
 
+/* A band is whole tiles, and is narrowed only when one row of them is too much. */
 static bool choose_band(struct gf_scratch *scratch, int64_t most_bytes, double place,
                         bool keeps_origin)
 {
@@ -121,9 +120,9 @@ static bool choose_band(struct gf_scratch *scratch, int64_t most_bytes, double p
         scratch->pixel_bytes + (scratch->changes_tests ? bytes_in(scratch, DEPTH) : 0);
     int64_t pixels = most_bytes / pixel_bytes;
     int64_t rows = pixels / (margin_x + area.width) - margin_y;
-    rows = GF_MIN(GF_MAX(rows / TILE_PIXELS, 1) * TILE_PIXELS, area.height);
+    rows = GF_MIN(GF_MAX(rows / GF_TILE_PIXELS, 1) * GF_TILE_PIXELS, area.height);
     int64_t columns = pixels / (margin_y + rows) - margin_x;
-    columns = columns >= area.width ? area.width : columns / TILE_PIXELS * TILE_PIXELS;
+    columns = columns >= area.width ? area.width : columns / GF_TILE_PIXELS * GF_TILE_PIXELS;
     if (pixels >= (int64_t)(margin_x + area.width) * (margin_y + area.height))
         rows = area.height;
     if (columns <= 0)

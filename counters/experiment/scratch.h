@@ -7,6 +7,10 @@
 
 #include "counters/gl/target.h"
 
+#define GF_TILE_PIXELS 64
+/* Colour and depth. So much traffic is small beside reads that miss, and is counted with them. */
+#define GF_ORDINARY_PIXEL_BYTES 8
+
 /* In the pixels of the host's target. */
 struct gf_box {
     GLint x, y, width, height;

@@ -5,15 +5,12 @@
 #include "counters/experiment/variants/variant.h"
 #include "counters/experiment/warm.h"
 
-/* Colour and depth. So much traffic is small beside reads that miss, and is counted with them. */
-#define ORDINARY_PIXEL_BYTES 8
-
 static bool applies(const struct gf_bench *bench, enum gf_stall_id *kind)
 {
     const struct gf_scratch *scratch = &bench->scratch;
     *kind = GF_STALL_FRAMEBUFFER;
     if (gf_bench_suspect(bench, GF_FRAGMENTS) != GF_STALL_NONE)
-        return scratch->pixel_bytes > ORDINARY_PIXEL_BYTES;
+        return scratch->pixel_bytes > GF_ORDINARY_PIXEL_BYTES;
     return (int64_t)scratch->area.width * scratch->area.height * scratch->pixel_bytes >
            GF_CACHED_BYTES;
 }

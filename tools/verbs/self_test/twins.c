@@ -254,21 +254,25 @@ struct float_targets {
     GLuint framebuffers[2];
 };
 
-/* The twin piles all the cells up, in targets the size of one. */
+/*
+ * The twin piles all the cells up, in targets with the area of one. They are one tile wide, since
+ * cores that draw tiles side by side prefetch each other's pixels, and then wait for them.
+ */
 static void blend_cells(struct float_targets *targets)
 {
     GLuint *framebuffer = &targets->framebuffers[is_twin];
     int side = is_twin ? 1 : targets->cells_a_side;
+    int width = is_twin ? CELL_SIDE / 2 : side * CELL_SIDE;
+    int height = is_twin ? CELL_SIDE * 2 : side * CELL_SIDE;
     GLint target = 0, window[4];
 
     glGetIntegerv(GL_FRAMEBUFFER_BINDING, &target);
     if (!*framebuffer)
-        *framebuffer =
-            gf_twin_float_targets_create(targets->count, is_twin ? CELL_SIDE : targets->width,
-                                         is_twin ? CELL_SIDE : targets->height);
+        *framebuffer = gf_twin_float_targets_create(
+            targets->count, is_twin ? width : targets->width, is_twin ? height : targets->height);
     glGetIntegerv(GL_VIEWPORT, window);
     glBindFramebuffer(GL_FRAMEBUFFER, *framebuffer);
-    glViewport(0, 0, side * CELL_SIDE, side * CELL_SIDE);
+    glViewport(0, 0, width, height);
     glUniform1ui(MASK_LOCATION, side - 1);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glEnable(GL_BLEND);
