@@ -81,14 +81,14 @@ def short_draws(bench: Bench) -> Iterator[Sample]:
         trial = try_scene(bench, "short", api, 5, SHORT_DRAWS_FRAME_MS)
         for kind in "gather", "patch":
             labels = [label for label in trial.stalls if label.startswith(kind)]
-            errors = [error for error in map(trial.error, labels) if error is not None]
+            sizes = [abs(error) for error in map(trial.error, labels) if error is not None]
             true_ratio = statistics.fmean(trial.true_ratios[label] for label in labels)
             share = statistics.fmean(trial.true_shares[label] for label in labels)
             yield Sample(f"{api}: {kind}, median error",
-                         statistics.median(map(abs, errors)) if errors else None, at_most(0.1),
-                         f"{len(errors)} of {len(labels)}; true {true_ratio:.2f} "
+                         statistics.median(sizes) if sizes else None, at_most(0.1),
+                         f"{len(sizes)} of {len(labels)}; true {true_ratio:.2f} "
                          f"of {share * SHORT_DRAWS_FRAME_MS:.2f} ms")
-            yield Sample(f"{api}: {kind}, worst error", max(errors, key=abs, default=None))
+            yield Sample(f"{api}: {kind}, worst error", max(sizes) if sizes else None)
 
 
 def traps(bench: Bench) -> Iterator[Sample]:
