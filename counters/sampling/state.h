@@ -38,7 +38,7 @@ struct gf_calls {
     double guess_ns;
     double usual_alone_ns; /* the median of its calls' */
     double quick_alone_ns; /* and their lower quartile */
-    double floor_ns;       /* that, if most are tiny; else 0 */
+    double floor_ns;       /* the median, if most are tiny; else 0 */
     double last_familiar_ns;
     double longest_compile_ns; /* that a trial may cause */
     double heaviest_ns;

@@ -97,14 +97,15 @@ int64_t gf_timing_isolation_ns(const struct gf_sampler *sampler, struct gf_frame
 {
     if (sampler->is_baseline || sampler->baselines.count == 0)
         return 0;
-    double added_ns = GF_CLAMP(excess_ns(sampler, costs), 0, (double)costs.waited_ns);
+    double over_ns = excess_ns(sampler, costs);
+    double added_ns = GF_CLAMP(over_ns, 0, (double)costs.waited_ns);
     if (sampler->excesses.count <= FEW)
         return (int64_t)added_ns;
     double usual_ns = gf_timing_usual_ns(sampler->excesses);
     double unwaited_ns = (double)(costs.active_ns - costs.trial_ns - costs.waited_ns);
     double most_ns = usual_ns + fmin(unwaited_ns, gf_timing_frame_ns(sampler)) +
                      FEW * costs.spans * gf_timing_span_ns(sampler);
-    return (int64_t)(excess_ns(sampler, costs) > most_ns ? fmin(added_ns, usual_ns) : added_ns);
+    return (int64_t)(over_ns > most_ns ? fmin(added_ns, usual_ns) : added_ns);
 }
 
 /* A detail frame also waits for the frames in flight, which the next ones then need not. */
@@ -154,10 +155,10 @@ void gf_timing_add_detail_frame(struct gf_sampler *sampler, struct gf_frame_cost
     sampler->refundable_ns = isolation_ns;
     remember(&sampler->excesses, fmax(excess_ns(sampler, costs), 0));
     /* No trial could have kept a frame with a real stutter on time. */
-    double peak_ns = fmin(past_ns(&sampler->excesses, 1), gf_timing_slack_ns(sampler));
-    sampler->peak_excess_ns = isfinite(gf_timing_slack_ns(sampler))
-                                  ? fmax(peak_ns, PEAK_DECAY * sampler->peak_excess_ns)
-                                  : 0;
+    double slack_ns = gf_timing_slack_ns(sampler);
+    double peak_ns = fmin(past_ns(&sampler->excesses, 1), slack_ns);
+    sampler->peak_excess_ns =
+        isfinite(slack_ns) ? fmax(peak_ns, PEAK_DECAY * sampler->peak_excess_ns) : 0;
     if (sampler->detail == GF_DETAIL_DRAW && costs.spans > 0 && sampler->baselines.count > 1) {
         remember(&sampler->growths, (double)spans_ns);
         sampler->span_cpu_ns = (double)costs.own_ns / costs.spans;

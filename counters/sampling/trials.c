@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "counters/sampling/ledger.h"
+#include "util/median.h"
 
 #define POWERS 32
 
@@ -143,7 +144,8 @@ static int by_urgency(const void *left, const void *right)
 {
     const struct gf_ledger_entry *a = *(struct gf_ledger_entry *const *)left,
                                  *b = *(struct gf_ledger_entry *const *)right;
-    return urgency(a) == urgency(b) ? a->trials - b->trials : urgency(a) < urgency(b) ? 1 : -1;
+    int order = gf_compare_doubles(&(double){urgency(b)}, &(double){urgency(a)});
+    return order ? order : a->trials - b->trials;
 }
 
 /*
