@@ -24,6 +24,7 @@ import reach
 import reading
 import stalls
 import steady
+import tiny
 import what_if
 from figures import HEADING, Sample, gather
 from running import Bench, Unavailable
@@ -33,7 +34,7 @@ Case = Callable[[Bench], Iterator[Sample]]
 
 # A case yields one round's samples. Its docstring is its heading.
 GROUPS: dict[str, list[Case]] = {
-    "cost": [cost.tiny_draws, cost.noise, cost.apitrace, cost.every_draw, cost.instructions,
+    "cost": [tiny.tiny_draws, tiny.noise, cost.apitrace, cost.every_draw, cost.instructions,
              cost.overhead, cost.lengthening, cost.memory, cost.log_size, cost.no_gl],
     "always-on": [steady.steady, always_on.five_scenes, always_on.deadlines, always_on.large],
     "programs": [programs.glmark2, programs.supertuxkart],

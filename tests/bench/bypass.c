@@ -36,12 +36,9 @@ static void *find_in_driver(const struct entry *entry)
     return entry->is_by_dlsym ? find_in_libgl(entry->name) : get_proc_address(entry->name);
 }
 
-/* Epoxy has found the usual functions by the end of the first frame. */
-void bypass_begin_frame(long frame)
+void bypass_library(bool is_bypassed)
 {
-    bool is_bypassed = __builtin_parityl(frame / BYPASS_BLOCK_FRAMES);
-
-    for (struct entry *entry = entries; frame > 0 && entry < entries + GF_COUNT(entries); entry++) {
+    for (struct entry *entry = entries; entry < entries + GF_COUNT(entries); entry++) {
         if (!entry->direct) {
             entry->usual = *entry->in_use;
             entry->direct = find_in_driver(entry);

@@ -6,17 +6,12 @@ import statistics
 import time
 from collections.abc import Iterator, Sequence
 
-from figures import Sample, Target, at_most, within
+from figures import Sample, Target, at_most
 from running import LIBRARY, NS_PER_MS, NS_PER_S, Bench, Frame, Run, Scene, overhead_ns, require
 
 TINY = Scene("tiny")
 TINY_DRAWS = 2000
 WARM_UP_S = 0.5
-# By then a scene is known.
-OPENING_S = 10.0
-TIMED_S = 5.0
-# Where a process's code happens to be loaded moves its speed by 1%, and in one of ten by 12%.
-PROCESSES = 5
 LENGTHENING_FLOOR_NS = 4 * NS_PER_MS
 NEIGHBOURS = 4
 STARTS = 200
@@ -30,42 +25,9 @@ def steady_wall_ns(run: Run) -> float:
     return mean_wall_ns(run.frames_after(WARM_UP_S))
 
 
-def mean_cpu_ns(frames: Sequence[Frame]) -> float:
-    return statistics.fmean(frame.cpu_ns for frame in frames)
-
-
 def logged_overhead_ns(run: Run, frames: Sequence[Frame]) -> int:
     numbers = {frame.number for frame in frames}
     return overhead_ns(frame for frame in run.logged("frame") if frame["frame"] in numbers)
-
-
-def tiny_draws(bench: Bench) -> Iterator[Sample]:
-    """Default settings on 2,000 tiny draws a frame, in five pairs of processes a round"""
-    for _ in range(PROCESSES):
-        yield from tiny_draws_once(bench)
-
-
-def tiny_draws_once(bench: Bench) -> Iterator[Sample]:
-    bare_run, run = bench.abreast(lambda side: side.play(TINY, OPENING_S + TIMED_S),
-                                  lambda side: side.record(TINY, OPENING_S + TIMED_S))
-    bare, timed = bare_run.frames_after(OPENING_S), run.frames_after(OPENING_S)
-    spent_s = logged_overhead_ns(run, run.frames[:timed[0].number]) / NS_PER_S
-    slowdown = mean_wall_ns(timed) / mean_wall_ns(bare)
-    logged = logged_overhead_ns(run, timed) / len(timed) / mean_wall_ns(bare)
-
-    yield Sample("run time / bare", slowdown, at_most(1.01), f"after {spent_s:.2f} s of budget")
-    yield Sample("CPU time of all threads / bare", mean_cpu_ns(timed) / mean_cpu_ns(bare),
-                 at_most(1.01))
-    yield Sample("overhead_ns, % of bare", 100 * logged)
-    yield Sample("overhead_ns less the slowdown seen, points", 100 * (logged - (slowdown - 1)),
-                 within(2))
-
-
-def noise(bench: Bench) -> Iterator[Sample]:
-    """The tiny draws against themselves, with no library: the error of the method"""
-    for _ in range(PROCESSES):
-        one, other = bench.abreast(*[lambda side: side.play(TINY, WARM_UP_S + TIMED_S)] * 2)
-        yield Sample("run time / bare", steady_wall_ns(other) / steady_wall_ns(one))
 
 
 def apitrace(bench: Bench) -> Iterator[Sample]:

@@ -1,4 +1,4 @@
-"""The cost in a steady scene, from frames of one process with the library and without it."""
+"""The cost in a steady scene, from frames of one process that are recorded and that are not."""
 
 import itertools
 import math
@@ -9,15 +9,10 @@ import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from cost import PROCESSES
 from figures import Sample, at_most
-from running import NS_PER_S, Bench, Json, Run, Scene, overhead_ns, require
+from running import NS_PER_S, Bench, Json, Run, overhead_ns, require
 
 SETTLING_S = 10
-BYPASSED_S = 5
-# As in bypass.h. The first frames of a block are left out, as they bear the switch.
-BYPASS_BLOCK_FRAMES = 8
-SWITCHING_FRAMES = 2
 SWITCHED_S = 40
 # The library reads its control FIFO ten times a second.
 BLOCK_S = 0.15
@@ -50,28 +45,6 @@ def paired_sample(name: str, ratios: Sequence[float], frames: Sequence[Json]) ->
     error = MEDIAN_ERROR_PER_SPREAD * (high - low) / math.sqrt(len(ratios))
     return Sample(name, middle + detail_share(frames), TARGET,
                   f"standard error {error:.4f}, from {len(ratios)} pairs")
-
-
-def bypass_ratios(run: Run, after_s: float) -> list[float]:
-    """Each frame that the library sees, over its like in the bypassed block of the pair."""
-    block = BYPASS_BLOCK_FRAMES
-    first = run.frames_after(after_s)[0].number // (2 * block) * 2 * block
-    return [late.wall_ns / early.wall_ns if f"{early.number // block:b}".count("1") % 2
-            else early.wall_ns / late.wall_ns
-            for early, late in zip(run.frames[first:], run.frames[first + block:])
-            if SWITCHING_FRAMES <= early.number % (2 * block) < block]
-
-
-def tiny_draws(bench: Bench) -> Iterator[Sample]:
-    run = bench.play(Scene("tiny"), SETTLING_S + BYPASSED_S, "--bypass", preload=True)
-    name = "tiny draws: block by block, hooks and all"
-    seen = next(run.logged("end"))["frames"]
-    if abs(2 * seen - len(run.frames)) > BYPASS_BLOCK_FRAMES:
-        yield Sample(name, None, TARGET, f"the library saw {seen} of {len(run.frames)}, not half")
-        return
-    yield paired_sample(name, bypass_ratios(run, SETTLING_S), settled_frames(run))
-    bare = bench.play(Scene("tiny"), BYPASSED_S / 2, "--bypass")
-    yield Sample("tiny draws: the same with no library", statistics.median(bypass_ratios(bare, 1)))
 
 
 def switch(fifo: Path, is_over: threading.Event) -> None:
@@ -134,9 +107,7 @@ def glmark2_scene(bench: Bench, name: str) -> Iterator[Sample]:
 
 
 def steady(bench: Bench) -> Iterator[Sample]:
-    """After ten seconds, with the library taken in and out within one process"""
+    """Two scenes of glmark2 after ten seconds, with recording stopped and started"""
     bench.require_llvmpipe()
-    for _ in range(PROCESSES):
-        yield from tiny_draws(bench)
     for name in "terrain", "refract":
         yield from glmark2_scene(bench, name)

@@ -6,15 +6,17 @@
  *     scene NUMBER                  the first frame of each scene
  *     step LABEL NS FRAME           with --time-steps: the step between two glFinish calls
  *     small LABEL NS FRAME          likewise, in the frames that use small textures or twins
+ *     turn NUMBER                   with --bypass: the first frame of each turn
  *     peak_kib KIB                  at the end
  *
  * --time-twins prints those two for a frame now and then, and leaves the others as they are.
- * --bypass hides from the library each block of eight frames whose number has an odd count of ones.
+ * --bypass=FROM,TURN hides every other turn from the library, in seconds on CLOCK_BOOTTIME.
  */
 #include "tests/bench/workload.h"
 
 #include <getopt.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -33,11 +35,11 @@ static struct live_step steps[MAX_STEPS];
 static size_t step_count;
 static bool time_steps;
 static bool time_twins;
-static bool bypasses;
 static bool always_small;
 static bool off_screen;
 static long least_frames = 2;
 static int columns = 512;
+static double next_turn_s = INFINITY, turn_s;
 
 static void add_step(const struct step *step, int copy)
 {
@@ -131,6 +133,16 @@ static void swap(const struct test_context *context)
     frame_before = frame;
 }
 
+static void begin_turn(void)
+{
+    static bool is_bypassed;
+
+    is_bypassed = !is_bypassed;
+    bypass_library(is_bypassed);
+    next_turn_s += turn_s;
+    printf("turn %ld\n", playback.frame);
+}
+
 /* The first frame compiles the shaders, and does not count towards `seconds`. */
 static void play(const struct test_context *context, struct live_step *first, struct live_step *end,
                  double seconds)
@@ -145,8 +157,8 @@ static void play(const struct test_context *context, struct live_step *first, st
         int64_t last_wall_ns = wall_ns;
         int64_t last_cpu_ns = cpu_ns;
 
-        if (bypasses)
-            bypass_begin_frame(playback.frame);
+        if (playback.frame > 0 && (double)wall_ns >= next_turn_s * GF_NS_PER_S)
+            begin_turn();
         playback.small_textures =
             always_small || (time_steps && playback.frame / FRAMES_PER_TEXTURE_SIZE % 2);
         for (struct live_step *live = first; live < end; live++)
@@ -176,12 +188,19 @@ static void print_peak_memory(void)
     fclose(status);
 }
 
+static void parse_turns(char *text)
+{
+    next_turn_s = strtod(text, &text);
+    TEST_REQUIRE(*text == ',');
+    turn_s = strtod(text + 1, NULL);
+}
+
 static char **parse_options(int argc, char **argv)
 {
     static const struct option options[] = {
         {"time-steps", no_argument, NULL, 't'},
         {"time-twins", no_argument, NULL, 'w'},
-        {"bypass", no_argument, NULL, 'b'},
+        {"bypass", required_argument, NULL, 'b'},
         {"small", no_argument, NULL, 's'},
         {"finish-draws", no_argument, NULL, 'f'},
         {"off-screen", no_argument, NULL, 'o'},
@@ -194,19 +213,20 @@ static char **parse_options(int argc, char **argv)
     while ((option = getopt_long(argc, argv, "", options, NULL)) != -1 && option != '?') {
         time_steps |= option == 't';
         time_twins |= option == 'w';
-        bypasses |= option == 'b';
         always_small |= option == 's';
         playback.finish_draws |= option == 'f';
         off_screen |= option == 'o';
+        if (option == 'b')
+            parse_turns(optarg);
         if (option == 'n')
             least_frames = strtol(optarg, NULL, 10);
         if (option == 'c')
             columns = (int)strtol(optarg, NULL, 10);
     }
     if (option == '?' || argc - optind != 4)
-        test_fail(
-            "usage: workload [--time-steps] [--time-twins] [--small] [--finish-draws] "
-            "[--bypass] [--off-screen] [--frames=LEAST] [--columns=N] SCENE gl|gles ROWS SECONDS");
+        test_fail("usage: workload [--time-steps] [--time-twins] [--small] [--finish-draws] "
+                  "[--bypass=FROM,TURN] [--off-screen] [--frames=LEAST] [--columns=N] SCENE "
+                  "gl|gles ROWS SECONDS");
     if (time_steps)
         least_frames = GF_MAX(least_frames, 2 * FRAMES_PER_TEXTURE_SIZE);
     if (time_twins)
