@@ -1,6 +1,16 @@
 #include "output/entry.h"
 
+#include <pthread.h>
+
 #include "output/queue.h"
+
+#define MAX_POINTERS 15
+
+/* Where a record can point to more. Most do not, and this shows it without a walk of the layout. */
+static struct pointers {
+    uint16_t count; /* of which only so many have an offset here */
+    uint16_t offsets[MAX_POINTERS];
+} pointers_by_type[GF_LINE_CONTEXT_GONE + 1];
 
 /* With no `block`, packing only adds up the size. */
 struct packer {
@@ -20,6 +30,11 @@ static void *append(struct packer *packer, const void *bytes, size_t size)
 static unsigned char *advance(unsigned char *copy, size_t offset)
 {
     return copy ? copy + offset : NULL;
+}
+
+static bool is_struct(const struct gf_field *field)
+{
+    return field->kind == GF_FIELD_OBJECT || field->kind == GF_FIELD_INLINE;
 }
 
 /* NOLINTBEGIN(misc-no-recursion): the layouts are a few levels deep, whatever the input. */
@@ -48,7 +63,7 @@ static void pack_members(struct packer *packer, const struct gf_layout *layout, 
         const struct gf_field *field = &layout->fields[i];
         if (field->kind < packer->first_kind)
             continue;
-        if (field->kind == GF_FIELD_OBJECT || field->kind == GF_FIELD_INLINE) {
+        if (is_struct(field)) {
             pack_members(packer, field->layout, gf_field_in(field, record),
                          advance(copy, field->offset));
             continue;
@@ -66,7 +81,35 @@ static void pack_members(struct packer *packer, const struct gf_layout *layout, 
             memcpy(copy + field->offset, &target, sizeof(target));
     }
 }
+
+static void find_pointers(struct pointers *found, const struct gf_layout *layout, size_t offset)
+{
+    for (size_t i = 0; i < layout->field_count; i++) {
+        const struct gf_field *field = &layout->fields[i];
+        if (is_struct(field))
+            find_pointers(found, field->layout, offset + field->offset);
+        else if (field->kind >= GF_FIELD_TEXT && found->count++ < MAX_POINTERS)
+            found->offsets[found->count - 1] = offset + field->offset;
+    }
+}
 /* NOLINTEND(misc-no-recursion) */
+
+static void find_all_pointers(void)
+{
+    for (size_t type = 0; type < GF_COUNT(pointers_by_type); type++)
+        find_pointers(&pointers_by_type[type], gf_line_layouts[type].layout, 0);
+}
+
+static bool points_to_nothing(enum gf_line_type type, const unsigned char *record)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_all_pointers);
+    const struct pointers *pointers = &pointers_by_type[type];
+    const void *target = NULL;
+    for (size_t i = 0; !target && i < GF_MIN(pointers->count, MAX_POINTERS); i++)
+        memcpy(&target, record + pointers->offsets[i], sizeof(target));
+    return !target && pointers->count <= MAX_POINTERS;
+}
 
 static size_t pack(struct gf_entry *entry, enum gf_line_type type, const void *record,
                    const struct gf_text_keeper *keeper)
@@ -74,7 +117,11 @@ static size_t pack(struct gf_entry *entry, enum gf_line_type type, const void *r
     struct packer packer = {(unsigned char *)entry, sizeof(*entry), keeper, GF_FIELD_TEXT};
     if (keeper)
         packer.first_kind = entry ? GF_FIELD_LASTING : GF_FIELD_OBJECT;
-    pack_items(&packer, gf_line_layouts[type].layout, record, 1);
+    const struct gf_layout *layout = gf_line_layouts[type].layout;
+    if (!keeper && points_to_nothing(type, record))
+        append(&packer, record, layout->size);
+    else
+        pack_items(&packer, layout, record, 1);
     return packer.size;
 }
 

@@ -47,12 +47,12 @@ static void fill_measures(const struct gf_sources *sources, const struct gf_samp
     measures->gpu_ns = sample->gpu_ns;
     measures->overflow = sample->overflow;
     measures->unaligned = sample->unaligned;
-    measures->counters = counts;
     for (size_t i = 0; i < sources->counter_count; i++) {
         if (sample->counts[i] != GF_ABSENT)
             counts[measures->counter_count++] =
                 (struct gf_count){sources->counters[i].name, sample->counts[i]};
     }
+    measures->counters = measures->counter_count ? counts : NULL;
 
     /* The experiment's answer gives way to a count of waiting shaders, but not to the bus's. */
     struct gf_stall *stall = &measures->memory_stall;
