@@ -7,8 +7,9 @@ void gf_context_count_skipped_draws(struct gf_context *context, struct gf_thread
     int32_t left = thread->draws_to_skip == GF_IN_SKIPPED_BEGIN ? thread->draws_to_skip_after_end
                                                                 : thread->draws_to_skip;
     if (left >= 0)
-        gf_recorder_count_draws(context->recorder, thread->draws_granted - left);
+        gf_recorder_count_draws(context->recorder, thread->draws_granted - left, thread->signature);
     thread->draws_granted = 0;
+    thread->signature = 0;
 }
 
 /* Another context of the group may have made the object since the last look. */

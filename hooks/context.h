@@ -52,6 +52,7 @@ enum {
 
 struct gf_thread {
     int32_t draws_to_skip;
+    uint32_t signature; /* of the calls that the recorder has not been told of */
     int32_t draws_to_skip_after_end;
     int32_t draws_granted; /* what `draws_to_skip` last started from */
     int switch_depth;      /* of nested MakeCurrent calls */

@@ -177,6 +177,8 @@ static void {self.name}_repeat(const void *data)
             condition, call = self.expand(self.rule.one("only")), f"real({self.arguments})"
             fast_path = f"""{self.name}_type *real = GF_KNOWN_REAL({self.index}, {route});
     if (real && !({condition})) {self.returning(call)}"""
+        if number := self.expand(self.rule.one("signs")):
+            fast_path = f"gf_thread.signature += {number}; {fast_path}"
         arguments = [*self.function.names, route, "__builtin_return_address(0)"]
         body = f"{self.name}_body({', '.join(arguments)})"
         return f"({self.parameters})\n{{\n    {fast_path}\n    {self.returning(body)}\n}}"

@@ -25,6 +25,7 @@ void gf_labels_push(struct gf_context *context, const char *text, GLsizei length
     if (text && length != 0)
         append(label, used, text, length < 0 ? GF_LABEL_SIZE : (size_t)length);
     rehash(&context->host);
+    gf_thread.signature += context->host.label_hash;
 }
 
 void gf_labels_pop(struct gf_context *context)

@@ -164,6 +164,7 @@ static int64_t pay_for_frame(struct gf_frames *frames, const struct gf_reading *
         .wall_ns = end->now_ns - start->now_ns,
         .cpu_ns = end->cpu_ns == GF_ABSENT ? GF_ABSENT : end->cpu_ns - start->cpu_ns,
         .draws = end->draws - start->draws,
+        .signature = end->signature - start->signature,
         .ends_start_up = is_swap && !frames->has_swapped && frames->index > 0,
     };
     costs.own_ns = end->library_ns - start->library_ns - costs.trial_ns - costs.waited_ns;

@@ -119,9 +119,10 @@ int32_t gf_recorder_draws_to_skip(const struct gf_recorder *recorder)
     return gf_frame_ends_are_settled(&recorder->ends) ? INT32_MAX : DRAWS_BETWEEN_TIMEOUT_CHECKS;
 }
 
-void gf_recorder_count_draws(struct gf_recorder *recorder, int64_t draws)
+void gf_recorder_count_draws(struct gf_recorder *recorder, int64_t draws, uint32_t signature)
 {
     recorder->frames.totals.draws += draws;
+    recorder->frames.totals.signature += signature;
 }
 
 /* Before the host's call. Returns the time now. */

@@ -26,7 +26,8 @@ struct gf_what_if *gf_recorder_what_if(const struct gf_recorder *recorder);
 
 /* How many draws the hooks may now pass straight on, and report afterwards. */
 int32_t gf_recorder_draws_to_skip(const struct gf_recorder *recorder);
-void gf_recorder_count_draws(struct gf_recorder *recorder, int64_t draws);
+/* `signature` is what the hooks have added to it since the last report. */
+void gf_recorder_count_draws(struct gf_recorder *recorder, int64_t draws, uint32_t signature);
 
 /* Returns true if a what-if leaves the call out. */
 bool gf_recorder_before_call(struct gf_recorder *recorder, const struct gf_call *call);

@@ -21,6 +21,7 @@ struct gf_reading {
     int64_t early_activity_cpu_ns; /* in both that and `cpu_ns`, before a frame's first work */
     int64_t upload_bytes;
     int64_t draws;
+    uint32_t signature;
     int64_t library_ns; /* includes the next two */
     int64_t waited_ns;
     int64_t trial_ns;

@@ -295,15 +295,15 @@ bool gf_sampler_watches_next(struct gf_sampler *sampler)
                next >= sampler->watch_from && sampler->options.detail != GF_DETAIL_SETTING_OFF;
 }
 
-/* Where the number of draws never varies, any change may be news. One draw frame tells. */
-static void follow_draws(struct gf_sampler *sampler, struct gf_frame_costs costs)
+/* In what never varies, any change may be news. One draw frame tells. */
+static void follow(struct gf_sampler *sampler, struct gf_constancy *constancy, int64_t value,
+                   int64_t now_ns)
 {
-    if (costs.draws == sampler->draws)
+    if (value == constancy->value)
         return;
-    if (costs.now_ns - sampler->draws_since_ns > STEADY_DRAWS_NS && sampler->looks_due == 0)
+    if (now_ns - constancy->since_ns > STEADY_DRAWS_NS && sampler->looks_due == 0)
         look_again(sampler, 1);
-    sampler->draws = costs.draws;
-    sampler->draws_since_ns = costs.now_ns;
+    *constancy = (struct gf_constancy){value, now_ns};
 }
 
 /* A change of time alone may be the machine's, so it gets only a look. */
@@ -320,9 +320,24 @@ static void follow_scene(struct gf_sampler *sampler, struct gf_frame_costs costs
         begin_scene(sampler, costs.now_ns);
     if (change.frames || costs.ends_start_up)
         look_again(sampler, FEW);
-    follow_draws(sampler, costs);
+    follow(sampler, &sampler->draws, costs.draws, costs.now_ns);
+    follow(sampler, &sampler->signature, costs.signature, costs.now_ns);
     if (!is_set_up)
         gf_timing_follow_pace(sampler, costs);
+}
+
+/*
+ * Plain frames show when the calls or their time change, so the same frame over and over needs few
+ * draw frames. Not so at a pace, where a pause hides the GPU's time.
+ */
+static double least_routine_gap_ns(const struct gf_sampler *sampler, int64_t now_ns)
+{
+    const struct gf_calls *calls = &sampler->calls;
+    double gap_ns = LEAST_ROUTINE_REFILL_NS / sampler->options.budget->fraction;
+    if (calls->need != GF_NEED_ROUTINE || calls->is_searching || calls->keeps_pace)
+        return gap_ns;
+    int64_t age_ns = now_ns - GF_MAX(sampler->draws.since_ns, sampler->signature.since_ns);
+    return GF_CLAMP(SAMENESS_SHARE * (double)age_ns, gap_ns, MOST_ROUTINE_GAPS * gap_ns);
 }
 
 /* First trials are news, so one that compiles does not put the next routine frame off. */
@@ -337,7 +352,7 @@ static void pay_for_detail(struct gf_sampler *sampler, struct gf_frame_costs cos
     if (!sampler->calls.has_news)
         routine_ns = payback_ns;
     double least_ns =
-        sampler->detail == GF_DETAIL_DRAW ? LEAST_ROUTINE_REFILL_NS / budget->fraction : 0;
+        sampler->detail == GF_DETAIL_DRAW ? least_routine_gap_ns(sampler, costs.now_ns) : 0;
     sampler->routine_at_ns = (double)costs.now_ns + fmax(routine_ns / ROUTINE_SHARE, least_ns);
 }
 

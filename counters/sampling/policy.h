@@ -18,7 +18,10 @@
 #define ROUTINE_SHARE (1.0 / 8)
 /* However cheap its draw frames are, this much flows in between two: a second's worth at 3%. */
 #define LEAST_ROUTINE_REFILL_NS (30.0 * GF_NS_PER_MS)
-/* A number of draws that has held for this long is worth a draw frame when it changes at all. */
+/* While frames stay the same, that gap grows to this part of their age, and up to this factor. */
+#define SAMENESS_SHARE 0.25
+#define MOST_ROUTINE_GAPS 3
+/* A signature or a number of draws that has held for this long is worth a look when it changes. */
 #define STEADY_DRAWS_NS (2 * GF_NS_PER_S)
 /* What every frame costs can take all of the refill but this part. */
 #define SAFE_SHARE (1.0 / 3)

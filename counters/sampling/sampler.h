@@ -48,6 +48,7 @@ struct gf_frame_costs {
     int64_t wall_ns;
     int64_t cpu_ns; /* GF_ABSENT if it is not known */
     int64_t draws;
+    uint32_t signature; /* a sum over its programs, targets, labels and draws' sizes */
     bool ends_start_up; /* it is the context's first swap, after frames that ended otherwise */
 };
 

@@ -81,6 +81,12 @@ struct gf_recent_times {
     size_t count; /* of all that there have been */
 };
 
+/* The latest frame's value, and since when all frames have had it. */
+struct gf_constancy {
+    int64_t value;
+    int64_t since_ns;
+};
+
 struct gf_sampler {
     struct gf_sampler_options options;
     struct gf_calls calls;
@@ -95,7 +101,7 @@ struct gf_sampler {
     int64_t frames;
     int64_t frames_by_detail[GF_DETAIL_DRAW + 1];
     struct gf_scene_cues cues;
-    int64_t draws, draws_since_ns; /* the latest frame's, and since when all have had as many */
+    struct gf_constancy draws, signature;
     int64_t fresh_until_ns;
     int64_t scene_frames; /* the detail frames that are firming up its figures */
     int64_t looks_due;    /* and those that it is owed at once */

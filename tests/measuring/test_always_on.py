@@ -2,7 +2,8 @@
 
 import pytest
 from faking import FLOOR_NS, GPUS, IMMEDIATE, MS, TILER, draw_ns
-from playing import ALL_UNTRIED, PLAIN, PLAYER, TEXTURED, grouped, labelled, report, texture
+from playing import (ALL_UNTRIED, PLAIN, PLAYER, TEXTURED, framebuffer, grouped, labelled, report,
+                     texture)
 
 each_gpu = pytest.mark.parametrize("gpu", GPUS)
 
@@ -27,6 +28,23 @@ def test_a_late_scene_is_measured_and_counts_by_its_frames(record, gpuframe, gpu
     assert any(frame["detail"] == "draw" for frame in settled)
     assert (sum(frame.get("overhead_ns", 0) for frame in settled)
             < 0.005 * sum(frame["wall_ns"] for frame in settled))
+
+
+OTHER_CALLS = {
+    "none": ["1200-1299@draw=3"],
+    "size": ["1200-1299@draw=4"],
+    "program": [f"1200@{PLAIN} // another", "1200-1299@draw=3"],
+    "target": [f"1200@{framebuffer(1000, 1000)}", "1200-1299@draw=3"],
+    "label": during("1200-1299", *labelled("late", "draw=3")),
+}
+
+
+@pytest.mark.parametrize("change", OTHER_CALLS)
+def test_other_calls_in_frames_of_the_same_length_get_a_look_at_once(record, change):
+    run = record(PLAYER, 1300, f"0@{PLAIN}", "viewport=1000,1000", "0-1199@draw=3",
+                 *OTHER_CALLS[change], "swap", GPUFRAME_BACKENDS="-experiment", **IMMEDIATE)
+    details = {frame["detail"] for frame in run.of("frame")[1200:1206]}
+    assert ("draw" in details) == (change != "none")
 
 
 @each_gpu

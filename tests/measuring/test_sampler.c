@@ -27,6 +27,7 @@ struct workload {
     int64_t compile_ns;
     int64_t overlap_ns;                   /* of CPU and GPU, which any detail frame loses */
     int64_t second_ns, second_compile_ns; /* what the second draw has beyond the others */
+    bool sizes_vary;                      /* so that no two frames have the same signature */
 };
 
 struct simulation {
@@ -165,6 +166,8 @@ static enum gf_detail play_frame(struct simulation *simulation)
     costs->active_ns = bare_ns(workload) + growth_ns + costs->trial_ns + stutter_ns;
     costs->wall_ns = GF_MAX(costs->active_ns, workload->period_ns);
     costs->draws = workload->draws;
+    costs->signature = workload->first_key + simulation->renamed +
+                       (workload->sizes_vary ? simulation->frames[GF_DETAIL_NONE] : 0);
     costs->now_ns = now_ns += costs->wall_ns;
     simulation->late_frames += costs->active_ns > workload->period_ns;
     simulation->last_reported_ns = gf_sampler_end_frame(simulation->sampler, *costs);
@@ -220,7 +223,8 @@ static void
 after_ten_seconds_a_scene_costs_an_eighth_of_the_budget_and_is_still_measured(void **state)
 {
     (void)state;
-    struct simulation *simulation = start(FRACTION, (struct workload){6, 4 * MS, .span_ns = MS});
+    struct simulation *simulation =
+        start(FRACTION, (struct workload){6, 4 * MS, .span_ns = MS, .sizes_vary = true});
     play(simulation, 10);
     assert_true(play(simulation, 20) < 0.006);
     assert_float_equal(play(simulation, 600), FRACTION / MARGIN / 8, 0.0005);
@@ -230,11 +234,25 @@ static void a_settled_scene_of_quick_frames_has_one_small_draw_frame_a_second(vo
 {
     (void)state;
     struct simulation *simulation =
-        start(FRACTION, (struct workload){2000, US, .span_ns = 50 * US});
+        start(FRACTION, (struct workload){2000, US, .span_ns = 50 * US, .sizes_vary = true});
     play(simulation, 10);
     int64_t frames = simulation->frames[GF_DETAIL_DRAW];
     assert_true(play(simulation, 100) < 0.0015);
     assert_in_range(simulation->frames[GF_DETAIL_DRAW] - frames, 90, 100);
+}
+
+static void the_same_frame_over_and_over_has_fewer_unless_it_keeps_a_pace(void **state)
+{
+    (void)state;
+    for (int is_paced = 0; is_paced <= 1; is_paced++) {
+        struct simulation *simulation =
+            start(FRACTION,
+                  (struct workload){2000, US, .span_ns = 50 * US, .period_ns = 8 * MS * is_paced});
+        play(simulation, 12);
+        int64_t frames = simulation->frames[GF_DETAIL_DRAW];
+        play(simulation, 99);
+        assert_float_equal(simulation->frames[GF_DETAIL_DRAW] - frames, is_paced ? 95 : 33, 4);
+    }
 }
 
 static void begin_scene(struct simulation *simulation, struct workload workload)
@@ -252,7 +270,7 @@ static void a_late_scene_is_measured_and_tried_at_once(void **state)
     } scenes[] = {
         {{60, 100 * US, 3, 10 * MS, 100 * US, .first_key = 100}, 0.5}, /* more draws */
         {{12, MS, 3, 30 * MS, 100 * US}, 1.5},                         /* a longer frame */
-        {{12, MS, 3, 12 * MS, 100 * US, .first_key = 100}, 1.5},       /* neither */
+        {{12, MS, 3, 12 * MS, 100 * US, .first_key = 100}, 0.5},       /* other calls */
     };
     (void)state;
     for (size_t i = 0; i < GF_COUNT(scenes); i++) {
@@ -821,6 +839,7 @@ int main(void)
         cmocka_unit_test(a_compile_that_is_too_dear_holds_up_only_far_lighter_draws),
         cmocka_unit_test(a_draw_that_has_become_far_dearer_is_timed_again_before_it_is_tried),
         cmocka_unit_test(a_settled_scene_of_quick_frames_has_one_small_draw_frame_a_second),
+        cmocka_unit_test(the_same_frame_over_and_over_has_fewer_unless_it_keeps_a_pace),
         cmocka_unit_test(a_first_sample_that_was_a_hitch_spoils_one_trial_only),
         cmocka_unit_test(overlap_that_any_detail_frame_loses_is_not_put_down_to_its_spans),
         cmocka_unit_test(stalls_come_before_what_only_needs_a_compile),
