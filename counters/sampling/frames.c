@@ -349,6 +349,8 @@ static void pay_for_detail(struct gf_sampler *sampler, struct gf_frame_costs cos
     double payback_ns = routine_ns + gf_budget_spend(budget, costs.trial_ns);
     if (sampler->overdraws)
         gf_budget_note_overdraft(budget, costs.now_ns, payback_ns);
+    else if (is_fresh(sampler))
+        gf_budget_spend(budget, COOLING_NS);
     if (!sampler->calls.has_news)
         routine_ns = payback_ns;
     double least_ns =

@@ -27,6 +27,8 @@
 #define SAFE_SHARE (1.0 / 3)
 /* Measuring also cools the host's caches, which no clock around it sees. */
 #define COST_MARGIN 1.25
+/* However cheap a detail frame is, the next may lose this much. It adds up in a fresh scene. */
+#define COOLING_NS (1 * GF_NS_PER_MS)
 
 /* A draw frame is planned to grow by this part of a usual frame, and at least by these. */
 #define GROWTH 0.25

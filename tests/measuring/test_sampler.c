@@ -351,6 +351,21 @@ static void short_scenes_leave_enough_for_a_first_trial_of_a_minor_draw(void **s
     }
 }
 
+static void endless_new_scenes_also_pay_for_the_frames_that_they_cool(void **state)
+{
+    (void)state;
+    struct simulation *simulation = start(FRACTION, (struct workload){0});
+    simulation->least_doubt = NOISY;
+    for (int scene = 0; scene < 450; scene++) {
+        begin_scene(simulation, (struct workload){scene % 2 ? 1 : 8, scene % 2 ? 2 * MS : 250 * US,
+                                                  .span_ns = 20 * US, .first_key = 10 * scene});
+        play(simulation, 2);
+    }
+    int64_t detail_frames = simulation->frames[GF_DETAIL_PASS] + simulation->frames[GF_DETAIL_DRAW];
+    double paid_ns = MARGIN * (double)simulation->added_ns + (double)(detail_frames * MS);
+    assert_in_range(paid_ns, 0.9 * FRACTION * 900e9, FRACTION * 900e9 + BUCKET_NS);
+}
+
 static void trials_that_disagree_go_on_but_leave_most_of_the_bucket(void **state)
 {
     (void)state;
@@ -824,6 +839,7 @@ int main(void)
         cmocka_unit_test(a_minor_draw_whose_time_keeps_changing_is_not_news),
         cmocka_unit_test(scenes_that_want_more_than_there_is_leave_a_reserve),
         cmocka_unit_test(short_scenes_leave_enough_for_a_first_trial_of_a_minor_draw),
+        cmocka_unit_test(endless_new_scenes_also_pay_for_the_frames_that_they_cool),
         cmocka_unit_test(trials_that_disagree_go_on_but_leave_most_of_the_bucket),
         cmocka_unit_test(a_major_draw_whose_trials_disagree_gets_more_before_minor_ones_do),
         cmocka_unit_test(trials_that_disagree_go_on_more_slowly_where_there_are_deadlines),
