@@ -46,6 +46,8 @@ def event(kind, ms, **keys):
     (heavy(**split({"vertex": 0.6}, geometry=0.7, geometry_cached=0.1)), {"vertex-stall": 6}),
     (heavy(**split({"buffer": 0.7})), {"buffer-stall": 7}),
     (heavy(**split({"framebuffer": 0.6})), {"framebuffer-stall": 6}),
+    (heavy(**split({"framebuffer": 0.4}, geometry=0.05, geometry_cached=0.05)),
+     {"framebuffer-stall": 4}),
     (heavy(experiment={"as_is_ns": 10 * MS, "isotropic_ns": 3 * MS}), {"anisotropy": 7}),
     (heavy(experiment={"as_is_ns": 10 * MS, "isotropic_ns": 9 * MS}), {}),
     (heavy(vertices=150_000, pixels=200_000, **GEOMETRY), {"tiny-triangles": 6.83}),

@@ -87,8 +87,7 @@ void gf_findings_add_draws(const struct gf_inquiry *inquiry, const struct gf_dra
 double gf_row_stall_part(const struct gf_row *row, enum gf_stall_id kind)
 {
     const struct gf_stall_mean *stall = gf_row_memory_stall(row);
-    if (!stall || !row->bound || strcmp(row->bound, "memory") != 0 ||
-        gf_stall_id_named(stall->kind) != kind)
+    if (!row->is_stalled || gf_stall_id_named(stall->kind) != kind)
         return 0;
     return stall->tested & 1U << kind ? stall->parts[kind] : stall->ratio;
 }

@@ -22,7 +22,7 @@ void gf_finding_take_draw(struct gf_finding *finding, const struct gf_row *row);
 bool gf_findings_name_draw(const struct gf_inquiry *inquiry, const char *kind,
                            const struct gf_row *row);
 
-/* The part of its time that is this kind of stall, if memory surely bounds it. Else 0. */
+/* The part of its time that is this kind of stall, if it surely stalls. Else 0. */
 double gf_row_stall_part(const struct gf_row *row, enum gf_stall_id kind);
 
 /* The mean of a pipeline counter, each time that it runs, or NAN. */

@@ -252,6 +252,7 @@ static void lend_trials(const struct gf_section *from, const struct gf_section *
         row->tally.stalls = tried->tally.stalls;
         row->geometry_ratio = tried->geometry_ratio;
         row->shading_ratio = tried->shading_ratio;
+        row->is_stalled = !row->in_floor && tried->is_stalled;
         row->bound = row->in_floor ? NULL : tried->bound;
     }
 }

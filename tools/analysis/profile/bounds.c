@@ -54,16 +54,18 @@ static double most_hidden_geometry(const struct gf_row *row)
     return vertices * MOST_BINNING_NS / gf_series_mean(&row->tally.gpu_ns);
 }
 
+static bool is_contradictory(const struct gf_stall_mean *stall, double geometry)
+{
+    return stall && stall->ratio + geometry > CREDIBLE_RATIO &&
+           gf_backend_is(stall->source, GF_BACKEND_REPEATS);
+}
+
 /* Shading is what is left, so it is named only when all the rest was measured. */
 static const char *bound_of(const struct gf_row *row, const struct gf_stall_mean *stall,
                             double geometry)
 {
     double memory = stall ? stall->ratio : NAN, shading = row->shading_ratio;
-    if (stall && memory + geometry > CREDIBLE_RATIO &&
-        gf_backend_is(stall->source, GF_BACKEND_REPEATS))
-        return NULL;
-    if (stall && memory >= BOUNDING_RATIO && !(geometry > memory) && !(shading > memory) &&
-        is_clear(row, stall))
+    if (row->is_stalled && !(geometry > memory) && !(shading > memory))
         return "memory";
     if (geometry >= (stall ? fmax(memory, shading) : 0.5))
         return "geometry";
@@ -91,5 +93,8 @@ void gf_row_conclude(struct gf_row *row)
         geometry = 0;
     row->geometry_ratio = row->trials ? ratio_of(row, &row->trials->geometry_ns) : NAN;
     row->shading_ratio = stall ? 1 - stall->ratio - geometry : NAN;
-    row->bound = row->in_floor ? NULL : bound_of(row, stall, geometry);
+    bool has_evidence = !row->in_floor && !is_contradictory(stall, geometry);
+    row->is_stalled =
+        has_evidence && stall && stall->ratio >= BOUNDING_RATIO && is_clear(row, stall);
+    row->bound = has_evidence ? bound_of(row, stall, geometry) : NULL;
 }

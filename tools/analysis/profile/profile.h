@@ -153,7 +153,8 @@ struct gf_row {
     bool in_floor;   /* Too cheap to tell from its like, so its time is an equal part of theirs */
     double geometry_ratio; /* The part of its time that stays with no fragments */
     double shading_ratio;  /* What is left without its geometry and its stall */
-    const char *bound;     /* "memory", "geometry" or "shading"; NULL without evidence */
+    bool is_stalled;   /* Surely, and for much of its time, though another cause may be larger */
+    const char *bound; /* "memory", "geometry" or "shading"; NULL without evidence */
 };
 
 struct gf_pass {
