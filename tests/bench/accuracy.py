@@ -2,6 +2,7 @@
 
 import statistics
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from figures import Sample, Target, at_least, at_most, within
 from running import Bench, Json, Run, Scene
@@ -65,6 +66,8 @@ def shuffled(bench: Bench) -> Iterator[Sample]:
 
 
 def waiting_frame(bench: Bench, name: str, bounds: set[str]) -> Iterator[Sample]:
+    """After a pause, llvmpipe's threads wake on one core or on several by chance, so it gets one."""
+    bench = replace(bench, most_threads=1)
     truth, run = compare(bench, bench.fit_frame(Scene(name), 5))
     report = run.report()
     context, = report["contexts"]

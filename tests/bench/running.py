@@ -27,7 +27,6 @@ NS_PER_MS = 1e6
 COLUMNS = 512
 MAX_ROWS = 768
 TURN_S = 0.05
-LLVMPIPE_MOST_THREADS = 16
 
 Json = dict[str, Any]
 Environment = Mapping[str, str]
@@ -128,6 +127,7 @@ class Bench:
     display: str | None  # None: they draw off screen, on the GPU that TEST_EGL_DEVICE names
     scale: int = 1  # multiplies both sides of every scene
     round: int = 0
+    most_threads: int = 16  # of llvmpipe's, which can have no more than this
     run_numbers: Iterator[int] = field(default_factory=lambda: itertools.count(1))
     running: list[int] = field(default_factory=list)  # process ids
     fitted: dict[Scene, Scene] = field(default_factory=dict)
@@ -135,7 +135,7 @@ class Bench:
     def environment(self, settings: Environment) -> dict[str, str]:
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("GPUFRAME_")}
         # llvmpipe would start no threads if it was confined to a core before it counted them.
-        threads = str(min(len(os.sched_getaffinity(0)), LLVMPIPE_MOST_THREADS))
+        threads = str(min(len(os.sched_getaffinity(0)), self.most_threads))
         return {"LP_NUM_THREADS": threads, **inherited, "DISPLAY": self.display or "", **settings}
 
     @property

@@ -77,7 +77,7 @@ def game_gain(bench: Bench) -> Iterator[Sample]:
     folders = {f"XDG_{kind}_HOME": str(bench.folder) for kind in ("CONFIG", "DATA")}
     slow_ns, fixed_ns = (race_frame_ns(bench, [*game, f"--anisotropic={amount}"], **folders)
                          for amount in (4, 0))
-    rows = tried(bench, [], [*game, "--anisotropic=4", "--profile-time=20"], **folders)
+    rows = tried(bench, [], [*game, "--anisotropic=4"], **folders)
     named = bool(rows) and (rows[0]["change"], rows[0]["verdict"]) == ("no-anisotropy", "helped")
     yield Sample("no-anisotropy comes first, and helped", named, at_least(1))
     yield Sample("gain - the setting's",
