@@ -66,7 +66,7 @@ def shuffled(bench: Bench) -> Iterator[Sample]:
 
 
 def waiting_frame(bench: Bench, name: str, bounds: set[str]) -> Iterator[Sample]:
-    """After a pause, llvmpipe's threads wake on one core or on several by chance, so it gets one."""
+    """After a pause, llvmpipe's threads wake on one core or several by chance, so it gets one."""
     bench = replace(bench, most_threads=1)
     truth, run = compare(bench, bench.fit_frame(Scene(name), 5))
     report = run.report()
