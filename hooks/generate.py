@@ -188,7 +188,7 @@ static void {self.name}_repeat(const void *data)
         own_parameters = ["enum gf_route route", "__attribute__((unused)) const void *caller"]
         body_parameters = ", ".join([*self.function.parameters, *own_parameters])
         is_draw = self.rule.one("work") in DRAW_KINDS
-        placing = "GF_IN_ONE_CACHE_LINE " if is_draw else ""
+        placing = "GF_DRAW_ENTRY " if is_draw else ""
         return f"""
 typedef {result} {name}_type({self.parameters});
 {self.repeat() if self.rule.one("work") in REPEATED_KINDS else ""}

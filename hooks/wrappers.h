@@ -16,7 +16,13 @@
 #include "hooks/writes.h"
 
 #define GF_EXPORT __attribute__((visibility("default")))
-#define GF_IN_ONE_CACHE_LINE __attribute__((aligned(64)))
+
+/*
+ * Each draw's entry has one cache line, in pages of their own. What it costs depends on which of
+ * the driver's lines it evicts, and that must not change with every edit elsewhere in the library.
+ */
+#define GF_DRAW_ENTRY __attribute__((section(".text.draws"), aligned(64)))
+__asm__(".pushsection .text.draws, \"ax\", %progbits; .balign 4096; .popsection");
 
 #define GF_KNOWN_REAL(index, route)                                                                \
     atomic_load_explicit(&gf_reals[index][route], memory_order_relaxed)
