@@ -145,18 +145,30 @@ static void begin_scene(struct gf_sampler *sampler, int64_t now_ns)
     sampler->fresh_until_ns = now_ns + FRESH_NS;
     sampler->calls.short_trials = 0;
     sampler->scene_frames = sampler->late_frames = sampler->trials_from = 0;
+    sampler->paced_until_ns = 0;
+}
+
+static int64_t frames_for_a_scene(const struct gf_sampler *sampler)
+{
+    return sampler->calls.is_searching ? FEW * ENOUGH : ENOUGH;
 }
 
 static bool wants_times(const struct gf_sampler *sampler, int64_t balance_ns)
 {
     if (sampler->looks_due > 0)
         return true;
-    int64_t enough = sampler->calls.is_searching ? FEW * ENOUGH : ENOUGH;
     if (is_fresh(sampler) && sampler->calls.is_searching && sampler->scene_frames < ENOUGH)
         return funds_ns(balance_ns, FIRST_FRAMES) > 0;
     bool is_due = (double)sampler->outlook.now_ns >= sampler->routine_at_ns ||
-                  (is_fresh(sampler) && sampler->scene_frames < enough);
+                  (is_fresh(sampler) && sampler->scene_frames < frames_for_a_scene(sampler));
     return is_due && funds_ns(balance_ns, MORE_FRAMES) > 0;
+}
+
+/* A slow spell leaves no time to spare, and so looks like a program that has no deadlines. */
+static bool would_risk_deadline(const struct gf_sampler *sampler)
+{
+    return sampler->frames < sampler->trials_from ||
+           (!sampler->calls.keeps_pace && sampler->outlook.now_ns < sampler->paced_until_ns);
 }
 
 /* Whether to have a draw frame for the sake of trials. It plans those that the frame is to hold. */
@@ -172,8 +184,7 @@ static bool wants_trials(struct gf_sampler *sampler, int64_t balance_ns, bool is
     int64_t funds = funds_ns(balance_ns, ranks[need]);
     sampler->calls.spare_ns =
         sampler->calls.has_untried ? 0 : funds_ns(balance_ns, OPTIONAL_COMPILES);
-    if (gf_timing_is_in_hitch(sampler) ||
-        (need < GF_NEED_URGENT && sampler->frames < sampler->trials_from))
+    if (gf_timing_is_in_hitch(sampler) || (need < GF_NEED_URGENT && would_risk_deadline(sampler)))
         return false;
     if (need == GF_NEED_ROUTINE)
         return is_timed_anyway && had % ENOUGH == 0 && plan_trials(sampler, need, funds, 1);
@@ -199,6 +210,8 @@ static void review(struct gf_sampler *sampler)
         GF_CLAMP(LONGEST_COMPILE_FRAMES * period_ns, LONGEST_COMPILE_NS, BUCKET_NS / 2.0);
     gf_calls_review(calls);
     calls->keeps_pace = isfinite(gf_timing_slack_ns(sampler));
+    if (calls->keeps_pace)
+        sampler->paced_until_ns = sampler->outlook.now_ns + PACE_MEMORY_NS;
     if (calls->is_other_scene && sampler->scene_frames > FEW) {
         begin_scene(sampler, sampler->outlook.now_ns);
         /* The draw frame that showed it was the first. */
@@ -334,7 +347,8 @@ static double least_routine_gap_ns(const struct gf_sampler *sampler, int64_t now
 {
     const struct gf_calls *calls = &sampler->calls;
     double gap_ns = LEAST_ROUTINE_REFILL_NS / sampler->options.budget->fraction;
-    if (calls->need != GF_NEED_ROUTINE || calls->is_searching || calls->keeps_pace)
+    if (calls->need != GF_NEED_ROUTINE || calls->keeps_pace ||
+        sampler->scene_frames < frames_for_a_scene(sampler))
         return gap_ns;
     int64_t age_ns = now_ns - GF_MAX(sampler->draws.since_ns, sampler->signature.since_ns);
     return GF_CLAMP(SAMENESS_SHARE * (double)age_ns, gap_ns, MOST_ROUTINE_GAPS * gap_ns);
@@ -374,8 +388,8 @@ int64_t gf_sampler_end_frame(struct gf_sampler *sampler, struct gf_frame_costs c
     }
 
     /* A compile is far longer, and comes once. */
-    if (costs.trial_ns && (double)overhead_ns > gf_timing_slack_ns(sampler) &&
-        overhead_ns < VARIANT_COMPILE_NS)
+    if (costs.trial_ns && overhead_ns < VARIANT_COMPILE_NS &&
+        gf_timing_was_made_late(sampler, costs, overhead_ns))
         sampler->trials_from = sampler->frames + PENALTY_FRAMES * ++sampler->late_frames;
     gf_timing_add_detail_frame(sampler, costs, isolation_ns);
     if (sampler->options.detail == GF_DETAIL_SETTING_AUTO)

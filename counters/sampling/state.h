@@ -107,6 +107,7 @@ struct gf_sampler {
     int64_t looks_due;    /* and those that it is owed at once */
     bool overdraws;       /* the frame in hand is one of those, and the bucket is empty */
     int64_t late_frames, trials_from;
+    int64_t paced_until_ns; /* it is taken to have deadlines, even with no time to spare */
     int64_t pass_due_after; /* this many draw frames */
     double routine_at_ns;
     uint64_t dice;

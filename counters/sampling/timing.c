@@ -108,6 +108,14 @@ int64_t gf_timing_isolation_ns(const struct gf_sampler *sampler, struct gf_frame
     return (int64_t)(over_ns > most_ns ? fmin(added_ns, usual_ns) : added_ns);
 }
 
+bool gf_timing_was_made_late(const struct gf_sampler *sampler, struct gf_frame_costs costs,
+                             int64_t overhead_ns)
+{
+    double slack_ns = gf_timing_slack_ns(sampler);
+    double left_ns = slack_ns - excess_ns(sampler, costs) - (double)costs.own_ns;
+    return (double)overhead_ns > slack_ns || (left_ns >= 0 && (double)costs.trial_ns > left_ns);
+}
+
 /* A detail frame also waits for the frames in flight, which the next ones then need not. */
 static void refund_overlap(struct gf_sampler *sampler, int64_t active_ns)
 {

@@ -19,6 +19,10 @@ bool gf_timing_is_in_hitch(const struct gf_sampler *sampler);
 /* What waiting for the GPU has added to the frame in hand. */
 int64_t gf_timing_isolation_ns(const struct gf_sampler *sampler, struct gf_frame_costs costs);
 
+/* Whether the library took all of the slack, or its trials what a slow frame had left of it. */
+bool gf_timing_was_made_late(const struct gf_sampler *sampler, struct gf_frame_costs costs,
+                             int64_t overhead_ns);
+
 /* At the end of each frame that is not start-up. */
 void gf_timing_follow_pace(struct gf_sampler *sampler, struct gf_frame_costs costs);
 

@@ -255,6 +255,18 @@ static void the_same_frame_over_and_over_has_fewer_unless_it_keeps_a_pace(void *
     }
 }
 
+static void a_crowd_has_fewer_too_though_most_of_its_draws_have_yet_to_be_alone(void **state)
+{
+    (void)state;
+    struct simulation *simulation =
+        start(FRACTION, (struct workload){2000, US, .span_ns = 150 * US});
+    play(simulation, 12);
+    int64_t frames = simulation->frames[GF_DETAIL_DRAW];
+    play(simulation, 99);
+    assert_int_equal(simulation->samples[1500], 0);
+    assert_float_equal(simulation->frames[GF_DETAIL_DRAW] - frames, 33, 4);
+}
+
 static void begin_scene(struct simulation *simulation, struct workload workload)
 {
     simulation->workload = workload;
@@ -533,6 +545,38 @@ static void a_frame_that_is_now_and_then_slow_is_not_made_late(void **state)
         assert_int_equal(simulation->late_frames, 0);
         assert_true(simulation->trials[cases[i].tried_draw] >= 16);
     }
+}
+
+static void trials_that_tip_slow_frames_over_come_to_be_rarer_than_one_in_a_thousand(void **state)
+{
+    (void)state;
+    struct simulation *simulation =
+        start(FRACTION, (struct workload){2, 10 * US, 0, 8 * MS, 20 * US, .period_ns = 16667 * US});
+    simulation->least_doubt = NOISY;
+    for (int frame = 0; frame < 6000; frame++) {
+        simulation->stutter_ns = frame > 100 && frame % 3 == 0 ? 8 * MS : 0;
+        play_frame(simulation);
+    }
+    assert_in_range(simulation->late_frames, 1, 3);
+}
+
+static void a_slow_spell_is_not_taken_for_the_end_of_a_pace(void **state)
+{
+    (void)state;
+    struct simulation *simulation = start(
+        FRACTION, (struct workload){2, 10 * US, 0, 11 * MS, 20 * US, .period_ns = 16667 * US});
+    simulation->least_doubt = NOISY;
+    for (int frame = 0; frame < 2000; frame++) {
+        simulation->workload.heavy_ns = frame % 100 < 70 ? 11 * MS : 14 * MS;
+        play_frame(simulation);
+    }
+    assert_int_equal(simulation->late_frames, 0);
+    assert_true(simulation->trials[0] >= 16);
+
+    int trials = simulation->trials[0];
+    simulation->workload.period_ns = 0;
+    play(simulation, 5);
+    assert_true(simulation->trials[0] > trials);
 }
 
 static void a_frame_that_always_seems_late_still_gets_its_trials(void **state)
@@ -847,6 +891,8 @@ int main(void)
         cmocka_unit_test(a_debt_hides_no_scene_and_is_still_paid_back),
         cmocka_unit_test(a_frame_with_time_to_spare_is_not_made_late),
         cmocka_unit_test(a_frame_that_is_now_and_then_slow_is_not_made_late),
+        cmocka_unit_test(trials_that_tip_slow_frames_over_come_to_be_rarer_than_one_in_a_thousand),
+        cmocka_unit_test(a_slow_spell_is_not_taken_for_the_end_of_a_pace),
         cmocka_unit_test(a_frame_that_always_seems_late_still_gets_its_trials),
         cmocka_unit_test(no_end_of_short_draws_does_not_keep_a_scene_from_its_routine),
         cmocka_unit_test(a_frame_with_little_to_spare_is_not_made_late_either),
@@ -856,6 +902,7 @@ int main(void)
         cmocka_unit_test(a_draw_that_has_become_far_dearer_is_timed_again_before_it_is_tried),
         cmocka_unit_test(a_settled_scene_of_quick_frames_has_one_small_draw_frame_a_second),
         cmocka_unit_test(the_same_frame_over_and_over_has_fewer_unless_it_keeps_a_pace),
+        cmocka_unit_test(a_crowd_has_fewer_too_though_most_of_its_draws_have_yet_to_be_alone),
         cmocka_unit_test(a_first_sample_that_was_a_hitch_spoils_one_trial_only),
         cmocka_unit_test(overlap_that_any_detail_frame_loses_is_not_put_down_to_its_spans),
         cmocka_unit_test(stalls_come_before_what_only_needs_a_compile),
