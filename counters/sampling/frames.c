@@ -164,11 +164,10 @@ static bool wants_times(const struct gf_sampler *sampler, int64_t balance_ns)
     return is_due && funds_ns(balance_ns, MORE_FRAMES) > 0;
 }
 
-/* A slow spell leaves no time to spare, and so looks like a program that has no deadlines. */
 static bool would_risk_deadline(const struct gf_sampler *sampler)
 {
-    return sampler->frames < sampler->trials_from ||
-           (!sampler->calls.keeps_pace && sampler->outlook.now_ns < sampler->paced_until_ns);
+    return sampler->calls.keeps_pace &&
+           (sampler->frames < sampler->trials_from || gf_timing_slack_ns(sampler) == 0);
 }
 
 /* Whether to have a draw frame for the sake of trials. It plans those that the frame is to hold. */
@@ -209,9 +208,8 @@ static void review(struct gf_sampler *sampler)
     calls->longest_compile_ns =
         GF_CLAMP(LONGEST_COMPILE_FRAMES * period_ns, LONGEST_COMPILE_NS, BUCKET_NS / 2.0);
     gf_calls_review(calls);
+    gf_timing_review_pace(sampler);
     calls->keeps_pace = isfinite(gf_timing_slack_ns(sampler));
-    if (calls->keeps_pace)
-        sampler->paced_until_ns = sampler->outlook.now_ns + PACE_MEMORY_NS;
     if (calls->is_other_scene && sampler->scene_frames > FEW) {
         begin_scene(sampler, sampler->outlook.now_ns);
         /* The draw frame that showed it was the first. */

@@ -49,7 +49,7 @@
 #define LEAST_PACED_TRIAL_NS (2.0 * GF_NS_PER_MS)
 /* Each trial that makes it late anyway puts off all but urgent ones for this many more frames. */
 #define PENALTY_FRAMES 1000
-/* So does losing the time to spare, until this long after it was last seen. */
+/* A pace is kept, with no slack, until this long after time to spare was last seen. */
 #define PACE_MEMORY_NS (3 * GF_NS_PER_S)
 /* One trial takes this many times its draw's time and the least, up to the longest. */
 #define TRIAL_DRAWINGS 3

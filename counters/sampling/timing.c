@@ -58,7 +58,7 @@ double gf_timing_span_ns(const struct gf_sampler *sampler)
 }
 
 /* A wait for GPU work that has grown looks like time to spare, but not in an isolated frame. */
-double gf_timing_slack_ns(const struct gf_sampler *sampler)
+static double time_to_spare_ns(const struct gf_sampler *sampler)
 {
     bool has_passes = sampler->outlook.isolates && sampler->passes_ns > 0;
     double gpu_ns = has_passes ? gpu_frame_ns(sampler) : sampler->calls.guess_ns;
@@ -67,7 +67,20 @@ double gf_timing_slack_ns(const struct gf_sampler *sampler)
     /* Spans have used up some of it there. */
     bool rests = !sampler->rests.count ||
                  fmax(past_ns(&sampler->rests, 1), past_ns(&sampler->rests, 2)) > least_ns / 2;
-    return rests && spare_ns > 0 && spare_ns > least_ns ? spare_ns : INFINITY;
+    return rests && spare_ns > least_ns ? spare_ns : 0;
+}
+
+/* A slow spell leaves no time to spare, and would pass for the end of the deadlines. */
+void gf_timing_review_pace(struct gf_sampler *sampler)
+{
+    if (time_to_spare_ns(sampler) > 0)
+        sampler->paced_until_ns = sampler->outlook.now_ns + PACE_MEMORY_NS;
+}
+
+double gf_timing_slack_ns(const struct gf_sampler *sampler)
+{
+    double spare_ns = time_to_spare_ns(sampler);
+    return spare_ns > 0 || sampler->outlook.now_ns < sampler->paced_until_ns ? spare_ns : INFINITY;
 }
 
 /* A trial is cut to its draw's usual time. In a hitch, that may be a hundredth of the truth. */

@@ -11,7 +11,13 @@ double gf_timing_frame_ns(const struct gf_sampler *sampler);
 /* What one more span adds to a draw frame. */
 double gf_timing_span_ns(const struct gf_sampler *sampler);
 
-/* What a frame that keeps a pace can grow by and still be on time. Infinite for any other. */
+/* Once the last draw frame has been reviewed, as it may show that the spare time was none. */
+void gf_timing_review_pace(struct gf_sampler *sampler);
+
+/*
+ * What a frame that keeps a pace can grow by and still be on time: 0 in a slow spell. Infinite for
+ * any other.
+ */
 double gf_timing_slack_ns(const struct gf_sampler *sampler);
 
 bool gf_timing_is_in_hitch(const struct gf_sampler *sampler);

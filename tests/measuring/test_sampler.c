@@ -579,6 +579,39 @@ static void a_slow_spell_is_not_taken_for_the_end_of_a_pace(void **state)
     assert_true(simulation->trials[0] > trials);
 }
 
+static void an_urgent_trial_in_a_slow_spell_is_a_short_one(void **state)
+{
+    (void)state;
+    struct simulation *simulation =
+        start(FRACTION, (struct workload){2, 10 * US, 0, 3 * MS, 20 * US, .period_ns = 16667 * US,
+                                          .second_ns = 7 * MS});
+    play(simulation, 20);
+    simulation->workload.heavy_ns = 7 * MS;
+    simulation->workload.sizes_vary = true;
+    int trials = simulation->trials[0];
+    play(simulation, 3);
+    assert_true(simulation->trials[0] > trials);
+    assert_int_equal(simulation->late_frames, 0);
+}
+
+static void trials_that_were_put_off_for_a_pace_go_on_when_it_ends(void **state)
+{
+    (void)state;
+    struct simulation *simulation =
+        start(FRACTION, (struct workload){2, 10 * US, 0, 8 * MS, 20 * US, .period_ns = 16667 * US});
+    simulation->least_doubt = NOISY;
+    for (int frame = 0; frame < 6000 && !simulation->late_frames; frame++) {
+        simulation->stutter_ns = frame > 100 && frame % 3 == 0 ? 8 * MS : 0;
+        play_frame(simulation);
+    }
+    assert_int_equal(simulation->late_frames, 1);
+
+    int trials = simulation->trials[0];
+    simulation->workload.period_ns = simulation->stutter_ns = 0;
+    play(simulation, 6);
+    assert_true(simulation->trials[0] > trials);
+}
+
 static void a_frame_that_always_seems_late_still_gets_its_trials(void **state)
 {
     (void)state;
@@ -893,6 +926,8 @@ int main(void)
         cmocka_unit_test(a_frame_that_is_now_and_then_slow_is_not_made_late),
         cmocka_unit_test(trials_that_tip_slow_frames_over_come_to_be_rarer_than_one_in_a_thousand),
         cmocka_unit_test(a_slow_spell_is_not_taken_for_the_end_of_a_pace),
+        cmocka_unit_test(an_urgent_trial_in_a_slow_spell_is_a_short_one),
+        cmocka_unit_test(trials_that_were_put_off_for_a_pace_go_on_when_it_ends),
         cmocka_unit_test(a_frame_that_always_seems_late_still_gets_its_trials),
         cmocka_unit_test(no_end_of_short_draws_does_not_keep_a_scene_from_its_routine),
         cmocka_unit_test(a_frame_with_little_to_spare_is_not_made_late_either),
