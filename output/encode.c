@@ -70,8 +70,8 @@ static json_object *new_hex(struct gf_encoder *encoder, uint64_t number, int dig
 static void add(struct gf_encoder *encoder, json_object *parent, const char *key,
                 json_object *value, unsigned options)
 {
-    if (value && (key ? json_object_object_add_ex(parent, key, value, options)
-                      : json_object_array_add(parent, value)) != 0) {
+    if (value && (!parent || (key ? json_object_object_add_ex(parent, key, value, options)
+                                  : json_object_array_add(parent, value)) != 0)) {
         json_object_put(value);
         encoder->out_of_memory = true;
     }
@@ -81,16 +81,22 @@ static void add(struct gf_encoder *encoder, json_object *parent, const char *key
 static json_object *new_value(struct gf_encoder *encoder, const struct gf_field *field,
                               const void *record);
 
-static void add_fields(struct gf_encoder *encoder, json_object *object,
-                       const struct gf_layout *layout, size_t first, const void *record)
+/* Most structs of most lines give no keys, so `object` is NULL until one does. */
+static json_object *add_fields(struct gf_encoder *encoder, json_object *object,
+                               const struct gf_layout *layout, size_t first, const void *record)
 {
     for (size_t i = first; i < layout->field_count; i++) {
         const struct gf_field *field = &layout->fields[i];
-        if (field->kind == GF_FIELD_INLINE)
-            add_fields(encoder, object, field->layout, 0, gf_field_in(field, record));
-        else
-            add(encoder, object, field->key, new_value(encoder, field, record), NEW_KEY);
+        if (field->kind == GF_FIELD_INLINE) {
+            object = add_fields(encoder, object, field->layout, 0, gf_field_in(field, record));
+            continue;
+        }
+        json_object *value = new_value(encoder, field, record);
+        if (value && !object)
+            object = checked(encoder, json_object_new_object());
+        add(encoder, object, field->key, value, NEW_KEY);
     }
+    return object;
 }
 
 static json_object *new_struct(struct gf_encoder *encoder, const struct gf_layout *layout,
@@ -100,15 +106,7 @@ static json_object *new_struct(struct gf_encoder *encoder, const struct gf_layou
         return NULL;
     if (!layout->fields[first].key)
         return new_value(encoder, &layout->fields[first], record);
-
-    json_object *object = checked(encoder, json_object_new_object());
-    if (!object)
-        return NULL;
-    add_fields(encoder, object, layout, first, record);
-    if (json_object_object_length(object) > 0)
-        return object;
-    json_object_put(object);
-    return NULL;
+    return add_fields(encoder, NULL, layout, first, record);
 }
 
 static void add_named_item(struct gf_encoder *encoder, json_object *dictionary,
