@@ -16,6 +16,8 @@ add_project_arguments(
   '-D_FILE_OFFSET_BITS=64',
   '-DGF_VERSION="@0@"'.format(meson.project_version()),
   '-fvisibility=hidden',
+  # For hooks/every_frame.ld.
+  '-ffunction-sections',
   # Call sites are found by unwinding, and on 32-bit Arm C code has no tables by default.
   '-funwind-tables',
   '-Wmissing-prototypes',

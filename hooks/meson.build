@@ -10,6 +10,9 @@ wrappers = custom_target(
   command: [python, '@INPUT@', '@OUTPUT@'],
 )
 
+# gold and mold cannot add to their own layout.
+layout = cc.get_supported_link_arguments('-Wl,-T,' + meson.current_source_dir() / 'every_frame.ld')
+
 libgpuframe = shared_library(
   'gpuframe',
   wrappers,
@@ -43,7 +46,8 @@ libgpuframe = shared_library(
     # The writer thread runs this code until the process ends.
     '-Wl,-z,nodelete',
     '-static-libgcc',
+    layout,
   ],
-  link_depends: 'exports.map',
+  link_depends: ['every_frame.ld', 'exports.map'],
   install: true,
 )

@@ -7,7 +7,7 @@
 
 /* The linker marks the ends of this library's code with these. */
 extern const char gf_image_start[] __asm__("__ehdr_start") __attribute__((visibility("hidden")));
-extern const char gf_code_end[] __asm__("__etext") __attribute__((visibility("hidden")));
+extern const char gf_code_end[] __asm__("_etext") __attribute__((visibility("hidden")));
 
 struct search {
     uintptr_t address;
