@@ -1,11 +1,13 @@
 """Whether the library can be left on: late scenes, deadlines and large programs."""
 
+import itertools
 import statistics
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
 from figures import Sample, at_most, within
-from running import BUILD, NS_PER_MS, NS_PER_S, Bench, Json, Scene, overhead_ns
+from running import BUILD, NS_PER_MS, NS_PER_S, Bench, Json, Run, Scene, overhead_ns
 
 SCENES = ["shuffled", "gather", "crowd", "plain", "late"]
 SCENE_S = 10
@@ -14,11 +16,19 @@ PERIOD_NS = NS_PER_S / 60
 BUDGET = 0.03
 LARGE = str(BUILD / "tests" / "bench" / "large")
 LARGE_S = 30
+# How much of its heap the driver touches differs by some MiB from one process to the next.
+LARGE_PAIRS = 2
 
 
-def scene_samples(bench: Bench, name: str, found: Json) -> Iterator[Sample]:
-    truth = bench.truth(Scene(name))
-    times_ns, small_ns = truth.step_ns(), truth.step_ns("small")
+def scene_frames(run: Run) -> list[range]:
+    firsts = [*(int(first) for first, in run.printed("scene")), len(run.frames)]
+    return [range(first, end) for first, end in itertools.pairwise(firsts)]
+
+
+def scene_samples(name: str, found: Json, truth: Run, frames: range) -> Iterator[Sample]:
+    """By mean times, as a step's median jumps between the two speeds of a shared core."""
+    times_ns, small_ns = (truth.step_ns(word, frames, statistics.fmean)
+                          for word in ("step", "small"))
     label = max(times_ns, key=lambda each: times_ns[each])
     heaviest = found.get("heaviest", {})
     is_named = heaviest.get("label") == label
@@ -32,13 +42,15 @@ def scene_samples(bench: Bench, name: str, found: Json) -> Iterator[Sample]:
 
 
 def five_scenes(bench: Bench) -> Iterator[Sample]:
-    """Five scenes of ten seconds each in one context, as the report lists them"""
-    run = bench.record(Scene("/".join(SCENES)), SCENE_S)
+    """Five scenes of ten seconds each in one context, abreast of a run that times its own steps"""
+    scenes = Scene("/".join(SCENES))
+    run, truth = bench.abreast(lambda side: side.record(scenes, SCENE_S),
+                               lambda side: side.truth(scenes, SCENE_S))
     found = run.report()["contexts"][0].get("scenes", [{"first": 0, "last": 0}])
-    firsts = [*(int(first) for first, in run.printed("scene")), len(run.frames)]
-    for name, first, end in zip(SCENES, firsts, firsts[1:]):
-        yield from scene_samples(bench, name, max(
-            found, key=lambda scene: int(min(scene["last"], end) - max(scene["first"], first))))
+    for name, frames, true_frames in zip(SCENES, scene_frames(run), scene_frames(truth)):
+        listed = max(found, key=lambda scene: int(min(scene["last"], frames.stop)
+                                                  - max(scene["first"], frames.start)))
+        yield from scene_samples(name, listed, truth, true_frames)
     spent_ns = overhead_ns(run.logged("frame"))
     allowed_ns = NS_PER_S + BUDGET * sum(frame.wall_ns for frame in run.frames)
     yield Sample("overhead_ns / the budget", spent_ns / allowed_ns, at_most(1))
@@ -66,21 +78,22 @@ def deadlines(bench: Bench) -> Iterator[Sample]:
                      at_most(2))
 
 
-def large_run(bench: Bench, preload: bool, *sizes: float) -> tuple[list[float], float]:
-    """Each context's CPU time for a draw, and the peak in MiB, on a driver that costs little."""
-    contexts = bench.run([LARGE, *map(str, sizes)], preload, GALLIUM_NOOP="true",
-                         GPUFRAME_BACKENDS="-experiment").printed("context")
-    return [float(ns) for ns, _ in contexts], max(int(kib) for _, kib in contexts) / 1024
+def large_run(bench: Bench, preload: bool) -> tuple[float, float]:
+    """The growth of a draw's CPU time, and the peak in MiB, on a driver that costs little."""
+    contexts = bench.run([LARGE, "20000", "5000", "300", str(LARGE_S * bench.scale)], preload,
+                         GALLIUM_NOOP="true", GPUFRAME_BACKENDS="-experiment").printed("context")
+    times_ns = [float(ns) for ns, _ in contexts]
+    return (statistics.fmean(times_ns[200:]) / statistics.fmean(times_ns[100:200]),
+            max(int(kib) for _, kib in contexts) / 1024)
 
 
 def large(bench: Bench) -> Iterator[Sample]:
     """20,000 draws a frame, 5,000 programs and 300 contexts in turn; --scale lengthens it"""
     bench.require_llvmpipe()
-    sizes = 20_000, 5_000, 300
-    (_, bare_mib), (times_ns, mib) = (
-        large_run(bench, preload, *sizes, LARGE_S * bench.scale ** preload)
-        for preload in (False, True))
-    yield Sample("memory added, MiB", mib - bare_mib, at_most(8))
-    yield Sample("CPU time of a draw, last third / middle third",
-                 statistics.median(times_ns[200:]) / statistics.median(times_ns[100:200]),
-                 at_most(1.1))
+    for _ in range(LARGE_PAIRS):
+        (drift, bare_mib), (growth, mib) = bench.abreast(partial(large_run, preload=False),
+                                                         partial(large_run, preload=True))
+        yield Sample("memory added, MiB", mib - bare_mib, at_most(8))
+        yield Sample("CPU time of a draw / bare, last third / middle third", growth / drift,
+                     at_most(1.1))
+        yield Sample("the bare one's own last third / middle third", drift)

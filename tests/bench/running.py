@@ -91,12 +91,14 @@ class Run:
             elapsed_ns += frame.wall_ns
         return self.frames[-1:]
 
-    def step_ns(self, word: str = "step") -> dict[str, float]:
-        """By label, the median time of a step between two glFinish calls."""
+    def step_ns(self, word: str = "step", frames: range | None = None,
+                average: Callable[[list[int]], float] = statistics.median) -> dict[str, float]:
+        """By label, the time of a step between two glFinish calls."""
         times: dict[str, list[int]] = {}
-        for label, time_ns, _ in self.printed(word):
-            times.setdefault(label, []).append(int(time_ns))
-        return {label: statistics.median(values) for label, values in times.items()}
+        for label, time_ns, frame in self.printed(word):
+            if frames is None or int(frame) in frames:
+                times.setdefault(label, []).append(int(time_ns))
+        return {label: average(values) for label, values in times.items()}
 
     def logged(self, line_type: str) -> Iterator[Json]:
         with self.log.open(encoding="utf-8") as lines:

@@ -15,7 +15,7 @@ from figures import Sample, at_most, within
 from running import Bench, Frame, Run, overhead_ns
 from steady import SETTLING_S, TARGET, settled_frames
 
-PAIRS = 3
+PAIRS = 5
 TURNS = 6
 # A routine frame is due at once after a bypass, and then about every second.
 TURN_S = 3
@@ -84,7 +84,7 @@ def logged_share(turn: Turn) -> float:
 
 
 def tiny_draws(bench: Bench) -> Iterator[Sample]:
-    """Default settings on 2,000 tiny draws a frame, in three pairs of processes a round"""
+    """Default settings on 2,000 tiny draws a frame, in five pairs of processes a round"""
     for _ in range(PAIRS):
         turns = compare(bench, preload=True)
         slowdown = ratio(turns, mean_wall_ns)
