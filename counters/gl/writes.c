@@ -93,14 +93,20 @@ struct gf_rows gf_write_rows(const struct gf_gl *gl, const struct gf_write *writ
                             (int64_t)write->size[1] * write->size[2]};
 }
 
-/* Four words at a time, so that it keeps up with memory. */
+/*
+ * Four words at a time, so that it keeps up with memory. At -O2, gcc would not unroll that loop,
+ * and the lanes would be out of registers and four times as slow.
+ */
 uint64_t gf_hash_stretch(uint64_t hash, const unsigned char *bytes, int64_t count)
 {
-    uint64_t lanes[4] = {hash, hash, hash, hash}, words[4];
-    for (; count >= (int64_t)sizeof(words); bytes += sizeof(words), count -= sizeof(words)) {
-        memcpy(words, bytes, sizeof(words));
-        for (size_t i = 0; i < GF_COUNT(lanes); i++)
-            lanes[i] = gf_hash_number(lanes[i], words[i]);
+    uint64_t lanes[4] = {hash, hash, hash, hash}, word;
+    while (count >= (int64_t)sizeof(lanes)) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < GF_COUNT(lanes); i++, bytes += sizeof(word)) {
+            memcpy(&word, bytes, sizeof(word));
+            lanes[i] = gf_hash_number(lanes[i], word);
+        }
+        count -= sizeof(lanes);
     }
     for (size_t i = 0; i < GF_COUNT(lanes); i++)
         hash = gf_hash_number(hash, lanes[i]);
