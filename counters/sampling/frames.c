@@ -208,8 +208,7 @@ static void review(struct gf_sampler *sampler)
     calls->longest_compile_ns =
         GF_CLAMP(LONGEST_COMPILE_FRAMES * period_ns, LONGEST_COMPILE_NS, BUCKET_NS / 2.0);
     gf_calls_review(calls);
-    gf_timing_review_pace(sampler);
-    calls->keeps_pace = isfinite(gf_timing_slack_ns(sampler));
+    calls->keeps_pace = gf_timing_review_pace(sampler);
     if (calls->is_other_scene && sampler->scene_frames > FEW) {
         begin_scene(sampler, sampler->outlook.now_ns);
         /* The draw frame that showed it was the first. */

@@ -71,10 +71,11 @@ static double time_to_spare_ns(const struct gf_sampler *sampler)
 }
 
 /* A slow spell leaves no time to spare, and would pass for the end of the deadlines. */
-void gf_timing_review_pace(struct gf_sampler *sampler)
+bool gf_timing_review_pace(struct gf_sampler *sampler)
 {
     if (time_to_spare_ns(sampler) > 0)
         sampler->paced_until_ns = sampler->outlook.now_ns + PACE_MEMORY_NS;
+    return sampler->outlook.now_ns < sampler->paced_until_ns;
 }
 
 double gf_timing_slack_ns(const struct gf_sampler *sampler)

@@ -11,8 +11,11 @@ double gf_timing_frame_ns(const struct gf_sampler *sampler);
 /* What one more span adds to a draw frame. */
 double gf_timing_span_ns(const struct gf_sampler *sampler);
 
-/* Once the last draw frame has been reviewed, as it may show that the spare time was none. */
-void gf_timing_review_pace(struct gf_sampler *sampler);
+/*
+ * Whether frames keep a pace. Call it once the last draw frame has been reviewed, as that may show
+ * that the spare time was none.
+ */
+bool gf_timing_review_pace(struct gf_sampler *sampler);
 
 /*
  * What a frame that keeps a pace can grow by and still be on time: 0 in a slow spell. Infinite for
