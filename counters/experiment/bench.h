@@ -19,6 +19,14 @@ enum gf_draw_stage {
     GF_FRAGMENTS,
 };
 
+/* A draw's pixels are counted from the bottom up, as far as each trial's scratch target reaches. */
+struct gf_pixel_count {
+    int idle_trials; /* in a row, that had the next band and did not count it */
+    double done;     /* the part of the rows */
+    double coverage; /* the pixels in those, over the whole area that it may draw in */
+    bool is_logged;
+};
+
 /* What a draw's trials hand on to the next. */
 struct gf_lessons {
     double geometry_ns; /* negative until it is known */
@@ -28,9 +36,14 @@ struct gf_lessons {
     struct gf_series cell_ns; /* what a cell's call takes in a row of them, without fragments */
     bool has_large_stall[2];  /* by the last warm repeats */
     struct gf_series cores;   /* that the real draw keeps busy; 1 unless the driver is software */
-    bool has_pixels;
-    double coverage; /* those over the area that it may draw in; 0 until they are counted */
+    struct gf_pixel_count count;
 };
+
+/* 0 until all rows are counted. */
+static inline double gf_lessons_coverage(const struct gf_lessons *lessons)
+{
+    return lessons->count.done < 1 ? 0 : lessons->count.coverage;
+}
 
 struct gf_bench {
     const struct gf_device *device;
@@ -56,6 +69,7 @@ struct gf_bench {
     double longest_ns; /* a timing that takes more gives the trial up */
     bool is_given_up;  /* then it draws nothing more, and is void */
     bool may_compile;  /* for more than its stalls need */
+    bool is_counting;  /* its band has the next rows whose pixels are to be counted */
     int variants;      /* that the driver has compiled for it */
     bool was_busy;     /* the GPU has clearly had work in some timing */
 
@@ -63,9 +77,7 @@ struct gf_bench {
     double stage_ns[2];
     bool has_stage[2];
     double saved_ns[2][GF_STALL_KIND_COUNT];
-    /* These are 0 unless they were found. */
-    double isotropic_ratio; /* of the fragments' time, without anisotropy over with it */
-    double pixels;
+    double isotropic_ratio; /* of the fragments' time, without anisotropy over with it; or 0 */
 };
 
 /* On a software driver, `cpu_ns` is the same time by a clock that other programs do not move. */

@@ -54,11 +54,11 @@ static void count_variants(struct gf_course *course)
     }
 }
 
-/* Counting pixels takes a whole scratch target, once. Without a budget that is not put off. */
+/* Without a budget, a second trial gets the memory and the time to count all pixels at once. */
 static bool must_count_pixels(const struct gf_course *course)
 {
     const struct gf_bench *bench = &course->bench;
-    return course->has_no_budget && bench->turn == 1 && !bench->lessons->has_pixels;
+    return course->has_no_budget && bench->turn == 1;
 }
 
 static void run_variant(struct gf_course *course, const struct gf_variant *variant,
@@ -216,9 +216,14 @@ static const char *create_scratch(struct gf_course *course, int64_t most_bytes)
     const struct gf_program *program = &bench->programs->whole;
     if (bench->call->kind != GF_CALL_DRAW)
         return NULL;
-    return gf_scratch_create(
-        &bench->scratch, most_bytes, fmod(0.5 + GF_GOLDEN_SECTION * bench->turn, 1),
-        program->traits.unknown || gf_shader_uses(&program->memory, GF_USES_POSITION));
+    bool knows_position =
+        program->traits.unknown || gf_shader_uses(&program->memory, GF_USES_POSITION);
+    double place = fmod(0.5 + GF_GOLDEN_SECTION * bench->turn, 1);
+    const char *problem = gf_scratch_plan(&bench->scratch, most_bytes, place, knows_position);
+    if (problem)
+        return problem;
+    gf_pixels_claim_band(bench, knows_position);
+    return gf_scratch_create(&bench->scratch);
 }
 
 /* A copy is in cache, so what is read from it looks cheaper than it is. */

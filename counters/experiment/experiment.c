@@ -183,7 +183,6 @@ static void log_times(struct gf_trial *trial, struct gf_work_record *line)
     unsigned tested = trial->course->wanted & ~trial->course->failed;
     double geometry_ns = bench->floor_ns + stage_ns(bench, GF_GEOMETRY), geometry_saved_ns = 0;
     line->experiment = trial->times;
-    line->pixels = llround(bench->pixels);
     if (tested || bench->isotropic_ratio)
         add_time(trial, line, GF_TRIAL_AS_IS, as_is_ns(bench));
     if (bench->isotropic_ratio)
@@ -202,6 +201,16 @@ static void log_times(struct gf_trial *trial, struct gf_work_record *line)
     add_time(trial, line, GF_TRIAL_GEOMETRY, geometry_ns);
     if (geometry_saved_ns != 0)
         add_time(trial, line, GF_TRIAL_CACHED_GEOMETRY, geometry_ns - geometry_saved_ns);
+}
+
+/* The last band may have held too little of the draw for its trial to be logged. */
+static void log_pixels(struct gf_trial *trial, struct gf_work_record *line)
+{
+    struct gf_lessons *lessons = &trial->history->lessons;
+    if (!lessons->count.is_logged)
+        line->pixels = llround(gf_lessons_coverage(lessons) *
+                               gf_box_pixels(trial->course->bench.scratch.area));
+    lessons->count.is_logged = gf_lessons_coverage(lessons) > 0;
 }
 
 static void log_inputs(struct gf_trial *trial, struct gf_work_record *line)
@@ -282,7 +291,9 @@ double gf_trial_end(struct gf_trial *trial, struct gf_work_record *line)
         gf_exit_gate_leave();
     }
     bool can_find_stall = bench->is_given_up || (!trial->skipped && course->wanted);
-    if (!trial->skipped)
+    if (trial->skipped)
+        trial->lessons.count = trial->history->lessons.count;
+    else
         trial->skipped = unlikeness(bench);
     if (bench->has_stage[GF_GEOMETRY])
         trial->lessons.geometry_ns = bench->stage_ns[GF_GEOMETRY];
@@ -296,8 +307,10 @@ double gf_trial_end(struct gf_trial *trial, struct gf_work_record *line)
         *trial->variants += bench->variants;
     learn_overrun(trial->history, course);
     log_inputs(trial, line);
-    if (!trial->skipped)
+    if (!trial->skipped) {
         log_times(trial, line);
+        log_pixels(trial, line);
+    }
     if (!course->geometry_only)
         line->measures.memory_stall = stall_so_far(trial, line);
     double doubt = doubt_of(trial->history, can_find_stall, course->wanted);

@@ -234,7 +234,7 @@ struct gf_time gf_part_time(const struct gf_part *part, int times)
 struct gf_time gf_part_time_first(const struct gf_part *part)
 {
     struct gf_bench *bench = part->bench;
-    double coverage = bench->lessons->coverage;
+    double coverage = gf_lessons_coverage(bench->lessons);
     double most_share = coverage > 0 ? fmin(part->share / fmin(coverage, 1), 1) : part->share;
     double due_ns = most_share * bench->real_ns + bench->floor_ns +
                     (double)part->count * gf_part_overhead_ns(bench, part->stage);

@@ -111,8 +111,8 @@ const char *gf_scratch_survey(struct gf_scratch *scratch, const struct gf_device
 }
 
 /* A band is whole tiles, and is narrowed only when one row of them is too much. */
-static bool choose_band(struct gf_scratch *scratch, int64_t most_bytes, double place,
-                        bool keeps_origin)
+const char *gf_scratch_plan(struct gf_scratch *scratch, int64_t most_bytes, double place,
+                            bool keeps_origin)
 {
     struct gf_box area = scratch->area;
     GLint margin_x = keeps_origin ? area.x : 0, margin_y = keeps_origin ? area.y : 0;
@@ -126,14 +126,21 @@ static bool choose_band(struct gf_scratch *scratch, int64_t most_bytes, double p
     if (pixels >= (int64_t)(margin_x + area.width) * (margin_y + area.height))
         rows = area.height;
     if (columns <= 0)
-        return false;
+        return "a scratch target would take too much time or memory";
     scratch->band = (struct gf_box){area.x + (GLint)(place * (double)(area.width - columns)),
                                     area.y + (GLint)(place * (double)(area.height - rows)),
                                     (GLint)columns, (GLint)rows};
     scratch->shift_x = scratch->band.x - margin_x;
     scratch->shift_y = scratch->band.y - margin_y;
     scratch->bytes = (margin_x + columns) * (margin_y + rows) * pixel_bytes;
-    return true;
+    return NULL;
+}
+
+void gf_scratch_move(struct gf_scratch *scratch, GLint row)
+{
+    GLint y = scratch->area.y + GF_MIN(row, scratch->area.height - scratch->band.height);
+    scratch->shift_y += y - scratch->band.y;
+    scratch->band.y = y;
 }
 
 static void orient_like_host(const struct gf_scratch *scratch)
@@ -245,12 +252,9 @@ static void keep_tested_buffers(struct gf_scratch *scratch)
     gl->BindFramebuffer(GL_FRAMEBUFFER, scratch->framebuffer);
 }
 
-const char *gf_scratch_create(struct gf_scratch *scratch, int64_t most_bytes, double place,
-                              bool keeps_origin)
+const char *gf_scratch_create(struct gf_scratch *scratch)
 {
     const struct gf_gl *gl = scratch->gl;
-    if (!choose_band(scratch, most_bytes, place, keeps_origin))
-        return "a scratch target would take too much time or memory";
     gl->GenFramebuffers(1, &scratch->framebuffer);
     gf_scratch_bind(scratch);
     orient_like_host(scratch);

@@ -48,15 +48,21 @@ struct gf_scratch {
     GLuint kept_framebuffer, kept_renderbuffer;
 };
 
-/* Looks at the host's target. Like the next, it returns why there can be no scratch, or NULL. */
+/* Looks at the host's target. Like those below, it returns why there can be no scratch, or NULL. */
 const char *gf_scratch_survey(struct gf_scratch *scratch, const struct gf_device *device);
 
 /*
- * Makes it, in at most `most_bytes`, and binds it. A band is `place` of the way up the area.
- * `keeps_origin` is for a shader that knows where its fragments are.
+ * Chooses a band of at most `most_bytes`, `place` of the way up the area. `keeps_origin` is for a
+ * shader that knows where its fragments are.
  */
-const char *gf_scratch_create(struct gf_scratch *scratch, int64_t most_bytes, double place,
-                              bool keeps_origin);
+const char *gf_scratch_plan(struct gf_scratch *scratch, int64_t most_bytes, double place,
+                            bool keeps_origin);
+
+/* Moves the planned band, to begin at that row of the area or as near as it fits. */
+void gf_scratch_move(struct gf_scratch *scratch, GLint row);
+
+/* Makes it, and binds it. */
+const char *gf_scratch_create(struct gf_scratch *scratch);
 
 /* All of these accept a zeroed scratch, as a dispatch has, and then do nothing. */
 void gf_scratch_bind(const struct gf_scratch *scratch);

@@ -149,7 +149,7 @@ static const char *credit_nothing(const struct gf_part *part, enum gf_stall_id k
 
 static double planned_piece_ns(const struct gf_bench *bench, enum gf_draw_stage stage)
 {
-    double coverage = bench->lessons->coverage;
+    double coverage = gf_lessons_coverage(bench->lessons);
     if (bench->commands.is_dispatch)
         return LONG_PIECE_NS;
     if (!gf_part_uses_cells(bench, stage))

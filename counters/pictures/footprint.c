@@ -195,7 +195,8 @@ static const char *create_scratch(struct gf_scratch *scratch, const struct gf_th
     if ((int64_t)(area->x + area->width) * (area->y + area->height) * scratch->pixel_bytes >
         MOST_BYTES)
         return "a scratch target would take too much memory";
-    return gf_scratch_create(scratch, MOST_BYTES, 0, true);
+    const char *problem = gf_scratch_plan(scratch, MOST_BYTES, 0, true);
+    return problem ? problem : gf_scratch_create(scratch);
 }
 
 static const char *hazard_of(const struct gf_device *device, const struct gf_call *call,

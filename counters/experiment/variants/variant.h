@@ -23,3 +23,6 @@ struct gf_variant {
 #define GF_DECLARE_VARIANT(name) extern const struct gf_variant gf_##name##_variant;
 GF_VARIANTS(GF_DECLARE_VARIANT)
 #undef GF_DECLARE_VARIANT
+
+/* If this trial is to count pixels, moves the planned band to the rows that are next. */
+void gf_pixels_claim_band(struct gf_bench *bench, bool knows_position);
