@@ -1,6 +1,5 @@
 """Whether the library can be left on: late scenes, deadlines and large programs."""
 
-import itertools
 import statistics
 from collections import Counter
 from collections.abc import Iterator
@@ -18,11 +17,6 @@ LARGE = str(BUILD / "tests" / "bench" / "large")
 LARGE_S = 30
 # How much of its heap the driver touches differs by some MiB from one process to the next.
 LARGE_PAIRS = 2
-
-
-def scene_frames(run: Run) -> list[range]:
-    firsts = [*(int(first) for first, in run.printed("scene")), len(run.frames)]
-    return [range(first, end) for first, end in itertools.pairwise(firsts)]
 
 
 def scene_samples(name: str, found: Json, truth: Run, frames: range) -> Iterator[Sample]:
@@ -47,7 +41,7 @@ def five_scenes(bench: Bench) -> Iterator[Sample]:
     run, truth = bench.abreast(lambda side: side.record(scenes, SCENE_S),
                                lambda side: side.truth(scenes, SCENE_S))
     found = run.report()["contexts"][0].get("scenes", [{"first": 0, "last": 0}])
-    for name, frames, true_frames in zip(SCENES, scene_frames(run), scene_frames(truth)):
+    for name, frames, true_frames in zip(SCENES, run.stretches("scene"), truth.stretches("scene")):
         listed = max(found, key=lambda scene: int(min(scene["last"], frames.stop)
                                                   - max(scene["first"], frames.start)))
         yield from scene_samples(name, listed, truth, true_frames)

@@ -91,6 +91,11 @@ class Run:
             elapsed_ns += frame.wall_ns
         return self.frames[-1:]
 
+    def stretches(self, word: str) -> list[range]:
+        """The frames from each that the program marked with `word` to the next, or to the end."""
+        firsts = [*(int(first) for first, in self.printed(word)), len(self.frames)]
+        return [range(first, end) for first, end in itertools.pairwise(firsts)]
+
     def step_ns(self, word: str = "step", frames: range | None = None,
                 average: Callable[[list[int]], float] = statistics.median) -> dict[str, float]:
         """By label, the time of a step between two glFinish calls."""

@@ -36,8 +36,7 @@ class Turn:
 
 def frames_by_turn(run: Run) -> list[Frames]:
     """The first turn is bypassed, and the last is cut short."""
-    starts = [int(number) for number, in run.printed("turn")]
-    return [run.frames[start:end] for start, end in zip(starts, [*starts[1:], len(run.frames)])]
+    return [run.frames[turn.start:turn.stop] for turn in run.stretches("turn")]
 
 
 def miscounted_frames(run: Run) -> int:

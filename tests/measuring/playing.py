@@ -16,6 +16,7 @@ APIS = {"gl": {}, "core": {"TEST_CONTEXT": "core"}, "gles3": {"TEST_CONTEXT": "g
 GL_TEXTURE_2D = 0x0DE1
 GL_RGBA = 0x1908
 GL_RGBA8 = 0x8058
+GL_RGBA32F = 0x8814
 GL_SHADER_STORAGE_BUFFER = 0x90D2
 
 PLAIN = "program=void main() { color = vec4(1.0); }"

@@ -2,9 +2,8 @@
 
 import pytest
 from faking import IMMEDIATE
-from playing import APIS, PLAIN, PLAYER, framebuffer
+from playing import APIS, GL_RGBA32F, PLAIN, PLAYER, framebuffer
 
-GL_RGBA32F = 0x8814
 WIDTH, HEIGHT = 800, 720
 # Four float attachments.
 PIXEL_BYTES = 64

@@ -6,11 +6,10 @@ from statistics import median
 
 import pytest
 from faking import CACHED_SIZE, FLOOR_NS, GPUS, IMMEDIATE, MS, NATIVE, draw_ns
-from playing import (ALL, APIS, GL_SHADER_STORAGE_BUFFER, PLAIN, PLAYER, TEXTURED, framebuffer,
-                     grouped, labelled, report, texture)
+from playing import (ALL, APIS, GL_RGBA32F, GL_SHADER_STORAGE_BUFFER, PLAIN, PLAYER, TEXTURED,
+                     framebuffer, grouped, labelled, report, texture)
 
 GL_DEPTH_TEST = 0x0B71
-GL_RGBA32F = 0x8814
 GL_RASTERIZER_DISCARD = 0x8C89
 
 PIXELS = 500 * 400
