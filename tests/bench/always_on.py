@@ -10,6 +10,8 @@ from running import BUILD, NS_PER_MS, NS_PER_S, Bench, Json, Run, Scene, overhea
 
 SCENES = ["shuffled", "gather", "crowd", "plain", "late"]
 SCENE_S = 10
+# The other steps read only what a cache holds. The twin of `small-mips` just filters more cheaply.
+STALLED_STEPS = {"gather", "cube"}
 PACED_S = 30
 PERIOD_NS = NS_PER_S / 60
 BUDGET = 0.03
@@ -23,14 +25,15 @@ def scene_samples(name: str, found: Json, truth: Run, frames: range) -> Iterator
     """By mean times, as a step's median jumps between the two speeds of a shared core."""
     times_ns, small_ns = (truth.step_ns(word, frames, statistics.fmean)
                           for word in ("step", "small"))
-    label = max(times_ns, key=lambda each: times_ns[each])
+    label, runner_up, *_ = sorted(times_ns, key=lambda each: -times_ns[each])
     heaviest = found.get("heaviest", {})
     is_named = heaviest.get("label") == label
-    share = times_ns[label] / sum(times_ns.values())
+    share, next_share = (times_ns[each] / sum(times_ns.values()) for each in (label, runner_up))
+    yield Sample(f"{name}: true lead of the heaviest, points", 100 * (share - next_share))
     yield Sample(f"{name}: error of the heaviest's share, points",
                  100 * (heaviest["share"] - share) if is_named else None, within(5))
     ratio = heaviest.get("memory_stall", {}).get("ratio") if is_named else None
-    stall = 1 - small_ns[label] / times_ns[label] if name in ("gather", "late") else 0
+    stall = 1 - small_ns[label] / times_ns[label] if label in STALLED_STEPS else 0
     yield Sample(f"{name}: error of its stall", None if ratio is None else ratio - stall,
                  within(0.1), f"true {stall:.2f}")
 
