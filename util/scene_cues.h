@@ -43,6 +43,15 @@ static inline double gf_follow_time_ns(double usual_ns, double sample_ns)
     return usual_ns > 0 ? fmin(sample_ns, 2 * usual_ns) : sample_ns;
 }
 
+/* A draw whose time has changed by this factor, this many times in a row, is tried afresh. */
+#define GF_UNLIKE_FACTOR 2.0
+#define GF_UNLIKE_SAMPLES 3
+
+static inline bool gf_is_unlike_time(double usual_ns, double sample_ns)
+{
+    return sample_ns > GF_UNLIKE_FACTOR * usual_ns || GF_UNLIKE_FACTOR * sample_ns < usual_ns;
+}
+
 /*
  * Whether most of a frame's work is new, and most of the last one's has gone. A frame's familiar
  * time sums its draws' as far as each took that long before, which leaves the noise out.

@@ -9,6 +9,8 @@
 /* A sample is kept if it is within either distance of its block's median. */
 #define KEPT_DEVIATIONS 4.0
 #define KEPT_FRACTION 0.25
+/* Two means differ if they are this many standard errors apart. */
+#define DISTINCT_ERRORS 3
 
 /* Of two middle times, the lower is the less disturbed. */
 static double middle(const struct gf_series *series, double *values, size_t count)
@@ -54,7 +56,7 @@ void gf_series_add(struct gf_series *series, double value)
 
 static struct gf_series folded(struct gf_series series)
 {
-    if (series.count % GF_SERIES_BLOCK)
+    if (series.count % GF_SERIES_BLOCK && !series.is_blend)
         fold(&series, series.count % GF_SERIES_BLOCK);
     return series;
 }
@@ -71,4 +73,38 @@ double gf_series_error(const struct gf_series *series)
     struct gf_series all = folded(*series);
     double count = (double)all.count, mean = all.sum / count;
     return sqrt(fmax(all.sum_of_squares / count - mean * mean, 0) / (count - 1));
+}
+
+static double squared_deviations(const struct gf_series *series)
+{
+    double count = (double)series->count, error = gf_series_error(series);
+    return count > 1 ? error * error * count * (count - 1) : 0;
+}
+
+/* Of one sample about its own series' mean. A few may agree by chance, so both have a say. */
+static double common_variance(const struct gf_series *one, const struct gf_series *other)
+{
+    double freedom = (double)(one->count + other->count - 2);
+    return freedom > 0 ? (squared_deviations(one) + squared_deviations(other)) / freedom
+                       : pow(gf_series_mean(one) - gf_series_mean(other), 2) / 2;
+}
+
+void gf_series_blend(struct gf_series *series, const struct gf_series *other, double weight)
+{
+    if (!series->count || !other->count) {
+        *series = series->count ? *series : *other;
+        return;
+    }
+    double own = (double)series->count, others = (double)other->count, count = own + others;
+    double variance = common_variance(series, other);
+    double difference = gf_series_mean(other) - gf_series_mean(series);
+    if (fabs(difference) < DISTINCT_ERRORS * sqrt(variance / own + variance / others))
+        weight = others / count;
+
+    double mean = gf_series_mean(series) + weight * difference;
+    double squared_error = variance * (pow(1 - weight, 2) / own + pow(weight, 2) / others);
+    series->count += other->count;
+    series->sum = mean * count;
+    series->sum_of_squares = (squared_error * (count - 1) + mean * mean) * count;
+    series->is_blend = true;
 }

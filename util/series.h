@@ -15,6 +15,7 @@ struct gf_series {
     double sum_of_squares;
     int64_t count;
     bool errs_both_ways; /* Unlike a time, which disturbances only ever raise */
+    bool is_blend;       /* All of it is in the sums, and it takes no more samples */
     float latest[GF_SERIES_BLOCK];
 };
 
@@ -26,3 +27,9 @@ double gf_series_mean(const struct gf_series *series);
 
 /* The standard error of the mean, if the samples were independent. NAN with fewer than two. */
 double gf_series_error(const struct gf_series *series);
+
+/*
+ * Gives `other` the part `weight` of the mean, and the error follows. If the two differ by no more
+ * than noise, or one is empty, their counts are the weights instead.
+ */
+void gf_series_blend(struct gf_series *series, const struct gf_series *other, double weight);

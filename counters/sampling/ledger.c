@@ -161,7 +161,7 @@ void gf_sampler_add_time(struct gf_sampler *sampler, struct gf_ticket ticket, in
     }
     if (!entry || gpu_ns == GF_ABSENT)
         return;
-    entry->is_rising = entry->samples && (double)gpu_ns > UNLIKE_FACTOR * entry->alone_ns;
+    entry->is_rising = entry->samples && (double)gpu_ns > GF_UNLIKE_FACTOR * entry->alone_ns;
     /* A warm time is too short to go by, unless the last one can only have been a hitch. */
     if (ticket.is_warmed && entry->samples && MOST_WARMTH * (double)gpu_ns > entry->alone_ns)
         return;

@@ -80,10 +80,7 @@
 /* While a draw's trial is too dear, those of draws with this part of its stake may go first. */
 #define PEER_SHARE 0.25
 
-/* A draw whose time has changed by this factor, this many times in a row, is tried afresh. */
-#define UNLIKE_FACTOR 2.0
-#define UNLIKE_SAMPLES (FEW - 1)
-/* Unless it is a major one, its old figure is taken to be only this far off in the meantime. */
+/* While a minor draw waits to be tried afresh, its old figure is taken to be only this far off. */
 #define STALE_DOUBT 0.1F
 /* No cache makes a draw this many times as quick. */
 #define MOST_WARMTH 16

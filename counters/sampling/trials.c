@@ -254,10 +254,9 @@ void gf_trials_forget_if_stale(const struct gf_calls *calls, struct gf_ledger_en
     /* A draw may be tried before it has a time. */
     if (entry->tried_at_ns == 0)
         entry->tried_at_ns = entry->alone_ns;
-    bool is_unlike = sample_ns > UNLIKE_FACTOR * entry->tried_at_ns ||
-                     UNLIKE_FACTOR * sample_ns < entry->tried_at_ns;
-    entry->unlike_samples = is_unlike ? GF_MIN(entry->unlike_samples + 1, UNLIKE_SAMPLES) : 0;
-    if (entry->unlike_samples < UNLIKE_SAMPLES)
+    bool is_unlike = gf_is_unlike_time(entry->tried_at_ns, sample_ns);
+    entry->unlike_samples = is_unlike ? GF_MIN(entry->unlike_samples + 1, GF_UNLIKE_SAMPLES) : 0;
+    if (entry->unlike_samples < GF_UNLIKE_SAMPLES)
         return;
     bool is_major = fmax(sample_ns, entry->tried_at_ns) >= MAJOR_SHARE * calls->guess_ns;
     entry->doubt = is_major || doubt_of(entry) >= GREAT_DOUBT ? 0 : STALE_DOUBT;

@@ -32,11 +32,39 @@ static void noise_around_zero_adds_up_to_no_stall(void **state)
     assert_float_equal(stall.error, 0.1, 1e-6);
 }
 
+static struct gf_series series_of(int count, double low)
+{
+    struct gf_series series = {0};
+    for (int i = 0; i < count; i++)
+        gf_series_add(&series, low + 2 * i);
+    return series;
+}
+
+static void a_blend_goes_by_its_weight_only_if_the_means_differ(void **state)
+{
+    static const struct {
+        int count, other_count;
+        double other_low, mean, error;
+    } cases[] = {
+        {2, 2, 205, 181, 0.791}, {2, 1, 205, 180.25, 1.090}, {2, 2, 107, 107, 0.707},
+        {1, 1, 205, 155, 50},    {2, 0, 205, 106, 1},        {0, 2, 205, 206, 1},
+    };
+    (void)state;
+    for (size_t i = 0; i < GF_COUNT(cases); i++) {
+        struct gf_series series = series_of(cases[i].count, 105);
+        struct gf_series other = series_of(cases[i].other_count, cases[i].other_low);
+        gf_series_blend(&series, &other, 0.75);
+        assert_float_equal(gf_series_mean(&series), cases[i].mean, 0.001);
+        assert_float_equal(gf_series_error(&series), cases[i].error, 0.001);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_disturbed_trial_does_not_count),
         cmocka_unit_test(noise_around_zero_adds_up_to_no_stall),
+        cmocka_unit_test(a_blend_goes_by_its_weight_only_if_the_means_differ),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -62,6 +62,54 @@ def test_a_lasting_rise_in_time_is_a_scene_with_its_own_heaviest_draw(report):
     assert "40.0 ms      2 draws  80% in 00000002, stall 70%" in report.text(log)
 
 
+def play_spell(context, frames, ms, ratio):
+    """As the library does: it notices, has four trials among its looks, and then routine frames."""
+    plain, tried = [timed(1, ms)], [timed(1, ms, **split({"texture": ratio or 0}))]
+    unnoticed = 600 // ms
+    play(context, unnoticed, plain, lambda number: False)
+    for _ in range(4):
+        play(context, 2, plain, lambda number: number == 0)
+        play(context, 2, plain if ratio is None else tried, lambda number: number == 0)
+    play(context, frames - unnoticed - 16, plain, lambda number: number % 20 == 0)
+
+
+@pytest.mark.parametrize("spells, ratio", [
+    ([(200, 4, 0.0), (2000, 16, 0.8)], 0.78), ([(2000, 4, 0.0), (100, 16, 0.8)], 0.13),
+    ([(1000, 4, 0.1), (1000, 12, 0.7)], 0.55),
+    ([(1000, 4, 0.0), (500, 16, 0.8), (1000, 4, 0.0)], 0.4),
+    ([(1000, 4, 0.3), (1000, 16, None)], 0.3),
+    ([(500, 4, 0.1), (1000, 40, None), (500, 12, 0.7)], 0.55)],
+    ids=["after a menu", "briefly", "by halves", "there and back", "untried", "untried between"])
+def test_a_stall_counts_by_the_time_that_it_lasted(report, spells, ratio):
+    log = Log()
+    context = log.context()
+    for spell in spells:
+        play_spell(context, *spell)
+    found = report(log)
+    assert found["rows"][0]["memory_stall"]["ratio"] == pytest.approx(ratio, abs=0.02)
+    first = found["contexts"][0]["scenes"][0]
+    assert first["heaviest"]["memory_stall"]["ratio"] == pytest.approx(spells[0][2])
+
+
+def test_trials_made_before_a_change_is_sure_belong_to_it(report):
+    log = Log()
+    context = log.context()
+    play_spell(context, 200, 4, 0.0)
+    plain, tried = timed(1, 16), timed(1, 16, **split({"texture": 0.8}))
+    for work in plain, tried, tried, plain, plain:
+        play(context, 90, [work], lambda number: number == 0)
+    assert report(log)["rows"][0]["memory_stall"]["ratio"] == pytest.approx(0.72, abs=0.01)
+
+
+def test_two_slow_samples_do_not_give_a_stray_trial_weight(report):
+    log = Log()
+    context = log.context()
+    play_spell(context, 200, 4, 0.1)
+    for work in timed(1, 40), timed(1, 40), timed(1, 40, **split({"texture": 0.9})), timed(1, 4):
+        play(context, 100, [work], lambda number: number == 0, wall_ns=4 * MS)
+    assert report(log)["rows"][0]["memory_stall"]["ratio"] == pytest.approx(0.1)
+
+
 @pytest.mark.parametrize("draws, ms", [
     ([80] * 50 + [900] * 2 + [80] * 48, [10]), ([*range(60, 120)] * 2, [10]), ([5, 80] * 60, [10]),
     ([80] * 300, [10, 30]), ([80] * 300, [10] * 95 + [200] * 5),

@@ -44,6 +44,7 @@ tools_sources += files(
   'profile/rows.c',
   'profile/scenes.c',
   'profile/shares.c',
+  'profile/spells.c',
   'profile/store.c',
   'profile/tally.c',
   'profile/weights.c',

@@ -78,6 +78,8 @@ static const char *bound_of(const struct gf_row *row, const struct gf_stall_mean
 void gf_row_conclude(struct gf_row *row)
 {
     const struct gf_stalls *stalls = &row->tally.stalls;
+    if (row->trials)
+        gf_spells_conclude(row);
     for (size_t i = 0; i < stalls->count; i++) {
         if (!gf_backend_is(stalls->of[i].source, GF_BACKEND_REPEATS))
             continue;

@@ -96,12 +96,20 @@ struct gf_vote {
     int64_t lead;
 };
 
+/* Until its row is concluded, those of a draw's latest spell. spells.c says what that is. */
 struct gf_trials {
     struct gf_series as_is_ns;
     struct gf_stall_estimate stall;
     struct gf_series geometry_ns;
     struct gf_series geometry_cached_ns;
     struct gf_series isotropic; /* Its time without anisotropic filtering, over that with it */
+
+    bool was_tried;
+    int unlike_samples;        /* In a row */
+    struct gf_series alone_ns; /* The draw's real time */
+    double frames, total_ns;   /* That they stand for */
+    struct gf_trials *earlier; /* The spells before, blended */
+    struct gf_trials *next;    /* The one that the unlike samples may have begun */
 };
 
 enum gf_row_kind {
@@ -311,6 +319,7 @@ struct gf_section {
     int64_t frames_with_runs; /* Those that had a `count` line */
     bool ends_with_runs;      /* The latest had one */
     int64_t last_draw_frame;
+    int64_t frames_since_draws; /* Those after the last draw frame */
     struct gf_runs runs;        /* `count` and `shared` lines */
     struct gf_series shared_ns; /* The GPU time of frames with `shared` lines */
     int64_t fewest_alone;       /* Other lines in the first of those */

@@ -111,22 +111,23 @@ static void add_trial(struct gf_row *row, const struct gf_work_record *work, str
     if (!row->trials && gf_store_is_overrun(store))
         return;
     if (!row->trials)
-        row->trials = gf_store_new(store, sizeof(*row->trials));
-    gf_series_add(&row->trials->as_is_ns, (double)gf_trial_ns(work, GF_TRIAL_AS_IS));
+        row->trials = gf_spells_new(row, store);
+    struct gf_trials *trials = gf_spells_latest(row->trials);
+    trials->was_tried = true;
+    gf_series_add(&trials->as_is_ns, (double)gf_trial_ns(work, GF_TRIAL_AS_IS));
     int64_t isotropic_ns = gf_trial_ns(work, GF_TRIAL_ISOTROPIC);
     if (isotropic_ns > 0 && gf_trial_ns(work, GF_TRIAL_AS_IS) > 0)
-        gf_series_add(&row->trials->isotropic,
+        gf_series_add(&trials->isotropic,
                       (double)isotropic_ns / (double)gf_trial_ns(work, GF_TRIAL_AS_IS));
     int64_t geometry_ns = gf_trial_ns(work, GF_TRIAL_GEOMETRY);
     int64_t cached_ns = gf_trial_ns(work, GF_TRIAL_CACHED_GEOMETRY);
-    gf_series_add(&row->trials->geometry_ns, (double)geometry_ns);
-    gf_series_add(&row->trials->geometry_cached_ns,
-                  (double)(cached_ns >= 0 ? cached_ns : geometry_ns));
+    gf_series_add(&trials->geometry_ns, (double)geometry_ns);
+    gf_series_add(&trials->geometry_cached_ns, (double)(cached_ns >= 0 ? cached_ns : geometry_ns));
 
     struct gf_stall_estimate alone = {0};
     if (!gf_stall_estimate_add(&alone, work))
         return;
-    gf_stall_estimate_add(&row->trials->stall, work);
+    gf_stall_estimate_add(&trials->stall, work);
 
     /* A line's own memory_stall may be hardware's, and the trials then need an entry of theirs. */
     struct gf_stall stall = {gf_stall_kinds[GF_STALL_TEXTURE].name,
@@ -162,6 +163,8 @@ static void add_to_row(struct gf_row *row, const struct gf_work_record *work,
         add_trial(row, work, store);
 
     enum gf_trust trust = trust_in(work);
+    if (row->trials)
+        gf_spells_add_line(row, work, trust, store);
     if (trust > row->trust) {
         gf_tally_restart(&row->tally);
         row->trust = trust;
@@ -242,6 +245,7 @@ void gf_section_end_work(struct gf_section *section, const struct gf_frame_work 
                          int64_t gpu_ns)
 {
     section->draw_frames += sums->has_lines;
+    section->frames_since_draws = sums->has_lines ? 0 : section->frames_since_draws + 1;
     section->frames_with_runs += sums->has_runs;
     if (sums->has_lines)
         section->ends_with_runs = sums->has_runs;

@@ -93,6 +93,17 @@ void gf_windows_add(struct gf_windows *windows, struct gf_section *section,
 /* Hands over all that it holds, after which it may be freed. */
 void gf_windows_flush(struct gf_windows *windows);
 
+/* spells.c */
+
+/* At a row's first trial. The rest are for a row that has these `trials`. */
+struct gf_trials *gf_spells_new(const struct gf_row *row, struct gf_store *store);
+void gf_spells_add_line(struct gf_row *row, const struct gf_work_record *work, enum gf_trust trust,
+                        struct gf_store *store);
+/* Where a trial made now belongs. One made in a change that does not last is thereby left out. */
+struct gf_trials *gf_spells_latest(struct gf_trials *trials);
+/* Leaves the row's `trials` standing for all of its spells. */
+void gf_spells_conclude(struct gf_row *row);
+
 /* frames.c */
 
 /* A frame is slow if it passes the median by both of these. */
