@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
+from accuracy import shares
 from figures import Sample, at_most, within
 from running import BUILD, NS_PER_MS, NS_PER_S, Bench, Json, Run, Scene, overhead_ns
 
@@ -25,10 +26,9 @@ def scene_samples(name: str, found: Json, truth: Run, frames: range) -> Iterator
     """By mean times, as a step's median jumps between the two speeds of a shared core."""
     times_ns, small_ns = (truth.step_ns(word, frames, statistics.fmean)
                           for word in ("step", "small"))
-    label, runner_up, *_ = sorted(times_ns, key=lambda each: -times_ns[each])
+    (label, share), (_, next_share) = Counter(shares(times_ns)).most_common(2)
     heaviest = found.get("heaviest", {})
     is_named = heaviest.get("label") == label
-    share, next_share = (times_ns[each] / sum(times_ns.values()) for each in (label, runner_up))
     yield Sample(f"{name}: true lead of the heaviest, points", 100 * (share - next_share))
     yield Sample(f"{name}: error of the heaviest's share, points",
                  100 * (heaviest["share"] - share) if is_named else None, within(5))

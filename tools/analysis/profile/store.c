@@ -61,6 +61,11 @@ void *gf_store_new(struct gf_store *store, size_t size)
     return block->bytes;
 }
 
+void *gf_store_copy(struct gf_store *store, const void *bytes, size_t size)
+{
+    return memcpy(gf_store_new(store, size), bytes, size);
+}
+
 void *gf_store_insert(struct gf_store *store, struct gf_map *map, uint64_t key)
 {
     size_t old_capacity = map->capacity;

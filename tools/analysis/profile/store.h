@@ -31,8 +31,9 @@ void gf_store_finish(struct gf_store *store);
 bool gf_store_is_full(const struct gf_store *store);
 bool gf_store_is_overrun(const struct gf_store *store);
 
-/* Zeroed, and freed with the store. */
+/* Zeroed or copied, and freed with the store. */
 void *gf_store_new(struct gf_store *store, size_t size);
+void *gf_store_copy(struct gf_store *store, const void *bytes, size_t size);
 
 /* gf_map_insert(), with the map's growth counted. The caller clears the map. */
 void *gf_store_insert(struct gf_store *store, struct gf_map *map, uint64_t key);

@@ -90,10 +90,9 @@ void gf_weights_add_first_scene(struct gf_section *section)
         row->section = &own;
         size_t bytes = row->tally.stalls.count * sizeof(struct gf_stall_mean);
         if (bytes)
-            row->tally.stalls.of = memcpy(gf_store_new(&store, bytes), row->tally.stalls.of, bytes);
+            row->tally.stalls.of = gf_store_copy(&store, row->tally.stalls.of, bytes);
         if (row->trials)
-            row->trials = memcpy(gf_store_new(&store, sizeof(*row->trials)), row->trials,
-                                 sizeof(*row->trials));
+            row->trials = gf_store_copy(&store, row->trials, sizeof(*row->trials));
     }
     gf_weights_add_scene(section, &own, &store);
     free(own.rows);

@@ -24,11 +24,6 @@ static bool has_room(struct gf_catalog *catalog, size_t count)
     return count < MAX_SHADERS_OF_PROGRAM;
 }
 
-static void *keep(struct gf_catalog *catalog, const void *bytes, size_t size)
-{
-    return memcpy(gf_store_new(&catalog->store, size), bytes, size);
-}
-
 static void add_source(struct gf_catalog *catalog, struct gf_catalog_program *program,
                        enum gf_stage stage, const struct gf_shader_record *shader)
 {
@@ -42,7 +37,7 @@ static void add_source(struct gf_catalog *catalog, struct gf_catalog_program *pr
     program->separable = shader->separable;
     program->gles = shader->gles;
     *GF_APPEND(program->sources, program->source_count) =
-        (struct gf_stage_source){stage, keep(catalog, text, strlen(text) + 1)};
+        (struct gf_stage_source){stage, gf_store_copy(&catalog->store, text, strlen(text) + 1)};
 }
 
 static const char *statistic_named(struct gf_catalog *catalog, const char *name)
@@ -100,7 +95,7 @@ static void add_binary(struct gf_catalog *catalog, struct gf_catalog_program *pr
     if (!binary.stat_count || !place_binary(program, &binary) ||
         !has_room(catalog, program->binary_count))
         return;
-    binary.stats = keep(catalog, stats, binary.stat_count * sizeof(*stats));
+    binary.stats = gf_store_copy(&catalog->store, stats, binary.stat_count * sizeof(*stats));
     *GF_APPEND(program->binaries, program->binary_count) = binary;
 }
 
